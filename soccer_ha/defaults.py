@@ -1,0 +1,4 @@
+"""Defaults that both the command line and the library show. It imports nothing, so that `--help` is instant."""
+
+DEFAULT_SEED = 2020
+DEFAULT_SEASONS = 100

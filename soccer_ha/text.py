@@ -1,0 +1,66 @@
+"""Keep names from the data as plain text, wherever they are written."""
+
+import re
+
+import pandas as pd
+
+FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
+LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "′": "$'$",
+    "−": "$-$",
+    "±": r"$\pm$",
+    "α": r"$\alpha$",
+    "γ": r"$\gamma$",
+    "δ": r"$\delta$",
+    "λ": r"$\lambda$",
+    "μ": r"$\mu$",
+    "ρ": r"$\rho$",
+    "σ": r"$\sigma$",
+    "τ": r"$\tau$",
+}
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = table.select_dtypes(["object", "str"])
+    guarded = table.assign(**{name: text[name].map(_not_a_formula) for name in text}).rename(columns=_not_a_formula)
+    return str(guarded.to_csv(index=False, lineterminator="\n")).encode()
+
+
+def _not_a_formula(value: object) -> object:
+    return FORMULA_START.sub("'", value) if isinstance(value, str) else value
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.split()))
+
+
+def latex(text: str) -> str:
+    return "".join(LATEX.get(character, character) for character in " ".join(text.split()))
+
+
+def signed(value: float, digits: int = 3) -> str:
+    """With a true minus sign, and none before a rounded zero."""
+    return f"{value:z.{digits}f}".replace("-", "−")
+
+
+def interval(lower: float, upper: float, digits: int = 3) -> str:
+    return f"{signed(lower, digits)} to {signed(upper, digits)}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def probability(value: float) -> str:
+    """Draws cannot show that something is certain."""
+    return ">0.999" if value > 0.9995 else "<0.001" if value < 0.0005 else f"{value:.3f}"
