@@ -1,0 +1,1 @@
+"""The match table: its schema, leagues, periods and row selection."""

@@ -1,0 +1,30 @@
+"""The match table, which every source produces and every model reads. Unknown is null, never 0."""
+
+import pandas as pd
+
+PLAYED, AWARDED, UNPLAYED = "played", "awarded", "unplayed"
+SIDES = ("home", "away")
+
+LEADING_COLUMNS = {
+    "league": "str",
+    "season": "str",
+    "date": "datetime64[ms]",
+    "home": "str",
+    "away": "str",
+    "status": "str",
+    "neutral": "bool",
+}
+COUNTS = ("goals", "yellow_cards", "red_cards", "fouls", "shots", "shots_on_target", "corners")
+OUTCOME_COLUMNS = {
+    f"{side}_{outcome}": "Float64" if outcome == "xg" else "Int64" for outcome in (*COUNTS, "xg") for side in SIDES
+}
+TRAILING_COLUMNS = {"attendance": "Int64", "referee": "str", "venue": "str"}
+MATCH_KEY = ["league", "date", "home", "away"]
+
+
+def conform(table: pd.DataFrame) -> pd.DataFrame:
+    """Give the standard columns their order and types. Other columns follow unchanged."""
+    outcomes = {name: kind for name, kind in OUTCOME_COLUMNS.items() if name in table}
+    types = LEADING_COLUMNS | outcomes | TRAILING_COLUMNS
+    extra = [name for name in table.columns if name not in types]
+    return table.reindex(columns=[*types, *extra]).astype(types).reset_index(drop=True)

@@ -1,0 +1,70 @@
+"""Files pinned to a commit and a SHA-256, from GitHub or from a mirror of it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import requests
+
+from soccer_ha.artefacts import digest, write_bytes
+from soccer_ha.errors import SoccerhaError
+
+GITHUB = "https://raw.githubusercontent.com"
+TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class PinnedFile:
+    location: str
+    """`<owner>/<repo>/<commit>/<path>`"""
+    sha256: str
+
+
+def parse_checksums(text: str, base: str) -> Mapping[str, PinnedFile]:
+    """Read `sha256sum` output whose names are relative to `base`."""
+    rows = (line.split(maxsplit=1) for line in text.splitlines())
+    return {name: PinnedFile(f"{base}/{name}", sha256) for sha256, name in rows}
+
+
+def fetch_pinned(file: PinnedFile, destination: Path, mirror: str | None = None) -> None:
+    """Put the file at `destination`, unless an intact copy is there. Only checked content is ever written."""
+    if is_intact(file, destination):
+        return
+    base = mirror or os.environ.get("SOCCERHA_MIRROR") or GITHUB
+    content = _download(base, file) if "://" in base else _copy(Path(base).expanduser(), file)
+    if digest(content) != file.sha256:
+        raise SoccerhaError(
+            f"{base.rstrip('/')}/{file.location} is corrupt or cut short: its SHA-256 is not the pinned one, so it "
+            "was not kept. Try again, or name another --mirror."
+        )
+    write_bytes(destination, content)
+
+
+def is_intact(file: PinnedFile, path: Path) -> bool:
+    return path.is_file() and digest(path.read_bytes()) == file.sha256
+
+
+def _copy(folder: Path, file: PinnedFile) -> bytes:
+    if not (folder / file.location).is_file():
+        raise SoccerhaError(
+            f"The mirror {folder} has no file {file.location}. --mirror or SOCCERHA_MIRROR must name a folder or "
+            "URL laid out as <owner>/<repo>/<commit>/<path>."
+        )
+    return (folder / file.location).read_bytes()
+
+
+def _download(base: str, file: PinnedFile) -> bytes:
+    url = f"{base.rstrip('/')}/{file.location}"
+    try:
+        response = requests.get(url, timeout=TIMEOUT_SECONDS)
+    except requests.exceptions.ChunkedEncodingError as error:
+        raise SoccerhaError(f"The download of {url} was cut short. Run the command again to resume.") from error
+    except requests.RequestException as error:
+        raise SoccerhaError(
+            f"Cannot reach {base} to download the data. Check the network, name a copy with --mirror, "
+            "or try `make demo` (`soccerha demo`), which needs no download."
+        ) from error
+    if not response.ok:
+        raise SoccerhaError(f"{url} answered with HTTP {response.status_code}. Try later, or name another --mirror.")
+    return response.content
