@@ -1,0 +1,1 @@
+"""What a model is: specification, design, Stan data and derived quantities. No I/O."""

@@ -1,0 +1,55 @@
+"""What is fitted: a likelihood, the terms of the log rates, and their priors."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Likelihood = Literal["poisson", "bivariate-poisson", "shared-rate"]
+"""`shared-rate` is the released code's: independent Poisson counts, each with λ3 added to its mean."""
+
+TeamEffects = Literal["attack-defence", "own", "host"]
+"""Whose effects enter a side's rate: its attack and the opponent's defence; its own alone; or the home team's."""
+
+
+@dataclass(frozen=True)
+class Normal:
+    mean: float
+    sd: float
+
+
+@dataclass(frozen=True)
+class InverseGamma:
+    shape: float
+    scale: float
+
+
+@dataclass(frozen=True)
+class HalfNormal:
+    scale: float
+
+
+@dataclass(frozen=True)
+class Priors:
+    """The defaults are those of Section 3.1.3 of the paper, whose N(m, v) gives a variance."""
+
+    intercept: Normal = Normal(0, 5)
+    home_advantage: tuple[Normal, ...] = (Normal(0, 5),)
+    """One per period, or one for all."""
+    sigma: InverseGamma | HalfNormal = InverseGamma(1, 1)
+    log_covariance_sd: float = 1.0
+    period_level_sd: float = 1.0
+
+
+@dataclass(frozen=True)
+class Model:
+    likelihood: Likelihood = "poisson"
+    team_effects: TeamEffects = "attack-defence"
+    period_level: bool = False
+    priors: Priors = Priors()
+
+    @property
+    def has_defence(self) -> bool:
+        return self.team_effects == "attack-defence"
+
+    @property
+    def has_covariance(self) -> bool:
+        return self.likelihood in ("bivariate-poisson", "shared-rate")
