@@ -1,0 +1,1 @@
+"""From a model and a design to a checked posterior."""

@@ -1,0 +1,69 @@
+"""Compile each Stan program once per user, source, flags and toolchain."""
+
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from soccer_ha.artefacts import digest
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.cache import build_dir
+from soccer_ha.inference.toolchain import toolchain
+from soccer_ha.parallel import available_cores
+from soccer_ha.progress import say
+
+STAN_DIR = Path(__file__).parent.parent / "stan"
+# Precompiled headers would be built once per parallel compile, and cost more than they save.
+MAKE_FLAGS = ("STANCFLAGS=--O1", "PRECOMPILED_HEADERS=false")
+
+
+def program_names() -> list[str]:
+    return sorted(path.stem for path in STAN_DIR.glob("*.stan"))
+
+
+@cache
+def program_source(name: str) -> str:
+    """The program with its includes written out."""
+    lines = (STAN_DIR / f"{name}.stan").read_text("utf-8").splitlines()
+    return "\n".join(
+        (STAN_DIR / line.split()[1]).read_text("utf-8") if line.lstrip().startswith("#include") else line
+        for line in lines
+    )
+
+
+def compile_programs(names: Iterable[str]) -> None:
+    """Compile side by side those that are not cached yet."""
+    toolchain()
+    with ThreadPoolExecutor(available_cores()) as threads:
+        list(threads.map(lambda name: executable(name, program_source(name)), sorted(set(names))))
+
+
+def executable(name: str, source: str) -> Path:
+    tools = toolchain()
+    folder = build_dir() / "programs"
+    target = folder / f"{name}-{digest([source, MAKE_FLAGS, str(tools.cmdstan), tools.version])[:16]}"
+    if not target.exists():
+        folder.mkdir(exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                _compile(name, source, target)
+    return target
+
+
+def _compile(name: str, source: str, target: Path) -> None:
+    say(f"Compiling the Stan program {name}. This happens once.")
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        built = Path(scratch) / name
+        built.with_suffix(".stan").write_text(source, "utf-8")
+        result = toolchain().make(*MAKE_FLAGS, str(built))
+        if result.returncode != 0:
+            log = target.with_suffix(".log")
+            log.write_text(result.stdout + result.stderr, "utf-8")
+            raise SoccerhaError(
+                f"CmdStan at {toolchain().cmdstan} could not compile {name}; its output is in {log}. "
+                "Check that the disk has room and, if CMDSTAN is set, try without it."
+            )
+        built.replace(target)

@@ -1,0 +1,70 @@
+"""One run of Stan's sampler."""
+
+import tempfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cmdstanpy
+import numpy as np
+import pyarrow.csv
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.programs import executable, program_source
+from soccer_ha.inference.settings import Run
+from soccer_ha.models.design import Floats
+
+Draws = dict[str, Floats]
+"""By variable, with the axes chain, draw and element."""
+
+
+def sample(program: str, data: Mapping[str, Any], run: Run, seed: int, cores: int = 1) -> Draws:
+    """The draws depend on `seed` but not on `cores`."""
+    # cmdstanpy names its files by the second, so each run gets a folder of its own.
+    with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
+        try:
+            fit = _model(program).sample(
+                data,
+                chains=run.chains,
+                parallel_chains=min(cores, run.chains),
+                seed=seed,
+                inits=1,
+                iter_warmup=run.warmup,
+                iter_sampling=run.draws,
+                adapt_delta=run.adapt_delta,
+                metric="diag_e" if run.adapt_metric else "unit_e",
+                output_dir=folder,
+                sig_figs=5,
+                refresh=run.warmup + run.draws,
+                show_progress=False,
+            )
+        except (RuntimeError, ValueError, OSError) as error:
+            reason = " ".join(str(error).split())[:300]
+            raise SoccerhaError(
+                f"Stan stopped ({reason}). Check that the temporary folder has room, and run `soccerha doctor`."
+            ) from error
+        return _read_draws([Path(path) for path in fit.csv_files], fit.column_names)
+
+
+@cache
+def _model(program: str) -> cmdstanpy.CmdStanModel:
+    return cmdstanpy.CmdStanModel(exe_file=executable(program, program_source(program)))
+
+
+def _read_draws(chains: list[Path], columns: tuple[str, ...]) -> Draws:
+    """Leave out the sampler's own coordinates, which are half of the columns."""
+    kept = [column for column in columns if not column.partition("[")[0].endswith("_raw")]
+    variables = np.array([column.partition("[")[0] for column in kept])
+    options = {
+        "read_options": pyarrow.csv.ReadOptions(column_names=columns, skip_rows=1, use_threads=False),
+        "convert_options": pyarrow.csv.ConvertOptions(
+            include_columns=kept, column_types=dict.fromkeys(kept, "float64"), null_values=[]
+        ),
+    }
+    tables = []
+    for path in chains:
+        rows = b"\n".join(line for line in path.read_bytes().splitlines() if not line.startswith(b"#"))
+        tables.append(np.asarray(pyarrow.csv.read_csv(pyarrow.BufferReader(rows + b"\n"), **options)))
+    values = np.stack(tables)
+    return {str(name): values[:, :, variables == name] for name in dict.fromkeys(variables)}
