@@ -1,0 +1,1 @@
+"""Tables, figures and pages, from results that are already computed."""

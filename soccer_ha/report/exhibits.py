@@ -1,0 +1,57 @@
+"""The tables and figures of one specification."""
+
+from dataclasses import replace
+
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES
+from soccer_ha.models.specification import PUBLISHED
+from soccer_ha.report.figures.arrows import arrows_chart, league_arrows
+from soccer_ha.report.figures.ridges import change_chart, periods_chart
+from soccer_ha.report.figures.strengths import strengths_chart
+from soccer_ha.report.figures.style import Chart
+from soccer_ha.report.league_tables import advantage_table, sample_size_table, sample_table
+from soccer_ha.report.printed import beside_printed
+from soccer_ha.report.results import Results, SpecResults
+from soccer_ha.report.simulation_table import TABLE2_KEYS, published_bias_table
+from soccer_ha.report.table import Table
+from soccer_ha.workspace import ARCHIVE, DEMO
+
+SOURCE_NAMES = {ARCHIVE: "the authors' FBref archive", DEMO: "SIMULATED DATA, not real matches"}
+
+
+def source_name(source: str) -> str:
+    return SOURCE_NAMES.get(source, source)
+
+
+def spec_tables(results: Results, spec: SpecResults) -> list[Table]:
+    tables = [sample_table(spec)] if spec.matches[GOALS] else []
+    for outcome in PAPER_OUTCOMES.values():
+        if fits := spec.fits(outcome):
+            tables += [advantage_table(fits, outcome), sample_size_table(fits, outcome)]
+    tables = [table.noted(_label(results, spec)) for table in tables]
+    if results.simulation is not None and spec.spec == PUBLISHED:
+        tables.append(published_bias_table(results.simulation))
+    if results.source == ARCHIVE:
+        tables = [_with_printed(table) for table in tables]
+    return sorted(tables, key=lambda table: table.name)
+
+
+def spec_charts(results: Results, spec: SpecResults) -> list[Chart]:
+    charts = []
+    for outcome in PAPER_OUTCOMES.values():
+        if fits := spec.fits(outcome):
+            charts += [periods_chart(fits, outcome), change_chart(fits, outcome)]
+    if goals := spec.fits(GOALS):
+        first = next(iter(goals))
+        charts.append(strengths_chart(first, goals[first].posterior))
+    if arrows := league_arrows(spec):
+        charts.append(arrows_chart(arrows))
+    return sorted((chart.noted(_label(results, spec)) for chart in charts), key=lambda chart: chart.name)
+
+
+def _label(results: Results, spec: SpecResults) -> str:
+    return f"Specification: {spec.spec.name}. Source: {source_name(results.source)}."
+
+
+def _with_printed(table: Table) -> Table:
+    number = int(table.name.removeprefix("table"))
+    return replace(table, data=beside_printed(table.data, number, TABLE2_KEYS if number == 2 else ["league"]))
