@@ -1,0 +1,3 @@
+from soccer_ha.cli import main
+
+main()

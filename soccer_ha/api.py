@@ -1,0 +1,28 @@
+"""The function behind each command, for notebooks and scripts. See docs/python-api.md."""
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.stages.catalogue import leagues_of
+from soccer_ha.stages.clean import clean
+from soccer_ha.stages.doctor import doctor
+from soccer_ha.stages.fit import fit
+from soccer_ha.stages.report import report
+from soccer_ha.stages.run import demo, run
+from soccer_ha.stages.scrape import scrape
+from soccer_ha.stages.simulate import simulate
+from soccer_ha.workspace import Workspace
+
+__all__ = [
+    "Sampling",
+    "SoccerhaError",
+    "Workspace",
+    "clean",
+    "demo",
+    "doctor",
+    "fit",
+    "leagues_of",
+    "report",
+    "run",
+    "scrape",
+    "simulate",
+]

@@ -1,0 +1,47 @@
+"""Arguments and printing only. Commands import their work when called, so that `--help` is instant."""
+
+import io
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from soccer_ha.cli import paper, setup
+from soccer_ha.errors import SoccerhaError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for group in (paper, setup):
+    app.add_typer(group.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"soccerha {version('soccerha')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """How large is the home advantage, and did it change? Commands work in ./data and ./outputs."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="soccerha")
+    except SoccerhaError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{place}. Check free space and permissions, then run it again.")
+    except SystemExit as stop:
+        if stop.code == 128 + signal.SIGINT:
+            print("Stopped. Finished work is kept; run the same command to resume.", file=sys.stderr)
+        raise

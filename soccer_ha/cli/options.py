@@ -1,0 +1,25 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+Leagues = Annotated[
+    list[str] | None, typer.Option("--league", metavar="NAME", help="A league's slug or name. Repeat it for more.")
+]
+Source = Annotated[str, typer.Option(metavar="NAME", help="Where the matches come from: archive.")]
+Mirror = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DIR|URL", help="A copy of the pinned files to use instead of GitHub; or set SOCCERHA_MIRROR."
+    ),
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same draws.")]
+Chains = Annotated[int | None, typer.Option(metavar="N", help="Chains per fit; 4 by default.")]
+Draws = Annotated[int | None, typer.Option(metavar="N", help="Draws per chain, after warm-up.")]
+PaperSettings = Annotated[
+    bool,
+    typer.Option("--paper-settings", help="Use the paper's chains and iterations, and flag a fit that misses a gate."),
+]
+Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
+Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]

@@ -1,0 +1,118 @@
+"""The commands that reproduce the paper."""
+
+from typing import Annotated
+
+import typer
+
+from soccer_ha.cli.options import Chains, Draws, Leagues, Mirror, PaperSettings, Seasons, Seed, Source, Workers
+from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
+from soccer_ha.workspace import ARCHIVE, Workspace
+
+commands = typer.Typer()
+
+
+@commands.command()
+def scrape(leagues: Leagues = None, source: Source = ARCHIVE, mirror: Mirror = None) -> None:
+    """Fetch raw matches. By default, the authors' FBref scrape of 2020-10-28."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    paper_output.print_scraped(api.scrape(Workspace(source=source), leagues or (), mirror))
+
+
+@commands.command()
+def clean(leagues: Leagues = None, source: Source = ARCHIVE) -> None:
+    """Split each league at its restart, and say which rows are set aside."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    paper_output.print_cleaned(api.clean(Workspace(source=source), leagues or ()))
+
+
+@commands.command()
+def fit(
+    leagues: Leagues = None,
+    outcomes: Annotated[
+        list[str] | None, typer.Option("--outcome", metavar="NAME", help="goals or yellow-cards; both by default.")
+    ] = None,
+    specs: Annotated[
+        list[str] | None, typer.Option("--spec", metavar="NAME", help="published or stated; all by default.")
+    ] = None,
+    covariance: Annotated[
+        bool | None,
+        typer.Option("--covariance/--no-covariance", help="Fit λ3 > 0 or λ3 = 0. By default only cards get λ3 > 0."),
+    ] = None,
+    source: Source = ARCHIVE,
+    paper_settings: PaperSettings = False,
+    chains: Chains = None,
+    draws: Draws = None,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+) -> None:
+    """Fit the Stan models, league by league."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    sampling = api.Sampling(seed, chains, draws, paper_settings)
+    results = api.fit(
+        Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers
+    )
+    paper_output.print_fitted(results)
+    paper_output.exit_if_any_failed(results)
+
+
+@commands.command()
+def simulate(seasons: Seasons = DEFAULT_SEASONS, seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
+    """Run the paper's simulation study."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    paper_output.print_simulated(api.simulate(Workspace(), seasons, seed, workers))
+
+
+@commands.command()
+def report(source: Source = ARCHIVE, workers: Workers = None) -> None:
+    """Write tables, figures and report.html from the stored results."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    paper_output.print_reported(api.report(Workspace(source=source), workers))
+
+
+@commands.command()
+def run(
+    leagues: Leagues = None,
+    source: Source = ARCHIVE,
+    mirror: Mirror = None,
+    seasons: Seasons = DEFAULT_SEASONS,
+    paper_settings: PaperSettings = False,
+    chains: Chains = None,
+    draws: Draws = None,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+) -> None:
+    """Scrape, clean, fit, simulate and report, redoing only what is stale."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    sampling = api.Sampling(seed, chains, draws, paper_settings)
+    results = api.run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers)
+    paper_output.print_set_aside(results.cleaned)
+    paper_output.print_fitted(results.fitted)
+    paper_output.print_simulated(results.simulated)
+    paper_output.print_reported(results.reported)
+    paper_output.exit_if_any_failed(results.fitted)
+
+
+@commands.command()
+def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
+    """Run every stage on simulated leagues with known effects."""
+    from soccer_ha import api
+    from soccer_ha.cli import paper_output
+
+    results = api.demo(seed=seed, workers=workers)
+    print("SIMULATED DATA: these leagues are made up, and say nothing about real football.\n")
+    paper_output.print_truth()
+    paper_output.print_fitted(results.fitted)
+    paper_output.print_reported(results.reported)
+    paper_output.exit_if_any_failed(results.fitted)

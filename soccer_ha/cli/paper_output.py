@@ -1,0 +1,113 @@
+"""What the paper's stages print."""
+
+from collections import defaultdict
+from itertools import groupby
+
+import typer
+
+from soccer_ha.cli.printing import print_table
+from soccer_ha.matches.cleaning import POST, PRE
+from soccer_ha.models.summaries import Summary
+from soccer_ha.progress import say, warn
+from soccer_ha.simulation.leagues import DEMO_LEAGUES
+from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share
+from soccer_ha.stages.clean import Cleaned
+from soccer_ha.stages.fit import FitResults
+from soccer_ha.stages.report import Reported
+from soccer_ha.stages.scrape import Scraped
+from soccer_ha.stages.simulate import Simulated
+from soccer_ha.text import counted, interval, probability, signed
+
+
+def print_scraped(scraped: list[Scraped]) -> None:
+    rows = [
+        (item.league.name, item.path, item.matches["season"].nunique(), f"{len(item.matches):,}") for item in scraped
+    ]
+    print_table(("League", "File", "Seasons", "Rows"), rows, label_columns=2)
+
+
+def print_cleaned(cleaned: Cleaned) -> None:
+    rows = [
+        (league.name, league.restart, *(f"{(table['period'] == period).sum():,}" for period in (PRE, POST)))
+        for league, table in cleaned.tables.items()
+    ]
+    print_table(("League", "Restart", "Rows before", "Rows from then"), rows)
+    print()
+    print_set_aside(cleaned)
+
+
+def print_set_aside(cleaned: Cleaned) -> None:
+    total = sum(len(table) for table in cleaned.tables.values())
+    if cleaned.set_aside.empty:
+        print(f"All {total:,} rows are used.\n")
+        return
+    print(f"Of {total:,} rows, these are set aside. {cleaned.set_aside_path} lists each.")
+    rows = [
+        (
+            spec,
+            outcome,
+            ", ".join(f"{n:,} {why}" for why, n in part["reason"].value_counts().items()),
+            f"{total - len(part):,}",
+        )
+        for (spec, outcome), part in cleaned.set_aside.groupby(["spec", "outcome"], sort=False)
+    ]
+    print_table(("Specification", "Outcome", "Set aside", "Used"), rows, label_columns=3)
+    print()
+
+
+def print_fitted(results: FitResults) -> None:
+    for variant, fits in groupby(results.fits, lambda fit: fit.key.variant):
+        print(f"Home advantage in {variant} (log scale, with 95% intervals)")
+        rows = []
+        for fit in fits:
+            estimates = map(with_interval, (fit.contrast.pre, fit.contrast.post, fit.contrast.change))
+            name = fit.key.league.name + (" (unchecked)" if fit.missed_gates else "")
+            rows.append((name, *estimates, probability(fit.contrast.p_decline)))
+        print_table(("League", "T (before)", "T′ (after)", "Change", "P(decline)"), rows)
+        print()
+    if any(not fit.key.outcome.more_is_better for fit in results.fits):
+        print("In cards, a negative T favours the home side, so a positive change is a decline.\n")
+    for fit in results.fits:
+        if fit.missed_gates:
+            warn(f"{fit.key.league.name} ({fit.key.variant}) missed a gate: {'; '.join(fit.missed_gates)}.")
+
+
+def with_interval(summary: Summary) -> str:
+    return f"{signed(summary.mean)} ({interval(summary.lower, summary.upper)})"
+
+
+def exit_if_any_failed(results: FitResults) -> None:
+    names = defaultdict(list)
+    for key, reason in results.failures.items():
+        names[key.variant, reason].append(key.league.name)
+    for (variant, reason), leagues in names.items():
+        say(f"Error: {', '.join(leagues)} ({variant}): {reason}")
+    if results.failures:
+        raise typer.Exit(1)
+
+
+def print_simulated(simulated: Simulated) -> None:
+    estimates = simulated.estimates
+    bias = (estimates["estimate"] - estimates["true_advantage"]).abs().groupby(estimates["estimator"]).mean()
+    print(f"{counted(len(estimates) // len(bias), 'simulated season')}, in {simulated.path}")
+    print_table(("Estimator", "Mean absolute bias"), [(name, f"{value:.3f}") for name, value in bias.items()])
+    print(
+        f"The largest Monte Carlo error on T is {estimates['monte_carlo_error'].max():.4f}. "
+        f"R-hat is above {HIGH_R_HAT} in {high_r_hat_share(estimates):.1%} of the fits.\n"
+    )
+
+
+def print_reported(reported: Reported) -> None:
+    for sentence in reported.missing:
+        warn(sentence)
+    print(f"Tables and figures are in {reported.page.parent}. Open {reported.page}.")
+
+
+def print_truth() -> None:
+    print("The true values behind the SIMULATED leagues")
+    rows = [
+        (league.name, *map(signed, truth.goals), *map(signed, truth.yellow_cards))
+        for league, truth in DEMO_LEAGUES.items()
+    ]
+    print_table(("League", "Goals T", "Goals T′", "Cards T", "Cards T′"), rows)
+    print()

@@ -1,0 +1,1 @@
+"""One module per command: read stored inputs, call the layers below, store the result."""

@@ -1,0 +1,204 @@
+"""Fit the paper's models league by league, redoing only what is missing or stale."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from soccer_ha.artefacts import Provenance, digest, write_bytes
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.netcdf import netcdf_bytes, read_posterior, read_provenance
+from soccer_ha.inference.posterior import sample_posterior
+from soccer_ha.inference.programs import compile_programs, program_source
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.toolchain import toolchain
+from soccer_ha.matches.cleaning import POST, PRE
+from soccer_ha.matches.leagues import choose_leagues
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES
+from soccer_ha.models.design import build_design
+from soccer_ha.models.model import Model
+from soccer_ha.models.specification import default_covariance, with_empirical_bayes_prior
+from soccer_ha.models.stan_data import program_name
+from soccer_ha.models.summaries import Contrast, contrast
+from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.progress import progress
+from soccer_ha.stages.catalogue import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.workspace import Workspace
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    key: FitKey
+    path: Path
+    contrast: Contrast
+    missed_gates: tuple[str, ...]
+    """Empty, except under the paper's sampler settings."""
+
+
+@dataclass(frozen=True)
+class FitResults:
+    fits: list[Fitted]
+    failures: dict[FitKey, str]
+
+
+def fit(
+    workspace: Workspace = Workspace(),
+    leagues: Iterable[str] = (),
+    outcomes: Iterable[str] = (),
+    specs: Iterable[str] = (),
+    covariance: bool | None = None,
+    sampling: Sampling = Sampling(),
+    workers: int | None = None,
+) -> FitResults:
+    """Fit the named leagues, outcomes and specifications; all of a kind if none is named.
+
+    `covariance` chooses λ3 > 0 or λ3 = 0; by default, the variant that the paper reports. A fit that fails does not
+    stop the others: see `failures`.
+    """
+    data = load_clean_data(workspace)
+    keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
+    job = _Job(workspace, data, sampling, workers or available_cores())
+    job.run(keys)
+    fits = [_summary(workspace, key) for key in keys if key not in job.failures]
+    return FitResults(fits, job.failures)
+
+
+def _requested(
+    workspace: Workspace,
+    data: CleanData,
+    leagues: list[str],
+    outcomes: Iterable[str],
+    specs: Iterable[str],
+    covariance: bool | None,
+) -> list[FitKey]:
+    chosen = choose_leagues(leagues, data.leagues)
+    chosen_outcomes = _choose("outcome", outcomes, PAPER_OUTCOMES)
+    chosen_specs = _choose("specification", specs, specifications_of(workspace))
+    if not data.tables:
+        raise no_clean_data(workspace)
+    if leagues and (missing := [league.name for league in chosen if league not in data.tables]):
+        raise no_clean_data(workspace, f"matches for {', '.join(missing)}")
+    return [
+        FitKey(spec, league, outcome, default_covariance(outcome) if covariance is None else covariance)
+        for outcome in chosen_outcomes
+        for spec in chosen_specs
+        for league in chosen
+        if league in data.tables
+    ]
+
+
+def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[Item]:
+    wanted = {name.strip().lower().replace("_", "-").replace(" ", "-") for name in names}
+    if unknown := sorted(wanted - known.keys()):
+        raise SoccerhaError(f"There is no {kind} {unknown[0]!r} here. Choose from: {', '.join(known)}.")
+    return [item for name, item in known.items() if name in wanted or not wanted]
+
+
+def _summary(workspace: Workspace, key: FitKey) -> Fitted:
+    path = key.path(workspace)
+    posterior = read_posterior(path, ["home_advantage"])
+    return Fitted(key, path, contrast(posterior.draws["home_advantage"], key.outcome), posterior.diagnostics.missed)
+
+
+@dataclass(frozen=True, eq=False)
+class FitTask:
+    """All that a worker needs: it reads no project file."""
+
+    matches: pd.DataFrame
+    model: Model
+    sampling: Sampling
+    identity: str
+    provenance: Provenance
+    cores: int = 1
+
+
+def run_fit_task(task: FitTask) -> bytes | SoccerhaError:
+    try:
+        design = build_design(task.matches, (PRE, POST))
+        posterior = sample_posterior(design, task.model, task.sampling, task.identity, task.cores)
+    except SoccerhaError as error:
+        return error
+    return netcdf_bytes(posterior, replace(task.provenance, tools={"cmdstan": toolchain().version}))
+
+
+@dataclass(frozen=True)
+class _Job:
+    workspace: Workspace
+    data: CleanData
+    sampling: Sampling
+    workers: int
+    failures: dict[FitKey, str] = field(default_factory=dict)
+
+    def run(self, keys: Sequence[FitKey]) -> None:
+        for key in keys:
+            if lacking := self.data.lacking(key):
+                self.failures[key] = (
+                    f"its prior needs all {len(self.data.leagues)} leagues, and {len(lacking)} are not cleaned. "
+                    f"Run {self.workspace.command('scrape')} and {self.workspace.command('clean')} without --league."
+                )
+        keys = [key for key in keys if key not in self.failures]
+        preliminary = [other for key in keys for other in key.preliminary(self.data.leagues)]
+        stale = [key for key in dict.fromkeys([*preliminary, *keys]) if not self._is_current(key)]
+        if not stale:
+            return
+        compile_programs(program_name(key.model) for key in stale)
+        with local_executor(self.workers) as executor, progress("Fitting", len(stale)) as advance:
+            self._sample([key for key in stale if not key.needs_all_leagues], executor, advance)
+            self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
+
+    def _provenance(self, key: FitKey) -> Provenance:
+        program = digest(program_source(program_name(key.model)))
+        settings = {**asdict(self.sampling), "league": key.league.slug, "program": program}
+        return Provenance(self.data.inputs(key), settings)
+
+    def _is_current(self, key: FitKey) -> bool:
+        """Two specifications can ask for the same fit; then one's file is copied to the other."""
+        wanted = self._provenance(key).fingerprint
+        for spec in dict.fromkeys([key.spec, *specifications_of(self.workspace).values()]):
+            path = replace(key, spec=spec).path(self.workspace)
+            if (stored := read_provenance(path)) and stored.fingerprint == wanted:
+                if spec != key.spec:
+                    write_bytes(key.path(self.workspace), path.read_bytes())
+                return True
+        return False
+
+    def _sample(self, keys: Sequence[FitKey], executor: Executor, advance: Callable[[], None]) -> None:
+        twins: dict[str, list[FitKey]] = {}
+        for key in keys:
+            if failed := [other for other in key.preliminary(self.data.leagues) if other in self.failures]:
+                self.failures[key] = f"its prior needs the λ3 = 0 fit of {failed[0].league.name}, which failed."
+                advance()
+            else:
+                twins.setdefault(self._provenance(key).fingerprint, []).append(key)
+        models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
+        with_prior = {variant: self._model(key) for variant, key in models.items()}
+        cores = max(1, self.workers // max(1, len(twins)))
+        tasks = [
+            self._task(key, with_prior[key.spec, key.outcome, key.covariance], cores) for key, *_ in twins.values()
+        ]
+        for task, result in as_they_finish(executor, run_fit_task, tasks):
+            for key in twins[task.provenance.fingerprint]:
+                if isinstance(result, SoccerhaError):
+                    self.failures[key] = str(result)
+                else:
+                    write_bytes(key.path(self.workspace), result)
+                advance()
+
+    def _model(self, key: FitKey) -> Model:
+        if not key.needs_all_leagues:
+            return key.model
+        paths = [other.path(self.workspace) for other in key.preliminary(self.data.leagues)]
+        means = [read_posterior(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
+        return with_empirical_bayes_prior(key.model, [mean.tolist() for mean in means])
+
+    def _task(self, key: FitKey, model: Model, cores: int) -> FitTask:
+        matches = self.data.matches(key)
+        details = {"league": key.league.name, "outcome": key.outcome.name, "matches": len(matches)}
+        provenance = replace(self._provenance(key), details={**details, "model": asdict(model)})
+        identity = f"{key.league.slug} {key.outcome.name} {model.likelihood} {model.team_effects}"
+        return FitTask(matches, model, self.sampling, identity, provenance, cores)

@@ -1,0 +1,74 @@
+"""The paper's simulation study, resumed from whatever seasons are already stored."""
+
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from soccer_ha.artefacts import Provenance, current_table, digest, write_table
+from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.programs import compile_programs, program_source
+from soccer_ha.inference.toolchain import toolchain
+from soccer_ha.models.stan_data import program_name
+from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.progress import progress
+from soccer_ha.simulation.estimators import POISSON_MODEL
+from soccer_ha.simulation.seasons import CELLS
+from soccer_ha.simulation.study import CELL_COLUMNS, Batch, run_batch
+from soccer_ha.workspace import Workspace
+
+MAX_SEASONS = 10_000
+BATCH_SIZE = 25
+SEASON_KEY = [*CELL_COLUMNS, "season"]
+
+
+@dataclass(frozen=True, eq=False)
+class Simulated:
+    path: Path
+    estimates: pd.DataFrame
+
+
+def simulate(
+    workspace: Workspace = Workspace(),
+    seasons: int = DEFAULT_SEASONS,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+) -> Simulated:
+    """Simulate `seasons` seasons in each of the 18 cells."""
+    check_seasons(seasons)
+    path, checkpoint = workspace.simulation, workspace.simulation.with_name("unfinished.parquet")
+    program = program_name(POISSON_MODEL)
+    provenance = Provenance({"program": digest(program_source(program))}, {"seed": seed})
+    finished, unfinished = current_table(path, provenance), current_table(checkpoint, provenance)
+    if finished is not None and finished["season"].max() == seasons:
+        return Simulated(path, finished)
+
+    parts = [table[table["season"] <= seasons] for table in (finished, unfinished) if table is not None]
+    done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
+    batches = _batches(seasons, seed, done)
+    compile_programs([program])
+    provenance = replace(provenance, tools={"cmdstan": toolchain().version})
+    with local_executor(workers or available_cores()) as executor, progress("Simulating", len(batches)) as advance:
+        for _, estimates in as_they_finish(executor, run_batch, batches):
+            parts = [pd.concat([*parts, estimates])]
+            write_table(checkpoint, parts[0], provenance)
+            advance()
+    order = [*SEASON_KEY, "estimator"]
+    estimates = pd.concat(parts).drop_duplicates(order).sort_values(order, ignore_index=True)
+    write_table(path, estimates, provenance)
+    checkpoint.unlink(missing_ok=True)
+    return Simulated(path, estimates)
+
+
+def check_seasons(seasons: int) -> None:
+    if not 1 <= seasons <= MAX_SEASONS:
+        raise SoccerhaError(f"--seasons must be from 1 to {MAX_SEASONS:,}.")
+
+
+def _batches(seasons: int, seed: int, done: set[tuple[object, ...]]) -> list[Batch]:
+    batches = []
+    for cell in CELLS:
+        todo = tuple(number for number in range(1, seasons + 1) if (*astuple(cell), number) not in done)
+        batches += [Batch(cell, todo[start : start + BATCH_SIZE], seed) for start in range(0, len(todo), BATCH_SIZE)]
+    return batches
