@@ -1,16 +1,18 @@
 """Run independent tasks on every core."""
 
 import os
+import shutil
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 import loky
-import psutil
 
 from soccer_ha.errors import SoccerhaError
 
@@ -30,7 +32,10 @@ def local_executor(workers: int) -> Iterator[Executor]:
     """Worker processes that start with the first task. They, their samplers and their files end with the block."""
     with tempfile.TemporaryDirectory(prefix="soccerha-", ignore_cleanup_errors=True) as scratch:
         executor = loky.ProcessPoolExecutor(
-            workers, env={**ONE_THREAD, "TMPDIR": scratch}, initializer=_follow_parent, initargs=(os.getpid(),)
+            workers,
+            env={**ONE_THREAD, "TMPDIR": scratch},
+            initializer=_follow_parent,
+            initargs=(os.getpid(), Path(scratch)),
         )
         try:
             yield executor
@@ -41,6 +46,9 @@ def local_executor(workers: int) -> Iterator[Executor]:
             ) from error
         finally:
             executor.shutdown(kill_workers=True)
+            for group in Path(scratch).glob("*.group"):
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(int(group.stem), signal.SIGKILL)
 
 
 def as_they_finish(
@@ -51,16 +59,15 @@ def as_they_finish(
         yield pending.pop(future), future.result()
 
 
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and stop with it even if it is killed."""
+def _follow_parent(parent: int, scratch: Path) -> None:
+    """Lead a process group, so that one signal stops this worker with its samplers. Send it if the parent dies."""
 
     def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                child.kill()
-        os._exit(1)
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        shutil.rmtree(scratch, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.setpgid(0, 0)
+    (scratch / f"{os.getpid()}.group").touch()
     threading.Thread(target=watch, daemon=True).start()

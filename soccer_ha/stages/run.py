@@ -9,7 +9,9 @@ import numpy as np
 from soccer_ha.artefacts import Provenance, current_table, write_table
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.inference.settings import Sampling, derived_seed
+from soccer_ha.matches.leagues import choose_leagues
 from soccer_ha.simulation.leagues import DEMO_LEAGUES, simulate_league
+from soccer_ha.stages.catalogue import leagues_of
 from soccer_ha.stages.clean import Cleaned, clean
 from soccer_ha.stages.fit import FitResults, fit
 from soccer_ha.stages.report import Reported, report
@@ -38,6 +40,8 @@ def run(
 ) -> RunResults:
     """`leagues` selects what is fitted. All are fetched, because the empirical-Bayes prior needs them."""
     check_seasons(seasons)
+    leagues = list(leagues)
+    choose_leagues(leagues, leagues_of(workspace))
     scrape(workspace, mirror=mirror)
     return _from_raw(workspace, leagues, seasons, sampling, workers)
 
