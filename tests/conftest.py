@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from soccer_ha import api
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+PROJECT = Path(__file__).parent.parent
+SHARED = PROJECT.parent / "shared"
+COMMAND = [sys.executable, "-m", "soccer_ha"]
+
+
+def skip_or_fail(reason):
+    """A test that cannot run must not pass unnoticed in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        skip_or_fail("needs the real data and reference numbers in ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def no_real_downloads(monkeypatch, tmp_path):
+    monkeypatch.setenv("SOCCERHA_MIRROR", str(tmp_path / "no-mirror"))
+
+
+@pytest.fixture
+def soccerha(tmp_path):
+    """Run the command in a folder, as a user would. No outcome may be a traceback."""
+
+    def run(*arguments, cwd=tmp_path, **environment):
+        result = subprocess.run(
+            [*COMMAND, *map(str, arguments)], cwd=cwd, env=os.environ | environment, capture_output=True, text=True
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def finished_demo(tmp_path_factory):
+    root = tmp_path_factory.mktemp("demo")
+    return root, api.demo(root)
+
+
+@pytest.fixture
+def demo_workspace(finished_demo, tmp_path):
+    """A private copy of the finished demo."""
+    shutil.copytree(finished_demo[0], tmp_path, dirs_exist_ok=True)
+    return api.Workspace(tmp_path, "demo")
+
+
+@contextmanager
+def serving(handler):
+    """An HTTP server on loopback; yields its base URL."""
+    quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), quiet) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -1,0 +1,70 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from conftest import COMMAND
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["clean"], "Run `soccerha scrape` first"),
+        (["fit"], "Run `soccerha scrape` and `soccerha clean` first"),
+        (["report"], "Run `soccerha scrape` and `soccerha clean` first"),
+        (["fit", "--league", "bundesliga"], "Did you mean german-bundesliga"),
+        (["run", "--league", "bundesliga"], "Did you mean german-bundesliga"),
+        (["fit", "--outcome", "tries"], "Choose from: goals, yellow-cards"),
+        (["scrape", "--source", "elsewhere"], "Unknown source"),
+        (["simulate", "--seasons", "0"], "--seasons must be from 1"),
+    ],
+)
+def test_a_mistake_gets_its_cause_and_the_next_step(soccerha, tmp_path, arguments, message):
+    result = soccerha(*arguments)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_leagues_lists_the_slugs(soccerha):
+    assert "german-2-bundesliga" in soccerha("leagues").stdout
+
+
+def test_doctor_gets_past_a_broken_cmdstan(soccerha, tmp_path):
+    result = soccerha("doctor", CMDSTAN=str(tmp_path))
+    assert "not a built CmdStan" in result.stderr
+    assert result.returncode == 0 and "Stan compiles and samples" in result.stdout
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, soccer_ha.cli; print({'numpy', 'pandas', 'requests'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("stop", "whole_group"), [(signal.SIGINT, True), (signal.SIGINT, False), (signal.SIGKILL, False)]
+)
+def test_stopping_leaves_no_sampler_behind(demo_workspace, stop, whole_group):
+    arguments = ["fit", "--source", "demo", "--draws", "40000"]
+    with subprocess.Popen(
+        [*COMMAND, *arguments],
+        cwd=demo_workspace.root,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        family = []
+        while not any(child.name().startswith("poisson_totals") for child in family):
+            assert process.poll() is None
+            time.sleep(0.3)
+            family = list(filter(psutil.Process.is_running, psutil.Process(process.pid).children(recursive=True)))
+        (os.killpg if whole_group else os.kill)(process.pid, stop)
+        errors = process.communicate(timeout=60)[1]
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    if stop == signal.SIGINT:
+        assert process.returncode == 130 and "resume" in errors and "Traceback" not in errors
