@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SOCCERHA := $(BIN)/soccerha
+
+ifneq ($(wildcard ../shared/mirror),)
+export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
+endif
+
+.PHONY: all demo sensitivity test check lint constraints
+.NOTPARALLEL:
+
+all: $(VENV)/.installed
+	$(SOCCERHA) run
+
+demo: $(VENV)/.installed
+	$(SOCCERHA) demo
+
+# The λ3 variants that the paper does not tabulate.
+sensitivity: all
+	$(SOCCERHA) fit --outcome goals --covariance
+	$(SOCCERHA) fit --outcome yellow-cards --no-covariance
+	$(SOCCERHA) report
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest
+
+# Compare the outputs of `make all` with the paper and with independent fits.
+check: $(VENV)/.installed-dev all
+	$(BIN)/pytest -m reproduction
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Pin today's versions for every supported Python. Needs uv.
+constraints:
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate --no-header \
+		pyproject.toml --output-file constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "soccerha needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $(VENV)/.installed $@
