@@ -7,7 +7,9 @@ from soccer_ha.errors import SoccerhaError
 
 ARCHIVE = "archive"
 DEMO = "demo"
-SOURCES = (ARCHIVE,)
+FBREF = "fbref"
+FOOTBALL_DATA = "football-data"
+SOURCES = (ARCHIVE, FBREF, FOOTBALL_DATA)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Workspace:
         """The simulation study reads no matches, so the real sources share it."""
         folder = self.outputs if self.source == DEMO else self.root / "outputs"
         return folder / "simulation" / "estimates.parquet"
+
+    @property
+    def leagues_file(self) -> Path:
+        return self.root / "leagues.toml"
 
     def raw_matches(self, league: str) -> Path:
         return self.raw / f"{league}.parquet"

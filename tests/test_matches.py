@@ -10,7 +10,7 @@ from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.matches.schema import conform
 from soccer_ha.matches.selection import reasons_set_aside
 
-LEAGUE = League("toy", "Toy", "Nowhere", 1, restart=date(2020, 6, 1), published_restart=date(2020, 6, 3))
+LEAGUE = League("toy", "Toy", "Nowhere", 1, date(2020, 6, 1), date(2020, 7, 31), published_restart=date(2020, 6, 3))
 
 
 def table(*rows):

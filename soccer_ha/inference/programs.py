@@ -10,10 +10,10 @@ from filelock import FileLock
 
 from soccer_ha.artefacts import digest
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.cache import build_dir
 from soccer_ha.inference.toolchain import toolchain
 from soccer_ha.parallel import available_cores
 from soccer_ha.progress import say
+from soccer_ha.user_cache import build_dir
 
 STAN_DIR = Path(__file__).parent.parent / "stan"
 # Precompiled headers would be built once per parallel compile, and cost more than they save.

@@ -14,8 +14,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.cache import SAFE_FOR_MAKE, build_dir
 from soccer_ha.progress import console, say, warn
+from soccer_ha.user_cache import SAFE_FOR_MAKE, build_dir
 
 MINIMUM_VERSION = (2, 37)
 INSTALLED_VERSION = "2.39"

@@ -9,7 +9,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import MATCH_KEY, OUTCOME_COLUMNS
 
-PRE, POST = "pre", "post"
+PRE, POST, LATER = "pre", "post", "later"
 
 
 def clean_matches(raw: pd.DataFrame, league: League) -> pd.DataFrame:
@@ -18,13 +18,17 @@ def clean_matches(raw: pd.DataFrame, league: League) -> pd.DataFrame:
     table = raw.sort_values("date", kind="stable", ignore_index=True)
     return table.assign(
         duplicate=table.duplicated(MATCH_KEY),
-        period=_period(table, league.restart),
-        period_published=_period(table, league.restart_date(as_published=True)),
+        period=_period(table, league.restart, league.closed_until),
+        period_published=_period(table, league.restart_date(as_published=True), league.closed_until),
     )
 
 
-def _period(table: pd.DataFrame, restart: date) -> pd.Series:
-    return pd.Series(np.where(table["date"] < pd.Timestamp(restart), PRE, POST), index=table.index, dtype="str")
+def _period(table: pd.DataFrame, restart: date | None, closed_until: date | None) -> pd.Series:
+    """Null in a league that has no dates."""
+    if restart is None:
+        return pd.Series(None, table.index, "str")
+    conditions = [table["date"] < pd.Timestamp(restart), table["date"] > pd.Timestamp(closed_until)]
+    return pd.Series(np.select(conditions, [PRE, LATER], POST), table.index, "str")
 
 
 def _validate(table: pd.DataFrame, league: League) -> None:

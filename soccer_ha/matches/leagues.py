@@ -1,33 +1,104 @@
-"""The league registry."""
+"""The league registry: the paper's leagues, others that the sources cover, and the user's own."""
 
 import difflib
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 from soccer_ha.errors import SoccerhaError
+
+KEY_TYPES: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("name", "country", "fbref_name", "football_data"), (str, "text in quotes")),
+    **dict.fromkeys(("tier", "fbref"), (int, "a whole number")),
+    **dict.fromkeys(("restart", "closed_until"), (date, "a date without quotes, such as 2020-06-17")),
+    "calendar_year": (bool, "true or false"),
+    "aliases": (list, 'a list such as ["A", "B"]'),
+}
+COUNTRY_CODES = {"Spain": "ESP", "Netherlands": "NED", "Austria": "AUT", "Switzerland": "SUI", "Japan": "JPN"}
 
 
 @dataclass(frozen=True)
 class League:
     slug: str
     name: str
-    country: str
-    tier: int
-    restart: date
+    country: str = ""
+    tier: int = 1
+    restart: date | None = None
+    closed_until: date | None = None
+    """The last day of the closed-door period."""
     published_restart: date | None = None
+    calendar_year: bool = False
+    fbref: int | None = None
+    fbref_name: str = ""
+    football_data: str = ""
+    aliases: tuple[str, ...] = ()
 
-    def restart_date(self, as_published: bool) -> date:
+    def restart_date(self, as_published: bool) -> date | None:
         return self.published_restart if as_published and self.published_restart else self.restart
 
 
+def _league(entry: dict[str, Any]) -> League:
+    league = League(**entry)
+    return replace(league, aliases=tuple(map(str, league.aliases)))
+
+
 @cache
+def _packaged(name: str) -> tuple[League, ...]:
+    entries = tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
+    return tuple(_league({"slug": slug, **entry}) for slug, entry in entries.items())
+
+
 def paper_leagues() -> tuple[League, ...]:
-    entries = tomllib.loads(files(__package__).joinpath("leagues.toml").read_text("utf-8"))
-    return tuple(League(slug, **entry) for slug, entry in entries.items())
+    return _packaged("leagues.toml")
+
+
+def all_leagues(user_file: Path) -> tuple[League, ...]:
+    """The user's file adds leagues, or changes some keys of a known one."""
+    leagues = {league.slug: league for league in (*paper_leagues(), *_packaged("more_leagues.toml"))}
+    try:
+        entries = tomllib.loads(user_file.read_text("utf-8-sig")) if user_file.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise SoccerhaError(f"{user_file} is not valid TOML in UTF-8: {error}.") from error
+    for slug, entry in entries.items():
+        _check_entry(f"{user_file}, [{slug}]", slug, entry)
+        league = _league((asdict(leagues[slug]) if slug in leagues else {"slug": slug, "name": slug}) | entry)
+        if (league.restart is None) != (league.closed_until is None) or str(league.closed_until) < str(league.restart):
+            raise SoccerhaError(f"{user_file}, [{slug}]: give both restart and closed_until, in that order in time.")
+        leagues[slug] = league
+    return tuple(leagues.values())
+
+
+def _check_entry(where: str, slug: str, entry: object) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", slug) or not isinstance(entry, dict):
+        raise SoccerhaError(f"{where}: head each league with a slug of a-z, 0-9 and hyphens, such as [my-league].")
+    for key, value in entry.items():
+        if key not in KEY_TYPES:
+            raise SoccerhaError(f"{where}: unknown key {key!r}. The keys are {', '.join(KEY_TYPES)}.")
+        if type(value) is not KEY_TYPES[key][0]:
+            raise SoccerhaError(f"{where}: {key} must be {KEY_TYPES[key][1]}.")
+
+
+@cache
+def _plain(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", name.casefold()) if letter.isalnum())
+
+
+def league_by_alias(name: str, leagues: Sequence[League], country: str = "") -> League | None:
+    """The league that a results file means by `name`, in `country` if the file gives one."""
+    for league in leagues:
+        labels = {_plain(label) for label in (league.slug, league.name, league.football_data, *league.aliases) if label}
+        codes = (league.country, COUNTRY_CODES.get(league.country, league.country[:3]))
+        in_country = not country or _plain(country) in map(_plain, codes)
+        if in_country and not labels.isdisjoint((_plain(name), _plain(country + name))):
+            return league
+    return None
 
 
 def find_league(name: str, leagues: Sequence[League]) -> League:

@@ -14,7 +14,7 @@ LEADING_COLUMNS = {
     "status": "str",
     "neutral": "bool",
 }
-COUNTS = ("goals", "yellow_cards", "red_cards", "fouls", "shots", "shots_on_target", "corners")
+COUNTS = ("goals", "yellow_cards", "red_cards", "fouls", "shots", "shots_on_target", "corners", "points")
 OUTCOME_COLUMNS = {
     f"{side}_{outcome}": "Float64" if outcome == "xg" else "Int64" for outcome in (*COUNTS, "xg") for side in SIDES
 }
@@ -28,3 +28,11 @@ def conform(table: pd.DataFrame) -> pd.DataFrame:
     types = LEADING_COLUMNS | outcomes | TRAILING_COLUMNS
     extra = [name for name in table.columns if name not in types]
     return table.reindex(columns=[*types, *extra]).astype(types).reset_index(drop=True)
+
+
+def known_outcomes(table: pd.DataFrame) -> dict[str, int]:
+    """Each numeric `home_`/`away_` pair by its command-line name, with the number of matches that have it."""
+    numeric = table.select_dtypes("number")
+    stems = [name[5:] for name in numeric if name.startswith("home_") and f"away_{name[5:]}" in numeric]
+    counts = {stem: int((numeric[f"home_{stem}"] + numeric[f"away_{stem}"]).count()) for stem in stems}
+    return {stem.replace("_", "-"): count for stem, count in counts.items() if count}

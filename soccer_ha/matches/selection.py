@@ -2,10 +2,13 @@
 
 import pandas as pd
 
+from soccer_ha.matches.cleaning import LATER
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.schema import AWARDED, UNPLAYED
 
 MAX_VISITOR_MATCHES = 3
+NO_RESTART = "in a league with no restart date"
+AFTER_CLOSED_DOORS = "after the closed-door period"
 
 
 def reasons_set_aside(table: pd.DataFrame, outcome: Outcome, as_published: bool) -> pd.Series:
@@ -16,6 +19,8 @@ def reasons_set_aside(table: pd.DataFrame, outcome: Outcome, as_published: bool)
         reason[rows & reason.isna()] = why
 
     set_aside(table["status"] == UNPLAYED, "not played")
+    set_aside(table["period"].isna(), NO_RESTART)
+    set_aside(table["period"] == LATER, AFTER_CLOSED_DOORS)
     if not as_published:
         set_aside(table["duplicate"], "listed twice")
         set_aside(table["status"] == AWARDED, "awarded, not played out")

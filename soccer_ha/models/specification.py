@@ -40,7 +40,8 @@ PUBLISHED = Specification(
     "published", "the paper's printed numbers", rows_as_published=True, released_code=True, empirical_bayes=True
 )
 STATED = Specification("stated", "the paper's equations as written", rows_as_published=True, empirical_bayes=True)
-SPECIFICATIONS = {spec.name: spec for spec in (PUBLISHED, STATED)}
+REVISED = Specification("revised", "the best answer from the data", rows_as_published=False, period_level=True)
+SPECIFICATIONS = {spec.name: spec for spec in (PUBLISHED, STATED, REVISED)}
 
 
 def default_covariance(outcome: Outcome) -> bool:

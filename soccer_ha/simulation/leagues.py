@@ -10,7 +10,7 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import PLAYED, conform
 from soccer_ha.simulation.seasons import double_round_robin
 
-RESTART = date(2020, 6, 1)
+RESTART, CLOSED_UNTIL = date(2020, 6, 1), date(2020, 12, 31)
 SHARE_AFTER_RESTART = 0.4
 
 
@@ -24,10 +24,12 @@ class Truth:
 
 
 DEMO_LEAGUES = {
-    League("simulated-north", "Simulated North", "Nowhere", 1, RESTART): Truth((0.35, 0.0), (-0.3, 0.0)),
-    League("simulated-south", "Simulated South", "Nowhere", 1, RESTART): Truth((0.3, 0.15), (-0.15, -0.15)),
-    League("simulated-east", "Simulated East", "Nowhere", 1, RESTART): Truth((0.25, 0.25), (-0.35, -0.1)),
-    League("simulated-west", "Simulated West", "Nowhere", 1, RESTART): Truth((0.15, 0.3), (-0.1, -0.25)),
+    League("simulated-north", "Simulated North", "Nowhere", 1, RESTART, CLOSED_UNTIL): Truth((0.35, 0.0), (-0.3, 0.0)),
+    League("simulated-south", "Simulated South", "Nowhere", 1, RESTART, CLOSED_UNTIL): Truth(
+        (0.3, 0.15), (-0.15, -0.15)
+    ),
+    League("simulated-east", "Simulated East", "Nowhere", 1, RESTART, CLOSED_UNTIL): Truth((0.25, 0.25), (-0.35, -0.1)),
+    League("simulated-west", "Simulated West", "Nowhere", 1, RESTART, CLOSED_UNTIL): Truth((0.15, 0.3), (-0.1, -0.25)),
 }
 
 
@@ -35,16 +37,16 @@ def simulate_league(
     league: League, truth: Truth, rng: np.random.Generator, n_teams: int = 18, n_seasons: int = 3
 ) -> pd.DataFrame:
     """A match table from Models (3) and (4). The last season is cut by the restart."""
-    seasons = [_season(league, truth, rng, n_teams, years_ago) for years_ago in reversed(range(n_seasons))]
+    seasons = [_season(truth, rng, n_teams, years_ago) for years_ago in reversed(range(n_seasons))]
     return conform(pd.concat(seasons).assign(league=league.name, status=PLAYED, neutral=False))
 
 
-def _season(league: League, truth: Truth, rng: np.random.Generator, n_teams: int, years_ago: int) -> pd.DataFrame:
+def _season(truth: Truth, rng: np.random.Generator, n_teams: int, years_ago: int) -> pd.DataFrame:
     home, away = rng.permutation(np.stack(double_round_robin(n_teams)), axis=1)
     position = np.arange(len(home)) / len(home)
     post = ((years_ago == 0) & (position >= 1 - SHARE_AFTER_RESTART)).astype(int)
-    year = league.restart.year - 1 - years_ago
-    opening = pd.Timestamp(league.restart) - pd.DateOffset(years=years_ago, days=290)
+    year = RESTART.year - 1 - years_ago
+    opening = pd.Timestamp(RESTART) - pd.DateOffset(years=years_ago, days=290)
     days = (position * 250).astype(int) + post * 140
     attack, defence, tendency = rng.normal(0, [[0.25], [0.2], [0.15]], (3, n_teams))
     shared_cards = rng.poisson(truth.card_covariance, len(home))

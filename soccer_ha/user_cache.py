@@ -1,4 +1,4 @@
-"""The per-user folder for the toolchain and the compiled programs."""
+"""The per-user folder for the toolchain, the compiled programs and the request clock."""
 
 import os
 import re

@@ -1,0 +1,153 @@
+"""Name seasons, and find them where a file does not."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.leagues import League
+
+Days = NDArray[np.int64]
+
+MIN_GAP, MIN_SEASON, MAX_SEASON = 14, 120, 400
+REGULAR_MATCHES = 4
+FIRST_ROUNDS = 21
+REPEATED_SHARE = 0.45
+
+
+def season_name(first_year: int, last_year: int) -> str:
+    return str(first_year) if first_year == last_year else f"{first_year}-{last_year}"
+
+
+def year_range(label: str) -> str | None:
+    """`2019/20`, `19-20` and the like, as `2019-2020`."""
+    found = re.fullmatch(r"(\d{4}|\d\d) ?[-/–_] ?(\d{4}|\d\d)", label)
+    if not found or (int(found[1]) + 1) % 100 != int(found[2]) % 100:
+        return None
+    first = int(found[1]) + (0 if len(found[1]) == 4 else 2000 if int(found[1]) < 60 else 1900)
+    return season_name(first, first + 1)
+
+
+def standard_label(label: str, first_year: int, last_year: int) -> str:
+    """`2021` can be a calendar year, a first year, a last year or 2020-21, so its matches' years decide."""
+    label = label.removesuffix(".0")
+    if not re.fullmatch(r"\d{3,4}", label) or last_year - first_year > 1:
+        return year_range(label) or label
+    if abs(int(label) - first_year) <= 1 and abs(int(label) - last_year) <= 1:
+        return season_name(min(first_year, int(label)), max(last_year, int(label)))
+    short = int(label) // 100
+    start = next((year for year in (first_year, first_year - 1) if year % 100 == short), None)
+    return season_name(start, start + 1) if start and (short + 1) % 100 == int(label) % 100 else label
+
+
+def seasons_from_start(dates: pd.Series, month_day: str) -> pd.Series:
+    month, day = map(int, month_day.split("-"))
+    year = dates.dt.year - (dates.dt.month * 100 + dates.dt.day < month * 100 + day)
+    return year.map({first: season_name(first, first + ((month, day) != (1, 1))) for first in year.unique()})
+
+
+@dataclass(frozen=True, eq=False)
+class _Schedule:
+    days: Days
+    home: Days
+    away: Days
+
+    def window(self, first: int, stop: int) -> slice:
+        return slice(*np.searchsorted(self.days, [first, stop]))
+
+    def matches_per_team(self, first: int, stop: int) -> Days:
+        rows = self.window(first, stop)
+        return np.bincount(np.concatenate([self.home[rows], self.away[rows]]), minlength=self.n_teams)
+
+    def fixtures(self, first: int, stop: int) -> Days:
+        rows = self.window(first, stop)
+        return self.home[rows] * self.n_teams + self.away[rows]
+
+    @cached_property
+    def n_teams(self) -> int:
+        return int(max(self.home.max(), self.away.max())) + 1
+
+
+def infer_seasons(matches: pd.DataFrame, calendar_year: bool | None = None) -> pd.Series:
+    """Label one league's matches. docs/import.md gives the rule: gaps alone would cut at the pause of 2020."""
+    ordered = matches.sort_values("date", kind="stable")
+    days = ordered["date"].to_numpy("datetime64[D]").astype(np.int64)
+    teams = pd.factorize(pd.concat([ordered["home"], ordered["away"]]))[0]
+    season = np.searchsorted(_openings(_Schedule(days, teams[: len(days)], teams[len(days) :])), days, "right") - 1
+    labels = _labels(ordered["date"].groupby(season).agg(["min", "max"]), calendar_year)
+    return pd.Series(np.array(labels)[season], ordered.index, "str")
+
+
+def _openings(schedule: _Schedule) -> list[int]:
+    """Each season's first day."""
+    days = np.unique(schedule.days)
+    gaps = sorted(zip(np.diff(days).tolist(), days[1:].tolist(), strict=True), key=lambda gap: -gap[0])
+    openings = [int(days[0])]
+    for length, day in gaps:
+        if length < MIN_GAP:
+            break
+        if min(abs(day - opening) for opening in openings) > MIN_SEASON and _new_teams_arrive(schedule, day, length):
+            openings.insert(bisect(openings, day), day)
+    index = 0
+    while index < len(openings):
+        span = days[(days >= openings[index]) & (days < [*openings, np.inf][index + 1])]
+        if span[-1] - span[0] <= MAX_SEASON:
+            index += 1
+            continue
+        inside = [gap for gap in gaps if span[0] < gap[1] <= span[-1]]
+        breaks = (day for length, day in inside if length >= 2 * MIN_GAP and _fixtures_repeat(schedule, day))
+        openings.insert(index + 1, next(breaks, inside[0][1]))
+    return openings
+
+
+def _new_teams_arrive(schedule: _Schedule, day: int, gap: int) -> bool:
+    coming, earlier = schedule.matches_per_team(day, day + 90), schedule.matches_per_team(day - gap - 180, day)
+    recent = schedule.matches_per_team(day - gap - 90, day)
+    # Without `at_once`, the next season's promoted teams would count as arriving after the pause of 2020.
+    at_once = schedule.matches_per_team(day, day + FIRST_ROUNDS) > 0
+    arrivals = at_once & (coming >= REGULAR_MATCHES) & (earlier < REGULAR_MATCHES)
+    return bool(arrivals.any() and np.median(recent[recent > 0]) >= REGULAR_MATCHES)
+
+
+def _fixtures_repeat(schedule: _Schedule, day: int) -> bool:
+    """After a pause the remaining fixtures are played; after a season's end, the old ones again."""
+    teams = np.count_nonzero(schedule.matches_per_team(day, day + 90))
+    most_of_a_season = int(0.75 * teams * (teams - 1)) + 1
+    earlier = schedule.fixtures(day - 2 * MAX_SEASON, day)[-most_of_a_season:]
+    coming = schedule.fixtures(day, day + 2 * FIRST_ROUNDS)
+    among_old_teams = np.isin(np.divmod(coming, schedule.n_teams), np.divmod(earlier, schedule.n_teams)).all(axis=0)
+    return bool(np.isin(coming, earlier).sum() >= REPEATED_SHARE * among_old_teams.sum())
+
+
+def _labels(spans: pd.DataFrame, calendar_year: bool | None) -> list[str]:
+    first, last = spans["min"].dt.year, spans["max"].dt.year
+    autumn = spans["min"].dt.month >= 7
+    if calendar_year is None:
+        calendar_year = bool(((first == last) & ~autumn).mean() > 0.5)
+    if not calendar_year:  # part of a season, within one year
+        first, last = first - ((first == last) & ~autumn), last + ((first == last) & autumn)
+    names = pd.Series(map(season_name, first, last))
+    repeat = names.groupby(names).cumcount()
+    return [f"{name} ({number + 1})" if number else name for name, number in zip(names, repeat, strict=True)]
+
+
+def wanted_seasons(labels: Sequence[str], league: League) -> list[str]:
+    """The seasons that a user typed, by their standard names. By default, the five up to 2020, as in the paper."""
+    if not labels:
+        last = league.restart.year if league.restart else 2020
+        return [season_name(year - (not league.calendar_year), year) for year in range(last - 4, last + 1)]
+    seasons = []
+    for label in map(str.strip, labels):
+        is_year = bool(re.fullmatch(r"(19|20)\d\d", label))
+        season = label if is_year else year_range(label)
+        if season is None or (is_year and not league.calendar_year):
+            raise SoccerhaError(f"--season {label} does not name one season of {league.name}. Write it as 2019-2020.")
+        # So that one --season serves several leagues, 2019-2020 means 2020 in a calendar-year league.
+        seasons.append(season[-4:] if league.calendar_year else season)
+    return list(dict.fromkeys(seasons))

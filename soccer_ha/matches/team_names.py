@@ -1,0 +1,56 @@
+"""One name per team."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import pandas as pd
+
+from soccer_ha.matches.schema import SIDES
+
+SIMILARITY = 0.84
+MAX_SUSPECTS = 300
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing, hyphens, apostrophe style or Unicode form."""
+    folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").replace("i̇", "i").replace("ı", "i")
+    return re.sub(r"[\s\-‐–]", "", folded)
+
+
+def usual_spellings(names: pd.Series) -> dict[str, str]:
+    """Map each spelling to the commonest of its kind; in a tie, to one in mixed case."""
+    counts = names.value_counts(sort=False)
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0].isupper() or item[0].islower(), item[0]))
+    usual: dict[str, str] = {}
+    return {name: usual.setdefault(name_key(name), name) for name, _ in ranked}
+
+
+def likely_misspellings(table: pd.DataFrame) -> list[tuple[str, str]]:
+    """Pairs (rare, usual) of similar names in one season that never meet each other."""
+    appearances = table.melt(["league", "season"], list(SIDES), value_name="team")
+    counts = appearances.groupby(["league", "season", "team"]).size()
+    rare = counts[counts <= counts.groupby(["league", "season"]).transform("median") * 0.7].nsmallest(MAX_SUSPECTS)
+    involved = table[table[list(SIDES)].isin(set(rare.index.get_level_values("team"))).any(axis=1)]
+    met = set(map(frozenset, zip(involved["home"], involved["away"], strict=True)))
+    pairs: dict[frozenset[str], tuple[str, str]] = {}
+    for league, season, team in rare.index:
+        others = [other for other in counts[league, season].index if other != team and {team, other} not in met]
+        if usual := _closest(team, others):
+            pairs.setdefault(frozenset((team, usual)), (team, usual))
+    return list(pairs.values())
+
+
+def _closest(name: str, others: Iterable[str]) -> str | None:
+    """Numbered teams, such as "Club 1" and "Club 11", are different teams."""
+    numbers = re.findall(r"\d+", name)
+    plain = {_plain(other): other for other in others if re.findall(r"\d+", other) == numbers}
+    found = difflib.get_close_matches(_plain(name), plain, n=1, cutoff=SIMILARITY)
+    found = found or [other for other in plain if sorted(other) == sorted(_plain(name))]
+    return plain[found[0]] if found else None
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", re.sub(r"\b(A?FC|CF|SC)\b", "", name))
+    return "".join(letter for letter in name_key(letters) if letter.isalnum())
