@@ -2,10 +2,12 @@
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.settings import Sampling
+from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.stages.catalogue import leagues_of
 from soccer_ha.stages.clean import clean
 from soccer_ha.stages.doctor import doctor
 from soccer_ha.stages.fit import fit
+from soccer_ha.stages.import_matches import import_matches
 from soccer_ha.stages.report import report
 from soccer_ha.stages.run import demo, run
 from soccer_ha.stages.scrape import scrape
@@ -13,6 +15,7 @@ from soccer_ha.stages.simulate import simulate
 from soccer_ha.workspace import Workspace
 
 __all__ = [
+    "ReadOptions",
     "Sampling",
     "SoccerhaError",
     "Workspace",
@@ -20,6 +23,7 @@ __all__ = [
     "demo",
     "doctor",
     "fit",
+    "import_matches",
     "leagues_of",
     "report",
     "run",

@@ -59,9 +59,14 @@ def digest(value: object) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def file_digests(paths: Iterable[Path], base: Path) -> dict[str, str]:
     """The hashes of those that exist, by their path below `base`."""
-    return {path.relative_to(base).as_posix(): digest(path.read_bytes()) for path in sorted(paths) if path.is_file()}
+    return {path.relative_to(base).as_posix(): file_digest(path) for path in sorted(paths) if path.is_file()}
 
 
 def table_digest(table: pd.DataFrame) -> str:

@@ -1,5 +1,6 @@
 """Progress and warnings, on standard error."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,12 +10,17 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def printable(text: str) -> str:
+    """Without the control characters by which a name could command a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
 def say(message: str) -> None:
-    console.print(message)
+    console.print(printable(message))
 
 
 def warn(message: str) -> None:
-    console.print(f"Warning: {message}", style="yellow")
+    console.print(printable(f"Warning: {message}"), style="yellow")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import pytest
 
 from soccer_ha import api
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.matches.seasons import infer_seasons
 from soccer_ha.matches.selection import select_matches
 
 
@@ -37,3 +38,8 @@ def test_unknown_is_null_not_zero(tables):
     assert not (matches.loc[matches["period"] == "pre", "attendance"] == 0).any()
     assert (matches.groupby(["league", "season"])["home_fouls"].max().dropna() > 0).all()
     assert (matches["home_red_cards"] == 0).any()
+
+
+def test_seasons_can_be_found_from_the_dates_alone(tables):
+    for league, table in tables.items():
+        assert infer_seasons(table).sort_index().equals(table["season"]), league.name

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli import paper, setup
+from soccer_ha.cli import paper, reading, setup
 from soccer_ha.errors import SoccerhaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (paper, setup):
+for group in (paper, reading, setup):
     app.add_typer(group.commands)
 
 

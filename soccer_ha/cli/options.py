@@ -7,7 +7,9 @@ import typer
 Leagues = Annotated[
     list[str] | None, typer.Option("--league", metavar="NAME", help="A league's slug or name. Repeat it for more.")
 ]
-Source = Annotated[str, typer.Option(metavar="NAME", help="Where the matches come from: archive.")]
+Source = Annotated[
+    str, typer.Option(metavar="NAME", help="Where the matches come from: archive, fbref or football-data.")
+]
 Mirror = Annotated[
     str | None,
     typer.Option(

@@ -1,23 +1,38 @@
 """The commands that reproduce the paper."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from soccer_ha.cli.options import Chains, Draws, Leagues, Mirror, PaperSettings, Seasons, Seed, Source, Workers
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
-from soccer_ha.workspace import ARCHIVE, Workspace
+from soccer_ha.workspace import ARCHIVE, FBREF, Workspace
 
 commands = typer.Typer()
 
 
 @commands.command()
-def scrape(leagues: Leagues = None, source: Source = ARCHIVE, mirror: Mirror = None) -> None:
+def scrape(
+    leagues: Leagues = None,
+    source: Source = ARCHIVE,
+    seasons: Annotated[
+        list[str] | None, typer.Option("--season", metavar="S", help="Such as 2022-2023. By default the paper's five.")
+    ] = None,
+    reports: Annotated[
+        bool, typer.Option("--reports", help="FBref's match reports too, for cards: about 40 minutes a season.")
+    ] = False,
+    pages: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Read FBref pages saved from a browser, and fetch nothing.")
+    ] = None,
+    mirror: Mirror = None,
+) -> None:
     """Fetch raw matches. By default, the authors' FBref scrape of 2020-10-28."""
     from soccer_ha import api
     from soccer_ha.cli import paper_output
 
-    paper_output.print_scraped(api.scrape(Workspace(source=source), leagues or (), mirror))
+    workspace = Workspace(source=FBREF if pages and source == ARCHIVE else source)
+    paper_output.print_scraped(workspace, api.scrape(workspace, leagues or (), mirror, seasons or (), pages, reports))
 
 
 @commands.command()
@@ -36,7 +51,7 @@ def fit(
         list[str] | None, typer.Option("--outcome", metavar="NAME", help="goals or yellow-cards; both by default.")
     ] = None,
     specs: Annotated[
-        list[str] | None, typer.Option("--spec", metavar="NAME", help="published or stated; all by default.")
+        list[str] | None, typer.Option("--spec", metavar="NAME", help="published, stated or revised; all by default.")
     ] = None,
     covariance: Annotated[
         bool | None,

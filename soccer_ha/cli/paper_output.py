@@ -6,7 +6,8 @@ from itertools import groupby
 import typer
 
 from soccer_ha.cli.printing import print_table
-from soccer_ha.matches.cleaning import POST, PRE
+from soccer_ha.matches.cleaning import LATER, POST, PRE
+from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.models.summaries import Summary
 from soccer_ha.progress import say, warn
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
@@ -17,21 +18,31 @@ from soccer_ha.stages.report import Reported
 from soccer_ha.stages.scrape import Scraped
 from soccer_ha.stages.simulate import Simulated
 from soccer_ha.text import counted, interval, probability, signed
+from soccer_ha.workspace import Workspace
 
 
-def print_scraped(scraped: list[Scraped]) -> None:
+def print_scraped(workspace: Workspace, scraped: Scraped) -> None:
     rows = [
-        (item.league.name, item.path, item.matches["season"].nunique(), f"{len(item.matches):,}") for item in scraped
+        (league.name, workspace.raw_matches(league.slug), table["season"].nunique(), f"{len(table):,}")
+        for league, table in scraped.tables.items()
     ]
-    print_table(("League", "File", "Seasons", "Rows"), rows, label_columns=2)
+    if rows:
+        print_table(("League", "File", "Seasons", "Rows"), rows, label_columns=2)
+    if scraped.missing_urls:
+        print("\nStill missing. Save these pages into the same folder, and run the command again:")
+        print("\n".join(scraped.missing_urls))
 
 
 def print_cleaned(cleaned: Cleaned) -> None:
     rows = [
-        (league.name, league.restart, *(f"{(table['period'] == period).sum():,}" for period in (PRE, POST)))
+        (
+            league.name,
+            f"{league.restart} to {league.closed_until}" if league.restart else "not known",
+            *(f"{(table['period'] == period).sum():,}" for period in (PRE, POST, LATER)),
+        )
         for league, table in cleaned.tables.items()
     ]
-    print_table(("League", "Restart", "Rows before", "Rows from then"), rows)
+    print_table(("League", "Closed doors", "Rows before", "During", "Later"), rows, label_columns=2)
     print()
     print_set_aside(cleaned)
 
@@ -52,6 +63,8 @@ def print_set_aside(cleaned: Cleaned) -> None:
         for (spec, outcome), part in cleaned.set_aside.groupby(["spec", "outcome"], sort=False)
     ]
     print_table(("Specification", "Outcome", "Set aside", "Used"), rows, label_columns=3)
+    if cleaned.set_aside["reason"].isin([AFTER_CLOSED_DOORS, NO_RESTART]).any():
+        print(f"To use those matches too: soccerha estimate {cleaned.set_aside_path.parent} --split DATE --split DATE")
     print()
 
 

@@ -1,16 +1,15 @@
 """Plain tables on standard output, the same in a terminal and in a pipe."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+from soccer_ha.progress import printable
 
 
 def print_table(headings: Iterable[str], rows: Iterable[Sequence[object]], label_columns: int = 1) -> None:
     """The first `label_columns` are aligned left, and the rest right."""
-    lines = [[CONTROL_CHARACTERS.sub(" ", str(cell)) for cell in row] for row in (list(headings), *rows)]
+    lines = [[printable(str(cell)) for cell in row] for row in (list(headings), *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         padding = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]

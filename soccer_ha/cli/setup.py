@@ -2,7 +2,7 @@
 
 import typer
 
-from soccer_ha.workspace import Workspace
+from soccer_ha.workspace import ARCHIVE, FBREF, FOOTBALL_DATA, Workspace
 
 commands = typer.Typer()
 
@@ -11,12 +11,15 @@ commands = typer.Typer()
 def leagues() -> None:
     """List the leagues."""
     from soccer_ha.cli.printing import print_table
-    from soccer_ha.stages.catalogue import leagues_of
+    from soccer_ha.matches.leagues import all_leagues, paper_leagues
 
-    rows = [
-        (league.slug, league.name, league.country, league.tier, league.restart) for league in leagues_of(Workspace())
-    ]
-    print_table(("Slug", "Name", "Country", "Tier", "Restart"), rows, label_columns=3)
+    archived = {league.slug for league in paper_leagues()}
+    rows = []
+    for league in all_leagues(Workspace().leagues_file):
+        sources = {ARCHIVE: league.slug in archived, FBREF: league.fbref, FOOTBALL_DATA: league.football_data}
+        dates = f"{league.restart} to {league.closed_until}" if league.restart else ""
+        rows.append((league.slug, league.name, dates, ", ".join(name for name, has in sources.items() if has)))
+    print_table(("Slug", "Name", "Closed doors", "Sources"), rows, label_columns=4)
 
 
 @commands.command()

@@ -13,13 +13,18 @@ from soccer_ha.report.printed import beside_printed
 from soccer_ha.report.results import Results, SpecResults
 from soccer_ha.report.simulation_table import TABLE2_KEYS, published_bias_table
 from soccer_ha.report.table import Table
-from soccer_ha.workspace import ARCHIVE, DEMO
+from soccer_ha.workspace import ARCHIVE, DEMO, FBREF, FOOTBALL_DATA
 
-SOURCE_NAMES = {ARCHIVE: "the authors' FBref archive", DEMO: "SIMULATED DATA, not real matches"}
+SOURCE_NAMES = {
+    ARCHIVE: "the authors' FBref archive",
+    FBREF: "FBref",
+    FOOTBALL_DATA: "football-data.co.uk",
+    DEMO: "SIMULATED DATA, not real matches",
+}
 
 
 def source_name(source: str) -> str:
-    return SOURCE_NAMES.get(source, source)
+    return SOURCE_NAMES[source]
 
 
 def spec_tables(results: Results, spec: SpecResults) -> list[Table]:

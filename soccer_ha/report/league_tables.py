@@ -23,12 +23,13 @@ def sample_table(results: SpecResults) -> Table:
             "league": league.name,
             "country": league.country,
             "tier": league.tier,
-            "restart_date": league.restart_date(results.spec.rows_as_published).isoformat(),
+            "restart_date": str(league.restart_date(results.spec.rows_as_published)),
             "pre_games": int((matches["period"] == PRE).sum()),
             "post_games": int((matches["period"] == POST).sum()),
             "team_seasons": len(matches.melt("season", ["home", "away"]).drop_duplicates(["season", "value"])),
         }
         for league, matches in results.matches[GOALS].items()
+        if len(matches)
     ).sort_values("restart_date", kind="stable", ignore_index=True)
     headings = ["League", "Country", "Tier", "Restart", "Matches before", "Matches after", "Team-seasons"]
     caption = "Table 3. The leagues, and the matches in the goals model before and from each restart."

@@ -59,7 +59,7 @@ def _status(table: pd.DataFrame) -> pd.Series:
 
 def _attendance(table: pd.DataFrame, league: League) -> pd.Series:
     """Before the restart, 0 means unknown. In a match that is listed twice, one copy holds the match week."""
-    unknown = (table["attendance"] == 0) & (table["date"] < league.restart.isoformat())
+    unknown = (table["attendance"] == 0) & (table["date"] < str(league.restart))
     return table["attendance"].mask(unknown | table.duplicated(MATCH_KEY, keep=False))
 
 

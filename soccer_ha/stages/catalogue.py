@@ -8,21 +8,24 @@ import pandas as pd
 
 from soccer_ha.artefacts import digest, read_table, table_digest
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.leagues import League, paper_leagues
+from soccer_ha.matches.leagues import League, all_leagues, paper_leagues
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.selection import select_matches
 from soccer_ha.models.model import Model
-from soccer_ha.models.specification import SPECIFICATIONS, Specification, default_covariance
+from soccer_ha.models.specification import REVISED, SPECIFICATIONS, Specification, default_covariance
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
-from soccer_ha.workspace import DEMO, Workspace
+from soccer_ha.workspace import ARCHIVE, DEMO, Workspace
 
 
 def leagues_of(workspace: Workspace) -> tuple[League, ...]:
-    return tuple(DEMO_LEAGUES) if workspace.source == DEMO else paper_leagues()
+    if workspace.source == DEMO:
+        return tuple(DEMO_LEAGUES)
+    return paper_leagues() if workspace.source == ARCHIVE else all_leagues(workspace.leagues_file)
 
 
 def specifications_of(workspace: Workspace) -> dict[str, Specification]:
-    return SPECIFICATIONS
+    """The paper's own specifications belong to its own data."""
+    return SPECIFICATIONS if workspace.source in (ARCHIVE, DEMO) else {REVISED.name: REVISED}
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class CleanData:
     """A workspace's cleaned tables, with each selection of rows made once."""
 
     leagues: tuple[League, ...]
+    """Those that a complete report covers."""
     tables: dict[League, pd.DataFrame]
     _selections: dict[tuple[League, Outcome, bool], tuple[pd.DataFrame, str]] = field(default_factory=dict)
 
@@ -91,7 +95,8 @@ class CleanData:
 def load_clean_data(workspace: Workspace) -> CleanData:
     leagues = leagues_of(workspace)
     paths = {league: workspace.matches(league.slug) for league in leagues}
-    return CleanData(leagues, {league: read_table(path)[0] for league, path in paths.items() if path.exists()})
+    tables = {league: read_table(path)[0] for league, path in paths.items() if path.exists()}
+    return CleanData(leagues if workspace.source in (ARCHIVE, DEMO) else tuple(tables), tables)
 
 
 def no_clean_data(workspace: Workspace, what: str = "matches") -> SoccerhaError:

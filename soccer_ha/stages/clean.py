@@ -48,7 +48,7 @@ def clean(workspace: Workspace = Workspace(), leagues: Iterable[str] = ()) -> Cl
 
 def _clean_league(workspace: Workspace, league: League) -> None:
     raw, path = workspace.raw_matches(league.slug), workspace.matches(league.slug)
-    dates = {"restart": str(league.restart), "published_restart": str(league.restart_date(as_published=True))}
+    dates = {name: str(getattr(league, name)) for name in ("restart", "published_restart", "closed_until")}
     provenance = Provenance({"raw": digest(raw.read_bytes())}, dates)
     if current_table(path, provenance) is None:
         write_table(path, clean_matches(read_table(raw)[0], league), provenance)

@@ -5,12 +5,12 @@ import platform
 import numpy as np
 
 from soccer_ha.artefacts import tool_versions
-from soccer_ha.inference.cache import cache_dir
 from soccer_ha.inference.programs import compile_programs, program_names
 from soccer_ha.inference.toolchain import toolchain
 from soccer_ha.parallel import available_cores
 from soccer_ha.simulation.estimators import poisson_regression
 from soccer_ha.simulation.seasons import CELLS, simulate_season
+from soccer_ha.user_cache import cache_dir
 
 
 def doctor() -> dict[str, str]:

@@ -24,8 +24,8 @@ from soccer_ha.models.specification import default_covariance, with_empirical_ba
 from soccer_ha.models.stan_data import program_name
 from soccer_ha.models.summaries import Contrast, contrast
 from soccer_ha.parallel import as_they_finish, available_cores, local_executor
-from soccer_ha.progress import progress
-from soccer_ha.stages.catalogue import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.progress import progress, warn
+from soccer_ha.stages.catalogue import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
 from soccer_ha.workspace import Workspace
 
 Item = TypeVar("Item")
@@ -76,20 +76,35 @@ def _requested(
     specs: Iterable[str],
     covariance: bool | None,
 ) -> list[FitKey]:
-    chosen = choose_leagues(leagues, data.leagues)
+    chosen = choose_leagues(leagues, leagues_of(workspace))
     chosen_outcomes = _choose("outcome", outcomes, PAPER_OUTCOMES)
     chosen_specs = _choose("specification", specs, specifications_of(workspace))
     if not data.tables:
         raise no_clean_data(workspace)
     if leagues and (missing := [league.name for league in chosen if league not in data.tables]):
         raise no_clean_data(workspace, f"matches for {', '.join(missing)}")
-    return [
+    keys = [
         FitKey(spec, league, outcome, default_covariance(outcome) if covariance is None else covariance)
         for outcome in chosen_outcomes
         for spec in chosen_specs
         for league in chosen
         if league in data.tables
     ]
+    if undated := [league for league in chosen if league.restart is None and (leagues or league in data.tables)]:
+        message = (
+            f"{undated[0].name} has no restart date. Give restart and closed_until under [{undated[0].slug}] in "
+            f"leagues.toml, or run `soccerha estimate {workspace.matches(undated[0].slug)} --split DATE`."
+        )
+        if leagues or all(key.league in undated for key in keys):
+            raise SoccerhaError(message)
+        warn(message)
+    keys = [key for key in keys if key.league not in undated]
+    absent = [key for key in keys if data.matches(key).empty]
+    if len(absent) == len(keys):
+        return keys
+    for key in absent:
+        warn(f"{key.league.name} has no usable {key.outcome.label} in this source, so they are not fitted.")
+    return [key for key in keys if key not in absent]
 
 
 def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[Item]:

@@ -17,7 +17,7 @@ from soccer_ha.stages.fit import FitResults, fit
 from soccer_ha.stages.report import Reported, report
 from soccer_ha.stages.scrape import scrape
 from soccer_ha.stages.simulate import Simulated, check_seasons, simulate
-from soccer_ha.workspace import DEMO, Workspace
+from soccer_ha.workspace import ARCHIVE, DEMO, Workspace
 
 DEMO_SEASONS = 5
 
@@ -38,11 +38,11 @@ def run(
     sampling: Sampling = Sampling(),
     workers: int | None = None,
 ) -> RunResults:
-    """`leagues` selects what is fitted. All are fetched, because the empirical-Bayes prior needs them."""
+    """`leagues` selects what is fitted. The archive is fetched whole, because the empirical-Bayes prior needs it."""
     check_seasons(seasons)
     leagues = list(leagues)
     choose_leagues(leagues, leagues_of(workspace))
-    scrape(workspace, mirror=mirror)
+    scrape(workspace, () if workspace.source == ARCHIVE else leagues, mirror)
     return _from_raw(workspace, leagues, seasons, sampling, workers)
 
 

@@ -46,7 +46,7 @@ def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, ga
                 found = _league_fit(workspace, data, key, with_teams=not fits)
                 if isinstance(found, LeagueFit):
                     fits[league] = found
-                elif key.is_default:
+                elif key.is_default and (league not in data.tables or len(data.matches(key))):
                     gaps[found, key.variant].append(league.name)
     matches = {
         outcome: {league: data.matches(FitKey(spec, league, outcome, False)) for league in data.tables}

@@ -1,0 +1,1 @@
+"""Speed is measured here, never in a test."""

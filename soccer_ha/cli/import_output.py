@@ -1,0 +1,64 @@
+"""What was understood from the user's files."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from soccer_ha.cli.printing import print_table
+from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, known_outcomes
+from soccer_ha.progress import printable, warn
+from soccer_ha.sources.importing import Imported
+from soccer_ha.text import counted
+
+MAX_LISTED = 60
+MAX_EXAMPLES = 3
+
+
+def print_imported(imported: Imported) -> None:
+    totals, table = imported.totals, imported.matches
+    goals = f", {totals.with_score:,} with a score (goals {totals.home_goals}-{totals.away_goals})"
+    print(f"Read {counted(totals.rows, 'match', 'matches')}{goals if 'home_goals' in table else ''}.\n")
+    rows = [_league_row(name, matches) for name, matches in table.groupby("league")]
+    print_table(("League", "Seasons", "Teams", "Played", "Awarded", "Unplayed", "Neutral"), rows, label_columns=2)
+    outcomes = (f"{name} ({count:,})" for name, count in known_outcomes(table).items())
+    print(printable(f"\nOutcomes (matches): {', '.join(outcomes) or 'none'}"))
+    if len(inferred := imported.inferred_seasons):
+        print("\nSeasons found from the dates (set them with --season-start if they are wrong):")
+        spans = [(*row[:2], row[2].date(), row[3].date()) for row in inferred.head(MAX_LISTED).to_numpy()]
+        print_table(("League", "Season", "First", "Last"), spans, label_columns=2)
+        if len(inferred) > MAX_LISTED:
+            print(f"and {len(inferred) - MAX_LISTED:,} more")
+    for line in reading_notes(imported):
+        print(line)
+    print_warnings(imported)
+
+
+def reading_notes(imported: Imported) -> Iterator[str]:
+    if imported.paired_names:
+        pairs = [f"{other} = {name}" for other, name in imported.paired_names.items()]
+        yield printable(f"Teams paired between inputs by dates and scores: {_some(pairs, MAX_LISTED)}.")
+    places = defaultdict(list)
+    for item in imported.set_aside:
+        places[item.reason].append(item.where)
+    for reason, where in places.items():
+        yield printable(f"Set aside {len(where):,} ({reason}): {_some(where, MAX_EXAMPLES)}")
+
+
+def print_warnings(imported: Imported) -> None:
+    for warning in imported.warnings[:MAX_LISTED]:
+        warn(warning)
+    if len(imported.warnings) > MAX_LISTED:
+        warn(f"There are {len(imported.warnings) - MAX_LISTED:,} more like these.")
+
+
+def _some(items: Sequence[str], most: int) -> str:
+    return "; ".join(items[:most]) + (f"; and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def _league_row(name: str, matches: pd.DataFrame) -> tuple[str, ...]:
+    seasons = matches["season"].unique()
+    span = seasons[0] if len(seasons) == 1 else f"{seasons[0]} to {seasons[-1]} ({len(seasons)})"
+    teams = pd.concat([matches[side] for side in SIDES]).nunique()
+    statuses = ((matches["status"] == status).sum() for status in (PLAYED, AWARDED, UNPLAYED))
+    return name, span, *(f"{count:,}" for count in (teams, *statuses, matches["neutral"].sum()))

@@ -1,0 +1,1 @@
+"""FBref pages, fetched or saved from a browser."""

@@ -1,0 +1,1 @@
+"""Results files as people save them: CSV, TSV, xlsx, parquet and JSON."""

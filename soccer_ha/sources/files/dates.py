@@ -1,0 +1,134 @@
+"""Dates in any common spelling. Day or month first is decided once per file, from all its dates."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, timedelta
+
+import pandas as pd
+from dateutil import parser as dateutil
+
+from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.files.values import parse_text
+
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+TIME = r"(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
+YEAR_FIRST = re.compile(rf"{WEEKDAY}(\d{{4}})([-/.]?)(\d\d?)\2(\d\d?){TIME}")
+YEAR_LAST = re.compile(rf"{WEEKDAY}(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)\.?{TIME}")
+DAY_COUNT = re.compile(r"\d{4,5}(?:[.,]\d+)?")
+TIMESTAMP = re.compile(r"\d{9,10}|\d{12,13}")
+EPOCHS = {"excel": date(1899, 12, 30), "days-since-1970": date(1970, 1, 1)}
+FIRST_YEAR, YEARS_AHEAD = 1850, 3
+
+
+def parse_dates(sheet: Sheet, column: pd.Series, date_format: str | None, years: pd.Series | None = None) -> pd.Series:
+    """`years` holds a year from each row's season, which tells the two kinds of day count apart."""
+    texts = sheet.parse(column, lambda cell: (parse_text(cell) or "").casefold().removeprefix("'"), "str")
+    if date_format and "%" in date_format:
+        return sheet.parse(column, _with_pattern(date_format), "datetime64[ms]")
+    first_lines = {text: line for line, text in texts.drop_duplicates().items()}
+    day_first = date_format == "day-first" or (date_format != "month-first" and _is_day_first(sheet, first_lines))
+    epoch = EPOCHS.get(date_format or "") or _epoch(sheet, first_lines, years)
+    return sheet.parse(texts.rename(column.name), lambda text: parse_date(text, day_first, epoch), "datetime64[ms]")
+
+
+def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"]) -> date | None:
+    if not text:
+        return None
+    try:
+        day = _read(text, day_first, epoch)
+    except (ValueError, OverflowError):
+        raise ValueError("is not a whole, real date. Correct it, or describe it with --date-format.") from None
+    if not FIRST_YEAR <= day.year <= date.today().year + YEARS_AHEAD:
+        raise ValueError(f"reads as the year {day.year}. Correct it, or describe it with --date-format.")
+    return day
+
+
+def _read(text: str, day_first: bool, epoch: date) -> date:
+    if TIMESTAMP.fullmatch(text):
+        return datetime.fromtimestamp(int(text) / (1000 if len(text) > 10 else 1), UTC).date()
+    if DAY_COUNT.fullmatch(text):
+        if int(text[:5].rstrip(".,")) < 2200:
+            raise ValueError("a bare year")
+        return epoch + timedelta(int(float(text.replace(",", "."))))
+    if (found := YEAR_FIRST.fullmatch(text)) and (found[2] or len(found[3] + found[4]) == 4):
+        return date(int(found[1]), int(found[3]), int(found[4]))
+    if found := YEAR_LAST.fullmatch(text):
+        day, month = (found[1], found[3]) if day_first else (found[3], found[1])
+        return date(_full_year(int(found[4])), int(month), int(day))
+    # dateutil fills in what is missing, so a date is whole only if two different fillings agree.
+    first, second = (dateutil.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (4, 8))
+    if first.date() != second.date() or not re.search(r"jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec", text):
+        raise ValueError("incomplete")
+    return date(first.year if str(first.year) in text else _full_year(first.year % 100), first.month, first.day)
+
+
+def _full_year(year: int) -> int:
+    if year >= 100:
+        return year
+    return year + (2000 if year + 2000 <= date.today().year + YEARS_AHEAD else 1900)
+
+
+def _with_pattern(pattern: str) -> Callable[[str], date | None]:
+    def parse(cell: str) -> date | None:
+        text = parse_text(cell)
+        try:
+            return datetime.strptime(text, pattern).date() if text else None
+        except (ValueError, re.error):
+            raise ValueError(f"does not match --date-format {pattern}.") from None
+
+    return parse
+
+
+def _is_day_first(sheet: Sheet, first_lines: dict[str, int]) -> bool:
+    numeric = [(found, line) for text, line in first_lines.items() if (found := YEAR_LAST.fullmatch(text))]
+    day_first = [(found, line) for found, line in numeric if int(found[1]) > 12]
+    month_first = [(found, line) for found, line in numeric if int(found[3]) > 12]
+    if _could_be_year_first([found for found, _ in numeric]):
+        sheet.refuse(
+            numeric[0][1],
+            f"dates such as {numeric[0][0][0]!r} may start with the year. Say which with --date-format, "
+            "such as %y-%m-%d or day-first.",
+        )
+    if day_first and month_first:
+        (odd, line), (usual, other_line) = (dates[0] for dates in sorted((day_first, month_first), key=len))
+        sheet.refuse(
+            line,
+            f"{odd[0]!r} and {usual[0]!r} ({sheet.unit} {other_line}) cannot both be real dates with day and month "
+            "in one order. Correct one.",
+        )
+    # Nobody writes the month first with dots.
+    undecided = [(found, line) for found, line in numeric if int(found[1]) != int(found[3]) and found[2] != "."]
+    if undecided and not day_first and not month_first:
+        sheet.refuse(
+            undecided[0][1],
+            f"{undecided[0][0][0]!r} is ambiguous, and no date in the file shows whether the day or the month comes "
+            "first. Add --date-format day-first or --date-format month-first.",
+        )
+    return not month_first
+
+
+def _could_be_year_first(numeric: Sequence[re.Match[str]]) -> bool:
+    """As in 19-08-09, where the last number varies more than a file's years would."""
+    if not numeric or any(len(found[4]) > 2 or int(found[4]) > 31 or int(found[3]) > 12 for found in numeric):
+        return False
+    return len({found[1] for found in numeric}) < len({found[4] for found in numeric})
+
+
+def _epoch(sheet: Sheet, first_lines: dict[str, int], years: pd.Series | None) -> date:
+    counts = {text: line for text, line in first_lines.items() if DAY_COUNT.fullmatch(text) and len(text) > 4}
+
+    def fits(epoch: date, text: str, line: int) -> bool:
+        year = (epoch + timedelta(int(float(text.replace(",", "."))))).year
+        if years is not None and pd.notna(years[line]):
+            return bool(abs(year - years[line]) <= 1)
+        return year <= date.today().year + YEARS_AHEAD
+
+    possible = [epoch for epoch in EPOCHS.values() if all(fits(epoch, *count) for count in counts.items())]
+    if counts and len(possible) > 1:
+        text, line = next(iter(counts.items()))
+        sheet.refuse(
+            line,
+            f"the date {text!r} is a count of days, from 1900 or from 1970. "
+            "Add --date-format excel or --date-format days-since-1970.",
+        )
+    return possible[0] if possible else EPOCHS["excel"]

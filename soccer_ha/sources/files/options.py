@@ -1,0 +1,34 @@
+"""What a user can tell the reader about their files."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from soccer_ha.errors import SoccerhaError
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """A match-table column, and the header that holds it."""
+    ignore_columns: Collection[str] = ()
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """A team's or league's name in the files, and the name to use."""
+    league_name: str | None = None
+    season_start: str | None = None
+    """`MM-DD`, for rows that have no season."""
+    date_format: str | None = None
+    """`day-first`, `month-first`, `excel`, `days-since-1970` or a `strptime` pattern."""
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.season_start is not None:
+            try:
+                datetime.strptime(f"2001-{self.season_start}", "%Y-%m-%d")
+            except ValueError:
+                raise SoccerhaError(f"--season-start takes MM-DD, such as 07-01, not {self.season_start!r}.") from None
+        if self.date_format and not re.search("%|^((day|month)-first|excel|days-since-1970)$", self.date_format):
+            raise SoccerhaError(
+                "--date-format takes day-first, month-first, excel, days-since-1970 or a pattern such as %d/%m/%Y."
+            )

@@ -1,0 +1,90 @@
+"""A table of text cells, with the line that each row came from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.sources.files.columns import OVERFLOW, NotResults, header_score
+from soccer_ha.sources.files.options import ReadOptions
+
+MAX_FILE_BYTES = 500 * 10**6
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2000
+HEADER_SEARCH_ROWS = 50
+CHUNK_ROWS = 20_000
+
+Row = tuple[int, Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    where: str
+    headers: list[str]
+    cells: pd.DataFrame
+    """Columns by position, and rows by line number. A blank cell is an empty string."""
+    unit: str = "line"
+    title: str = ""
+    """What the file calls itself, if anything."""
+    delimiter: str = ""
+
+    def refuse(self, line: int, problem: str) -> NoReturn:
+        raise SoccerhaError(f"{self.where}, {self.unit} {line}: {problem}")
+
+    def parse(self, column: pd.Series, parser: Callable[[str], Any], dtype: str | type = object) -> pd.Series:
+        """Parse each distinct cell once. A ValueError says what is wrong with the cell."""
+        codes, cells = pd.factorize(column)
+        values = np.empty(len(cells), object)
+        for code, cell in enumerate(cells):
+            try:
+                values[code] = parser(cell)
+            except ValueError as error:
+                header = self.headers[column.name].strip()
+                self.refuse(column.index[np.argmax(codes == code)], f"{cell[:60]!r} under {header!r} {error}")
+        return pd.Series(values, dtype=dtype).take(codes).set_axis(column.index)
+
+
+def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+    for found, limit, unit in (
+        (size, MAX_FILE_BYTES, "bytes"),
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+    ):
+        if found > limit:
+            raise SoccerhaError(f"{where} has more than {limit:,} {unit}, which is the limit. Split it.")
+
+
+def sheet_from_rows(where: str, rows: Iterator[Row], options: ReadOptions, unit: str, delimiter: str = "") -> Sheet:
+    """The header is the early row with the most known names; what stands above it is a title."""
+    filled = (row for row in rows if any(row[1]))
+    opening = list(islice(filled, HEADER_SEARCH_ROWS))
+    if not opening:
+        raise NotResults(f"{where} is empty.")
+    position = max(range(len(opening)), key=lambda index: header_score(opening[index][1], options))
+    headers = list(opening[position][1])
+    check_size(where, columns=len(headers))
+    cells = _frame(where, chain(opening[position + 1 :], filled), len(headers))
+    return Sheet(where, [*headers, OVERFLOW], cells, unit, delimiter=delimiter)
+
+
+def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
+    """Short rows are padded. What a long row has beyond the header goes into one further column."""
+    names = [str(index) for index in range(width + 1)]
+    lines: list[int] = []
+    tables = [pa.table([pa.array([], pa.large_string())] * len(names), names)]
+    while chunk := list(islice(rows, CHUNK_ROWS)):
+        lines += (line for line, _ in chunk)
+        check_size(where, rows=len(lines))
+        columns = zip(*_padded((cells for _, cells in chunk), width), strict=True)
+        tables.append(pa.table([pa.array(column, pa.large_string()) for column in columns], names))
+    return pa.concat_tables(tables).to_pandas().set_axis(lines).set_axis(range(width + 1), axis=1)
+
+
+def _padded(rows: Iterable[Sequence[str]], width: int) -> Iterator[Sequence[str]]:
+    for cells in rows:
+        yield [*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:]).strip()]

@@ -1,0 +1,122 @@
+"""Read one cell. A parser raises ValueError with words that complete a sentence about the cell."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from soccer_ha.matches.schema import AWARDED, PLAYED, UNPLAYED
+
+MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", "-", "--", "–", "—", "."))
+INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\u2060\ufeff\u00ad]")
+MAX_COUNT = 100_000
+MAX_NAME_LENGTH = 200
+
+PAIR = r"(\d{1,3}) ?[-‐–—−:] ?(\d{1,3})"
+BEFORE_SCORE = r"(?:\(\d+\) ?)?"
+AFTER_SCORE = rf"(?:[ ,]*(?:\(\d+\)|\([^()]*\d[^()]*\)|\(?a\.?e\.?t\.?\)?|\(?[eo]t\)?|ft|{PAIR} (?:on )?pen\w*\.?))*"
+SCORE = re.compile(rf"{BEFORE_SCORE}{PAIR}{AFTER_SCORE}(?P<awarded> ?\(?(?:awd\.?|awarded|w/o)\)?)?")
+NOT_PLAYED = (
+    r"postponed|cancell?ed|abandoned|suspended|annulled|void|unplayed|not ?played|not ?started|scheduled|timed|"
+    r"upcoming|live|in[ _]play|tb[acd]|ns|pst|ppd|canc|abd|susp"
+)
+NO_SCORE = re.compile(rf"(?:match )?(?:{NOT_PLAYED})\.?|p(?: ?[-–:] ?p)?|vs?\.?|[-–?] ?[-–:] ?[-–?]")
+STATUS_WORDS = {
+    AWARDED: re.compile(r"(?:match )?(?:awarded|walkover|forfeit(?:ed)?|awd|w/?o)\b.*"),
+    UNPLAYED: re.compile(rf"(?:match )?(?:{NOT_PLAYED})\b.*"),
+    PLAYED: re.compile(r"(?:match )?(?:played|finished|final|completed?|ended|full[ -]?time|ft|aet|pens?|result)\b.*"),
+}
+NOTE_WORDS = {
+    AWARDED: re.compile(r"match awarded|^\W*(?:awarded|walkover|forfeit)"),
+    UNPLAYED: re.compile(
+        r"(?:^\W*|match )(?:cancell?ed|postponed|suspended|abandoned)(?! from)(?: *$|[;.,(]| at| due| \()"
+    ),
+}
+YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "neutral", "wahr", "vrai", "verdadero", "ja"))
+NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein"))
+
+
+@dataclass(frozen=True)
+class Score:
+    home: int | None = None
+    away: int | None = None
+    awarded: bool = False
+
+
+def tidy(cell: str) -> str:
+    """One Unicode form and single spaces, without the apostrophe that keeps a cell from being a formula."""
+    text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
+    return text[1:] if re.match(r"'[=+\-@]", text) else text
+
+
+def parse_text(cell: str) -> str | None:
+    text = tidy(cell)
+    return None if text.casefold() in MISSING else text
+
+
+def parse_name(cell: str) -> str | None:
+    name = parse_text(cell)
+    if name and len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"is longer than {MAX_NAME_LENGTH} characters, so it is not a name.")
+    return name
+
+
+def parse_decimal(cell: str) -> float | None:
+    """With a decimal point or comma."""
+    text = parse_text(cell)
+    if text is None:
+        return None
+    text = text.replace(",", ".").replace("−", "-")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
+        raise ValueError("is not a number. Correct it, or leave the cell empty if it is unknown.")
+    if not 0 <= float(text) <= MAX_COUNT:
+        raise ValueError(f"is {'negative' if float(text) < 0 else 'impossibly large'}. Correct it.")
+    return float(text)
+
+
+def parse_count(cell: str) -> int | None:
+    number = None if NO_SCORE.fullmatch(tidy(cell).casefold()) else parse_decimal(cell)
+    if number is not None and not number.is_integer():
+        raise ValueError("is not a whole number. Correct it; expected goals belong in home_xg and away_xg.")
+    return None if number is None else int(number)
+
+
+def parse_attendance(cell: str) -> int | None:
+    """A crowd is a whole number, so a separator before three digits marks thousands."""
+    text = parse_text(cell)
+    if text is None:
+        return None
+    whole = re.fullmatch(r"(\d{1,3}(?:[,. '’]\d{3})+|\d{1,9})(?:[.,]0{1,2})?", text)
+    if not whole:
+        raise ValueError("is not a number of people. Correct it, or use --ignore-column.")
+    return int(re.sub(r"\D", "", whole[1]))
+
+
+def parse_score(cell: str) -> Score:
+    """Shoot-out kicks and half-time scores, in brackets, are not goals."""
+    text = tidy(cell).casefold().removeprefix("'")
+    if text in MISSING or NO_SCORE.fullmatch(text):
+        return Score()
+    if found := SCORE.fullmatch(text):
+        return Score(int(found[1]), int(found[2]), bool(found["awarded"]))
+    if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d:\d\d|\d\d?[-. ]+[a-z]{3}|[a-z]{3}[- ]\d\d", text):
+        raise ValueError("looks like a score that a spreadsheet turned into a date or time. Retype it as text.")
+    raise ValueError("is not a score such as 2-1. Correct it, or name the goal columns with --column.")
+
+
+def parse_status(cell: str) -> str | None:
+    text = parse_text(cell)
+    status = text and next((name for name, words in STATUS_WORDS.items() if words.fullmatch(text.casefold())), None)
+    if text and not status:
+        raise ValueError("is not a status such as played, awarded or postponed. Correct it, or use --ignore-column.")
+    return status
+
+
+def status_in_note(cell: str) -> str | None:
+    return next((name for name, words in NOTE_WORDS.items() if words.search(tidy(cell).casefold())), None)
+
+
+def parse_flag(cell: str) -> bool:
+    text = tidy(cell).casefold()
+    if text not in YES | NO | MISSING:
+        raise ValueError("is neither yes nor no. Correct it, or use --ignore-column.")
+    return text in YES
