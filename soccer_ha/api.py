@@ -1,13 +1,17 @@
 """The function behind each command, for notebooks and scripts. See docs/python-api.md."""
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimation.question import Question
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.stages.catalogue import leagues_of
 from soccer_ha.stages.clean import clean
 from soccer_ha.stages.doctor import doctor
+from soccer_ha.stages.estimate import estimate
 from soccer_ha.stages.fit import fit
 from soccer_ha.stages.import_matches import import_matches
+from soccer_ha.stages.power import power
+from soccer_ha.stages.predict import predict
 from soccer_ha.stages.report import report
 from soccer_ha.stages.run import demo, run
 from soccer_ha.stages.scrape import scrape
@@ -15,6 +19,7 @@ from soccer_ha.stages.simulate import simulate
 from soccer_ha.workspace import Workspace
 
 __all__ = [
+    "Question",
     "ReadOptions",
     "Sampling",
     "SoccerhaError",
@@ -22,9 +27,12 @@ __all__ = [
     "clean",
     "demo",
     "doctor",
+    "estimate",
     "fit",
     "import_matches",
     "leagues_of",
+    "power",
+    "predict",
     "report",
     "run",
     "scrape",

@@ -5,6 +5,7 @@ import json
 import platform
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -24,7 +25,9 @@ PROVENANCE_KEY = "soccerha"
 
 class DamagedArtefact(SoccerhaError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged, or is not soccerha's. Run the command that writes it again.")
+        super().__init__(
+            f"{path} is damaged, or is not soccerha's. Delete it, and run again the command that wrote it."
+        )
 
 
 @dataclass(frozen=True)
@@ -84,22 +87,28 @@ def parse_provenance(text: str | bytes, path: Path) -> Provenance:
     return Provenance(**record)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, so that a failure leaves the earlier file as it was."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write all, then move all into place, so that a failure leaves the earlier files as they were."""
+    scratch = {path: path.with_name(f".{uuid.uuid4().hex}.part") for path in files}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            scratch.write_bytes(content)
-            scratch.replace(path)
-        finally:
-            if scratch.exists():
-                scratch.unlink()
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            scratch[path].write_bytes(content)
+        for path in files:
+            scratch[path].replace(path)
     except OSError as error:
         raise SoccerhaError(
             f"Cannot write {path}: {error.strerror}. Earlier results are intact; "
             "check the folder's free space and permissions, then run the command again."
         ) from error
+    finally:
+        for leftover in scratch.values():
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    write_files({path: content})
 
 
 def parquet_bytes(table: pd.DataFrame, provenance: Provenance) -> bytes:

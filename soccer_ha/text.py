@@ -1,6 +1,7 @@
 """Keep names from the data as plain text, wherever they are written."""
 
 import re
+import unicodedata
 
 import pandas as pd
 
@@ -17,6 +18,7 @@ LATEX = {
     "*": "{*}",
     "′": "$'$",
     "−": "$-$",
+    "→": r"$\rightarrow$",
     "±": r"$\pm$",
     "α": r"$\alpha$",
     "γ": r"$\gamma$",
@@ -64,3 +66,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def probability(value: float) -> str:
     """Draws cannot show that something is certain."""
     return ">0.999" if value > 0.9995 else "<0.001" if value < 0.0005 else f"{value:.3f}"
+
+
+def slug(name: str) -> str:
+    """A safe file name."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return re.sub(r"[^a-z0-9]+", "-", plain)[:60].strip("-") or "league"

@@ -170,3 +170,63 @@ def test_the_command_keeps_names_as_text_and_loses_no_file(soccerha, tmp_path):
     assert api.import_matches(tmp_path / "all.csv").matches.equals(api.import_matches(tmp_path / "mine.csv").matches)
     assert "not an earlier import" in soccerha("import", "all.csv", "--out", "mine.csv").stderr
     assert "one of the inputs" in soccerha("import", "all.csv", "--out", "all.csv").stderr
+
+
+def test_pasted_tables_lose_no_rows(read):
+    first, second = f"{HEADER}\n2019-09-01,A,B,1,0\n", "2019-09-02,B,A,2,0,500\n"
+    assert len(read(f"{first}{HEADER},Attendance\n{second}").matches) == 2
+    with pytest.raises(api.SoccerhaError, match="line 3: a second table"):
+        read(f"{first}Date,Home Team,Away Team,Away Goals,Home Goals\n{second}")
+
+
+def test_kick_off_times_are_not_scores(read):
+    rows = "2019-09-01,A,{},B\n2019-09-02,B,{},A\nTBC,A,,C"
+    assert list(read("Date,Home,Score,Away\n" + rows.format("2:1", "19:45")).matches["status"]) == [
+        "played",
+        "unplayed",
+    ]
+    assert list(read("Date,Home,Score,Away\n" + rows.format("31:28", "19:25")).matches["away_goals"]) == [28, 25]
+
+
+@pytest.mark.parametrize(
+    ("note", "status"),
+    [
+        ("Abandoned after 60 mins", "unplayed"),
+        ("Home walkover", "awarded"),
+        ("Result awarded by league", "awarded"),
+        ("Awarded penalty in 90th min", "played"),
+        ("Postponed due to snow; played on this date", "played"),
+        ("Smith suspended", "played"),
+    ],
+)
+def test_notes(read, note, status):
+    assert read(f"{HEADER},Notes\n2019-09-01,A,B,1,0,{note}").matches["status"][0] == status
+
+
+def test_json_matches_may_list_their_goals(read):
+    match = {"date": "2019-09-01", "team1": "A", "team2": "B", "score": {"ft": [1, 1], "et": [2, 1]}}
+    table = read(json.dumps([match | {"goals1": [{"name": "X", "score1": 1, "score2": 0}]}])).matches
+    assert table[["home_goals", "away_goals"]].to_numpy().tolist() == [[2, 1]]
+
+
+def test_a_bare_year_means_the_same_in_every_input(read):
+    autumn, spring = f"{HEADER},Season\n2023-09-01,A,B,1,0,2023", f"{HEADER},Season\n2024-03-01,B,A,1,0,2023"
+    table = read(autumn, f"{spring}\n2024-09-01,A,B,1,0,2024").matches
+    assert list(table["season"]) == ["2023-2024", "2023-2024", "2024-2025"]
+
+
+def test_files_are_one_league_only_if_their_results_agree(tmp_path):
+    def leagues_and_matches(other_rows):
+        (tmp_path / "first.csv").write_text(f"{HEADER}\n2019-09-01,A,B,1,0\n2019-09-08,B,A,2,2\n2019-09-15,A,C,3,0")
+        (tmp_path / "second.csv").write_text(f"{HEADER}\n2019-09-01,A,B,1,0\n{other_rows}")
+        table = api.import_matches(tmp_path).matches
+        return table["league"].nunique(), len(table)
+
+    assert leagues_and_matches("2019-09-08,B,A,0,5") == (2, 5)
+    assert leagues_and_matches("2019-09-08,B,A,2,2\n2019-09-16,A,C,3,0") == (1, 3)
+
+
+def test_half_converted_dates_are_refused(read):
+    rows = "".join(f"2019-0{month}-09,A,B,1,0\n" for month in range(1, 7))
+    with pytest.raises(api.SoccerhaError, match="swapped their days and months"):
+        read(f"{HEADER}\n{rows}19/09/2019,B,A,1,0")

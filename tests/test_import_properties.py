@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soccer_ha.matches.seasons import infer_seasons, standard_label
+from soccer_ha.matches.seasons import infer_seasons, standard_labels
 from soccer_ha.sources.files.dates import parse_date, parse_dates
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import Score, parse_score
@@ -41,7 +41,8 @@ def test_a_season_of_dates_round_trips(first, form):
 @given(st.integers(1990, 2024), st.sampled_from(["{0}", "{1}", "{0}/{1}", "{0}-{3:02}", "{2:02}{3:02}"]))
 def test_every_spelling_of_a_winter_season_agrees(year, form):
     label = form.format(year, year + 1, year % 100, (year + 1) % 100)
-    assert standard_label(label, year, year + 1) == f"{year}-{year + 1}"
+    spans = pd.DataFrame({"min": [pd.Timestamp(year, 8, 10)], "max": [pd.Timestamp(year + 1, 5, 20)]}, [label])
+    assert standard_labels(spans) == {label: f"{year}-{year + 1}"}
 
 
 @pytest.mark.parametrize("promoted", [0, 2])

@@ -38,13 +38,16 @@ def test_each_specification_accounts_for_what_it_leaves_out():
         ),
         LEAGUE,
     )
-    assert reasons_set_aside(cleaned, GOALS, True).dropna().to_dict() == {7: "not played", 9: "play-off visitor"}
+    assert reasons_set_aside(cleaned, GOALS, True).dropna().to_dict() == {
+        7: "not played",
+        9: "with a team of 3 matches or fewer",
+    }
     assert reasons_set_aside(cleaned, YELLOW_CARDS, False).dropna().to_dict() == {
         5: "listed twice",
         6: "awarded, not played out",
         7: "not played",
         8: "yellow cards unknown",
-        9: "play-off visitor",
+        9: "with a team of 3 matches or fewer",
     }
 
 

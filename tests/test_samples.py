@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from soccer_ha import api
+from soccer_ha.matches.seasons import infer_seasons
 from soccer_ha.sources.fbref.pages import read_page
 
 
@@ -107,3 +108,14 @@ def test_five_leagues_get_the_right_seasons(shared):
         source = pd.concat(pd.read_csv(path, usecols=["Date"], encoding="latin-1") for path in folder.iterdir())
         assert season == f"20{folder.name[:2]}-20{folder.name[2:]}"
         assert sorted(rows["date"]) == sorted(pd.to_datetime(source["Date"], dayfirst=True))
+
+
+def test_seasons_of_partial_data(shared):
+    table = api.import_matches([shared / f"samples/football_data/{y}{y + 1}/E0.csv" for y in range(18, 23)]).matches
+    parts = (
+        table[table["date"].between("2021-07-01", "2022-08-22")],
+        table[table["date"].between("2020-06-01", "2021-07-01")],
+        table[(table["home"] == "Arsenal") | (table["away"] == "Arsenal")],
+    )
+    for part in parts:
+        assert infer_seasons(part, calendar_year=False).sort_index().equals(part["season"])

@@ -46,7 +46,9 @@ def test_paired_comparisons_equals_its_stan_fit():
 def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspace):
     whole = finished_demo[1].simulated.estimates
     assert len(api.simulate(demo_workspace, seasons=4).estimates) == 18 * 4 * 4
-    demo_workspace.simulation.rename(demo_workspace.simulation.with_name("unfinished.parquet"))
+    spare = demo_workspace.simulation.with_name("spare.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(spare), whole)
+    demo_workspace.simulation.replace(spare)
     pd.testing.assert_frame_equal(api.simulate(demo_workspace, seasons=5, workers=1).estimates, whole)
     assert whole["monte_carlo_error"].max() <= 0.005
     assert [path.name for path in demo_workspace.simulation.parent.iterdir()] == ["estimates.parquet"]

@@ -1,17 +1,18 @@
 """Arguments and printing only. Commands import their work when called, so that `--help` is instant."""
 
 import io
+import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
-from soccer_ha.cli import paper, reading, setup
+from soccer_ha.cli import estimating, paper, reading, setup
 from soccer_ha.errors import SoccerhaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (paper, reading, setup):
+for group in (estimating, reading, paper, setup):
     app.add_typer(group.commands)
 
 
@@ -31,6 +32,8 @@ def _root(
 
 
 def main() -> None:
+    # The matrices are small, and BLAS threads would only compete with the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

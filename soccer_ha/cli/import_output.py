@@ -7,7 +7,7 @@ import pandas as pd
 
 from soccer_ha.cli.printing import print_table
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, known_outcomes
-from soccer_ha.progress import printable, warn
+from soccer_ha.progress import printable, say, warn
 from soccer_ha.sources.importing import Imported
 from soccer_ha.text import counted
 
@@ -34,10 +34,24 @@ def print_imported(imported: Imported) -> None:
     print_warnings(imported)
 
 
+def say_how_it_was_read(imported: Imported) -> None:
+    """The short form, on standard error, for commands whose result is something else."""
+    table = imported.matches
+    seasons = len(table[["league", "season"]].drop_duplicates())
+    found = ", found from the dates; `soccerha import` shows them" if len(imported.inferred_seasons) else ""
+    say(
+        f"Read {counted(len(table), 'match', 'matches')} in {counted(table['league'].nunique(), 'league')} "
+        f"and {counted(seasons, 'league season')}{found}."
+    )
+    for line in reading_notes(imported):
+        say(line)
+    print_warnings(imported)
+
+
 def reading_notes(imported: Imported) -> Iterator[str]:
     if imported.paired_names:
         pairs = [f"{other} = {name}" for other, name in imported.paired_names.items()]
-        yield printable(f"Teams paired between inputs by dates and scores: {_some(pairs, MAX_LISTED)}.")
+        yield printable(f"The same matches go by other names in another input, so: {_some(pairs, MAX_LISTED)}.")
     places = defaultdict(list)
     for item in imported.set_aside:
         places[item.reason].append(item.where)

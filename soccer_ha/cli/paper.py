@@ -127,7 +127,6 @@ def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
 
     results = api.demo(seed=seed, workers=workers)
     print("SIMULATED DATA: these leagues are made up, and say nothing about real football.\n")
-    paper_output.print_truth()
     paper_output.print_fitted(results.fitted)
     paper_output.print_reported(results.reported)
     paper_output.exit_if_any_failed(results.fitted)

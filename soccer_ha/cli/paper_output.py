@@ -3,13 +3,11 @@
 from collections import defaultdict
 from itertools import groupby
 
-import typer
-
-from soccer_ha.cli.printing import print_table
+from soccer_ha.cli.printing import exit_if_failed, print_table
 from soccer_ha.matches.cleaning import LATER, POST, PRE
 from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
-from soccer_ha.models.summaries import Summary
-from soccer_ha.progress import say, warn
+from soccer_ha.progress import warn
+from soccer_ha.report.sentences import with_interval
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
 from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share
 from soccer_ha.stages.clean import Cleaned
@@ -17,7 +15,7 @@ from soccer_ha.stages.fit import FitResults
 from soccer_ha.stages.report import Reported
 from soccer_ha.stages.scrape import Scraped
 from soccer_ha.stages.simulate import Simulated
-from soccer_ha.text import counted, interval, probability, signed
+from soccer_ha.text import counted, probability, signed
 from soccer_ha.workspace import Workspace
 
 
@@ -75,28 +73,29 @@ def print_fitted(results: FitResults) -> None:
         for fit in fits:
             estimates = map(with_interval, (fit.contrast.pre, fit.contrast.post, fit.contrast.change))
             name = fit.key.league.name + (" (unchecked)" if fit.missed_gates else "")
-            rows.append((name, *estimates, probability(fit.contrast.p_decline)))
-        print_table(("League", "T (before)", "T′ (after)", "Change", "P(decline)"), rows)
+            truth = (
+                [signed(DEMO_LEAGUES[fit.key.league].change(fit.key.outcome))] if fit.key.league in DEMO_LEAGUES else []
+            )
+            rows.append((name, *estimates, probability(fit.contrast.p_decline), *truth))
+        print_table(("League", "T (before)", "T′ (after)", "Change", "P(decline)", "True change")[: len(rows[0])], rows)
         print()
     if any(not fit.key.outcome.more_is_better for fit in results.fits):
         print("In cards, a negative T favours the home side, so a positive change is a decline.\n")
+    if len({fit.key.spec for fit in results.fits}) > 1:
+        print(
+            "; ".join(f"{spec.name} is {spec.role}" for spec in dict.fromkeys(fit.key.spec for fit in results.fits))
+            + ".\n"
+        )
     for fit in results.fits:
         if fit.missed_gates:
             warn(f"{fit.key.league.name} ({fit.key.variant}) missed a gate: {'; '.join(fit.missed_gates)}.")
-
-
-def with_interval(summary: Summary) -> str:
-    return f"{signed(summary.mean)} ({interval(summary.lower, summary.upper)})"
 
 
 def exit_if_any_failed(results: FitResults) -> None:
     names = defaultdict(list)
     for key, reason in results.failures.items():
         names[key.variant, reason].append(key.league.name)
-    for (variant, reason), leagues in names.items():
-        say(f"Error: {', '.join(leagues)} ({variant}): {reason}")
-    if results.failures:
-        raise typer.Exit(1)
+    exit_if_failed({f"{', '.join(leagues)} ({variant})": reason for (variant, reason), leagues in names.items()})
 
 
 def print_simulated(simulated: Simulated) -> None:
@@ -114,13 +113,3 @@ def print_reported(reported: Reported) -> None:
     for sentence in reported.missing:
         warn(sentence)
     print(f"Tables and figures are in {reported.page.parent}. Open {reported.page}.")
-
-
-def print_truth() -> None:
-    print("The true values behind the SIMULATED leagues")
-    rows = [
-        (league.name, *map(signed, truth.goals), *map(signed, truth.yellow_cards))
-        for league, truth in DEMO_LEAGUES.items()
-    ]
-    print_table(("League", "Goals T", "Goals T′", "Cards T", "Cards T′"), rows)
-    print()

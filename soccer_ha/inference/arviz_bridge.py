@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import xarray
 
 from soccer_ha.models.design import Floats
 
@@ -22,3 +23,17 @@ def bulk_ess(draws: Floats) -> Floats:
 def mean_error(draws: Floats) -> Floats:
     """The Monte Carlo standard error of each mean."""
     return np.array([np.asarray(arviz.mcse(element, method="mean")).item() for element in np.moveaxis(draws, 2, 0)])
+
+
+def leave_one_out(log_likelihood: Floats) -> tuple[Floats, Floats]:
+    """PSIS-LOO from the axes draw and match: each match's expected log density, and its Pareto k."""
+    values = xarray.DataArray(log_likelihood[None], dims=("chain", "draw", "match"))
+    tree = xarray.DataTree.from_dict(
+        {
+            "posterior": values.isel(match=0).to_dataset(name="any"),
+            "log_likelihood": values.to_dataset(name="match_result"),
+        }
+    )
+    with warnings.catch_warnings(action="ignore"):  # the caller reports high Pareto k
+        result = arviz.loo(tree, pointwise=True, reff=1.0)
+    return np.asarray(result.elpd_i if hasattr(result, "elpd_i") else result.loo_i), np.asarray(result.pareto_k)

@@ -6,17 +6,24 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pandas as pd
 
 from soccer_ha.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, parse_provenance
 from soccer_ha.inference.diagnostics import TEAM_EFFECTS, Diagnostics
 from soccer_ha.inference.posterior import Posterior
 from soccer_ha.inference.settings import Run
+from soccer_ha.models.design import Floats
 
 DIMENSION = {
     "intercept": "season",
     "home_advantage": "period",
     "period_level": "level_period",
     "sigma": "effect",
+    "home_slope": "covariate",
+    "level_slope": "covariate",
+    "season_home_effect": "season",
+    "club_home_effect": "club",
+    "home_sigma": "home_effect",
     "attack": "team_season",
     "defence": "team_season",
 }
@@ -32,7 +39,8 @@ SAMPLE_STATS = {
 }
 
 
-def netcdf_bytes(posterior: Posterior, provenance: Provenance) -> bytes:
+def netcdf_bytes(posterior: Posterior, provenance: Provenance, matches: pd.DataFrame) -> bytes:
+    """`matches` goes into the group `constant_data`, so that predictions need no other file."""
     import xarray as xr
 
     chains, draws, _ = posterior.draws["home_advantage"].shape
@@ -53,15 +61,37 @@ def netcdf_bytes(posterior: Posterior, provenance: Provenance) -> bytes:
         for column, (name, kind) in SAMPLE_STATS.items()
         if column in posterior.sample_stats
     }
-    details = {**provenance.details, "run": asdict(posterior.run), "diagnostics": asdict(posterior.diagnostics)}
+    details = dict(provenance.details)
+    if posterior.run:
+        details |= {"run": asdict(posterior.run), "diagnostics": asdict(posterior.diagnostics)}
+    columns = {name: ("match", _storable(column)) for name, column in matches.items()}
     tree = xr.DataTree.from_dict(
         {
             "/": xr.Dataset(attrs={PROVENANCE_KEY: replace(provenance, details=details).stamped_json()}),
             "posterior": xr.Dataset(variables, {**axes, **labels}),
-            "sample_stats": xr.Dataset(stats, axes),
+            "constant_data": xr.Dataset(columns),
+            **({"sample_stats": xr.Dataset(stats, axes)} if stats else {}),
         }
     )
     return bytes(tree.to_netcdf(engine="h5netcdf"))
+
+
+def _storable(column: pd.Series) -> Floats:
+    if pd.api.types.is_numeric_dtype(column):
+        return np.asarray(column.astype("float64"))
+    return np.asarray(column.astype("str").fillna(""), object)
+
+
+def read_matches(path: Path) -> pd.DataFrame:
+    try:
+        with h5py.File(path, locking=False) as file:
+            items = {name: item for name, item in file["constant_data"].items() if name != "match"}
+            table = pd.DataFrame(
+                {name: (item.asstr() if item.dtype == object else item)[()] for name, item in items.items()}
+            )
+    except (OSError, KeyError) as error:
+        raise DamagedArtefact(path) from error
+    return table.astype({"date": "datetime64[ms]", "neutral": bool})
 
 
 def read_provenance(path: Path) -> Provenance | None:
@@ -84,5 +114,7 @@ def read_posterior(path: Path, variables: Collection[str] | None = None) -> Post
             labels = {name: tuple(item.asstr()[()]) for name, item in stored.items() if item.dtype == object}
     except (OSError, KeyError) as error:
         raise DamagedArtefact(path) from error
+    if "run" not in details:
+        return Posterior(draws, labels)
     diagnostics = Diagnostics(**details["diagnostics"] | {"missed": tuple(details["diagnostics"]["missed"])})
-    return Posterior(draws, labels, diagnostics, Run(**details["run"]), sample_stats={})
+    return Posterior(draws, labels, diagnostics, Run(**details["run"]))

@@ -1,7 +1,7 @@
 """The one path from a design and a model to a checked posterior."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import Diagnostics, diagnose
@@ -11,6 +11,7 @@ from soccer_ha.models.model import Model
 from soccer_ha.models.stan_data import program_name, stan_data
 
 Labels = Mapping[str, tuple[str, ...]]
+UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,14 +20,20 @@ class Posterior:
     """By variable, with the axes chain, draw and element."""
     labels: Labels
     """By dimension; `team` and `season_of_team` run along `team_season`."""
-    diagnostics: Diagnostics
-    run: Run
-    sample_stats: Mapping[str, Floats]
+    diagnostics: Diagnostics = UNSAMPLED
+    run: Run | None = None
+    """None for the quick approximation, which has no chains to diagnose."""
+    sample_stats: Mapping[str, Floats] = field(default_factory=dict)
 
     def pooled(self, variable: str) -> Floats:
         """All chains' draws together, with the axes draw and element."""
         values = self.draws[variable]
         return values.reshape(-1, values.shape[2])
+
+    def thinned(self, count: int) -> dict[str, Floats]:
+        """At most `count` evenly spaced draws of every variable."""
+        pooled = {name: self.pooled(name) for name in self.draws}
+        return {name: values[:: -(-len(values) // count)].astype(float) for name, values in pooled.items()}
 
 
 def sample_posterior(design: Design, model: Model, sampling: Sampling, identity: str, cores: int = 1) -> Posterior:
@@ -58,6 +65,9 @@ def design_labels(design: Design, model: Model) -> Labels:
         "level_period": tuple(design.periods[index] for index in level_periods(design, model)),
         "effect": ("attack", "defence") if model.has_defence else ("attack",),
         "team_season": tuple(f"{team} {season}" for team, season in zip(design.team_names, seasons, strict=True)),
+        "covariate": model.covariates,
+        "club": design.clubs if model.by_team else (),
+        "home_effect": ("season",) * model.by_season + ("club",) * model.by_team,
         "team": design.team_names,
         "season_of_team": seasons,
     }

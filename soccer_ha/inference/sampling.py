@@ -40,9 +40,10 @@ def sample(program: str, data: Mapping[str, Any], run: Run, seed: int, cores: in
                 show_progress=False,
             )
         except (RuntimeError, ValueError, OSError) as error:
-            reason = " ".join(str(error).split())[:300]
+            reason = str(error).strip().split("Command and output")[0].strip().splitlines()[-1][:200]
             raise SoccerhaError(
-                f"Stan stopped ({reason}). Check that the temporary folder has room, and run `soccerha doctor`."
+                f"Stan stopped: {reason} Check that the temporary folder (TMPDIR) has free space, "
+                "and run `soccerha doctor`."
             ) from error
         return _read_draws([Path(path) for path in fit.csv_files], fit.column_names)
 

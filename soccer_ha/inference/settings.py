@@ -6,6 +6,7 @@ from soccer_ha.artefacts import digest
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.models.model import Model
+from soccer_ha.models.stan_data import program_name
 
 MAX_TOTAL_DRAWS = 200_000
 
@@ -52,7 +53,7 @@ class Sampling:
 
 
 def _usual_run(model: Model) -> Run:
-    if model.likelihood == "shared-rate":
+    if program_name(model) != "poisson_totals":
         return Run(chains=4, warmup=250, draws=1000, adapt_delta=0.85, adapt_metric=True)
     return Run(chains=4, warmup=100, draws=1100)
 

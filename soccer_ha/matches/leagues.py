@@ -21,6 +21,7 @@ KEY_TYPES: dict[str, tuple[type, str]] = {
     "calendar_year": (bool, "true or false"),
     "aliases": (list, 'a list such as ["A", "B"]'),
 }
+LIST_HINT = "`soccerha leagues` lists them."
 COUNTRY_CODES = {"Spain": "ESP", "Netherlands": "NED", "Austria": "AUT", "Switzerland": "SUI", "Japan": "JPN"}
 
 
@@ -101,7 +102,7 @@ def league_by_alias(name: str, leagues: Sequence[League], country: str = "") -> 
     return None
 
 
-def find_league(name: str, leagues: Sequence[League]) -> League:
+def find_league(name: str, leagues: Sequence[League], hint: str = LIST_HINT) -> League:
     """By slug or printed name, in any letter case."""
     known = {label.casefold(): league for league in leagues for label in (league.slug, league.name)}
     wanted = " ".join(name.casefold().split())
@@ -110,10 +111,10 @@ def find_league(name: str, leagues: Sequence[League]) -> League:
     near = [label for label in known if wanted in label] or difflib.get_close_matches(wanted, known, n=1)
     slugs = list(dict.fromkeys(known[label].slug for label in near))[:3]
     suggestion = f"Did you mean {' or '.join(slugs)}? " if slugs else ""
-    raise SoccerhaError(f"Unknown league {name!r}. {suggestion}`soccerha leagues` lists them.")
+    raise SoccerhaError(f"Unknown league {name!r}. {suggestion}{hint}")
 
 
-def choose_leagues(names: Iterable[str], leagues: Sequence[League]) -> tuple[League, ...]:
+def choose_leagues(names: Iterable[str], leagues: Sequence[League], hint: str = LIST_HINT) -> tuple[League, ...]:
     """The named leagues, once each and in registry order; all of them if none is named."""
-    chosen = {find_league(name, leagues) for name in names}
+    chosen = {find_league(name, leagues, hint) for name in names}
     return tuple(league for league in leagues if league in chosen or not chosen)

@@ -1,4 +1,4 @@
-"""The things that are counted per side in a match."""
+"""The things that are measured per side in a match."""
 
 from dataclasses import dataclass
 
@@ -10,14 +10,23 @@ class Outcome:
 
     @property
     def label(self) -> str:
-        return self.name.replace("-", " ")
+        return "xG" if self.name == "xg" else self.name.replace("-", " ")
 
     @property
     def columns(self) -> tuple[str, str]:
         stem = self.name.replace("-", "_")
         return f"home_{stem}", f"away_{stem}"
 
+    @property
+    def decides_results(self) -> bool:
+        return self.name in ("goals", "points", "xg")
+
 
 GOALS = Outcome("goals", more_is_better=True)
 YELLOW_CARDS = Outcome("yellow-cards", more_is_better=False)
 PAPER_OUTCOMES = {outcome.name: outcome for outcome in (GOALS, YELLOW_CARDS)}
+KNOWN_OUTCOMES = (
+    PAPER_OUTCOMES
+    | {name: Outcome(name, more_is_better=False) for name in ("red-cards", "fouls")}
+    | {name: Outcome(name, more_is_better=True) for name in ("shots", "shots-on-target", "corners", "xg", "points")}
+)

@@ -30,9 +30,13 @@ def conform(table: pd.DataFrame) -> pd.DataFrame:
     return table.reindex(columns=[*types, *extra]).astype(types).reset_index(drop=True)
 
 
+def outcome_stems(table: pd.DataFrame) -> list[str]:
+    """The `x` of each numeric pair `home_x`, `away_x`."""
+    numeric = [name for name, kind in table.dtypes.items() if pd.api.types.is_numeric_dtype(kind)]
+    return [name[5:] for name in numeric if name.startswith("home_") and f"away_{name[5:]}" in numeric]
+
+
 def known_outcomes(table: pd.DataFrame) -> dict[str, int]:
-    """Each numeric `home_`/`away_` pair by its command-line name, with the number of matches that have it."""
-    numeric = table.select_dtypes("number")
-    stems = [name[5:] for name in numeric if name.startswith("home_") and f"away_{name[5:]}" in numeric]
-    counts = {stem: int((numeric[f"home_{stem}"] + numeric[f"away_{stem}"]).count()) for stem in stems}
+    """Each outcome by its command-line name, with the number of matches that have it."""
+    counts = {stem: int((table[f"home_{stem}"] + table[f"away_{stem}"]).count()) for stem in outcome_stems(table)}
     return {stem.replace("_", "-"): count for stem, count in counts.items() if count}

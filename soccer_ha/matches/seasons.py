@@ -1,6 +1,7 @@
 """Name seasons, and find them where a file does not."""
 
 import re
+import statistics
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from soccer_ha.matches.leagues import League
 
 Days = NDArray[np.int64]
 
-MIN_GAP, MIN_SEASON, MAX_SEASON = 14, 120, 400
+MIN_GAP, LONG_GAP, MIN_SEASON, MAX_SEASON = 14, 40, 120, 400
 REGULAR_MATCHES = 4
 FIRST_ROUNDS = 21
 REPEATED_SHARE = 0.45
@@ -34,16 +35,24 @@ def year_range(label: str) -> str | None:
     return season_name(first, first + 1)
 
 
-def standard_label(label: str, first_year: int, last_year: int) -> str:
-    """`2021` can be a calendar year, a first year, a last year or 2020-21, so its matches' years decide."""
-    label = label.removesuffix(".0")
-    if not re.fullmatch(r"\d{3,4}", label) or last_year - first_year > 1:
-        return year_range(label) or label
-    if abs(int(label) - first_year) <= 1 and abs(int(label) - last_year) <= 1:
-        return season_name(min(first_year, int(label)), max(last_year, int(label)))
-    short = int(label) // 100
-    start = next((year for year in (first_year, first_year - 1) if year % 100 == short), None)
-    return season_name(start, start + 1) if start and (short + 1) % 100 == int(label) % 100 else label
+def standard_labels(spans: pd.DataFrame) -> dict[str, str]:
+    """One league's season labels in one spelling, given each label's `min` and `max` date.
+
+    `2021` can be a calendar year, a first year, a last year or 2020-21, so the matches' dates decide.
+    """
+    labels, years = {}, {}
+    votes: list[int] = []
+    for label, first, last in spans.itertuples():
+        number = int(found[1]) if (found := re.fullmatch(r"(\d{3,4})(\.0)?", label)) else 0
+        if last.year - 1 <= number <= first.year + 1 and last.year - first.year <= 1:
+            years[label] = number
+            offset = (last.year > number) - (first.year < number)
+            votes += [offset] if offset or first.month <= 6 < last.month else []
+        else:
+            short = (year for year in (first.year, first.year - 1) if number == year % 100 * 100 + (year + 1) % 100)
+            labels[label] = next((season_name(year, year + 1) for year in short), year_range(label) or label)
+    usual = statistics.mode(votes) if votes else 0
+    return labels | {label: season_name(*sorted((year, year + usual))) for label, year in years.items()}
 
 
 def seasons_from_start(dates: pd.Series, month_day: str) -> pd.Series:
@@ -92,7 +101,8 @@ def _openings(schedule: _Schedule) -> list[int]:
     for length, day in gaps:
         if length < MIN_GAP:
             break
-        if min(abs(day - opening) for opening in openings) > MIN_SEASON and _new_teams_arrive(schedule, day, length):
+        cuts = openings[1:] if length >= LONG_GAP else openings
+        if all(abs(day - cut) > MIN_SEASON for cut in cuts) and _new_teams_arrive(schedule, day, length):
             openings.insert(bisect(openings, day), day)
     index = 0
     while index < len(openings):
@@ -101,7 +111,7 @@ def _openings(schedule: _Schedule) -> list[int]:
             index += 1
             continue
         inside = [gap for gap in gaps if span[0] < gap[1] <= span[-1]]
-        breaks = (day for length, day in inside if length >= 2 * MIN_GAP and _fixtures_repeat(schedule, day))
+        breaks = (day for length, day in inside if length >= 2 * MIN_GAP and _fixtures_repeat(schedule, day, length))
         openings.insert(index + 1, next(breaks, inside[0][1]))
     return openings
 
@@ -112,14 +122,16 @@ def _new_teams_arrive(schedule: _Schedule, day: int, gap: int) -> bool:
     # Without `at_once`, the next season's promoted teams would count as arriving after the pause of 2020.
     at_once = schedule.matches_per_team(day, day + FIRST_ROUNDS) > 0
     arrivals = at_once & (coming >= REGULAR_MATCHES) & (earlier < REGULAR_MATCHES)
+    if gap >= LONG_GAP and day + 90 > schedule.days[-1]:  # the new season has only just begun
+        arrivals |= at_once & (earlier == 0)
     return bool(arrivals.any() and np.median(recent[recent > 0]) >= REGULAR_MATCHES)
 
 
-def _fixtures_repeat(schedule: _Schedule, day: int) -> bool:
+def _fixtures_repeat(schedule: _Schedule, day: int, gap: int) -> bool:
     """After a pause the remaining fixtures are played; after a season's end, the old ones again."""
     teams = np.count_nonzero(schedule.matches_per_team(day, day + 90))
     most_of_a_season = int(0.75 * teams * (teams - 1)) + 1
-    earlier = schedule.fixtures(day - 2 * MAX_SEASON, day)[-most_of_a_season:]
+    earlier = schedule.fixtures(day - gap - 270, day)[-most_of_a_season:]
     coming = schedule.fixtures(day, day + 2 * FIRST_ROUNDS)
     among_old_teams = np.isin(np.divmod(coming, schedule.n_teams), np.divmod(earlier, schedule.n_teams)).all(axis=0)
     return bool(np.isin(coming, earlier).sum() >= REPEATED_SHARE * among_old_teams.sum())

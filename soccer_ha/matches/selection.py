@@ -25,7 +25,9 @@ def reasons_set_aside(table: pd.DataFrame, outcome: Outcome, as_published: bool)
         set_aside(table["duplicate"], "listed twice")
         set_aside(table["status"] == AWARDED, "awarded, not played out")
     set_aside(table.reindex(columns=outcome.columns).isna().any(axis=1), f"{outcome.label} unknown")
-    set_aside(_has_visitor(table[reason.isna()]).reindex(table.index, fill_value=False), "play-off visitor")
+    set_aside(
+        _has_visitor(table[reason.isna()]).reindex(table.index, fill_value=False), "with a team of 3 matches or fewer"
+    )
     return reason
 
 

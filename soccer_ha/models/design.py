@@ -1,7 +1,7 @@
 """A league's matches as arrays. A "team" is one team in one season."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,29 @@ class Design:
     """1, or 0 at a neutral ground."""
     home_value: Floats
     away_value: Floats
+    covariates: Mapping[str, Floats] = field(default_factory=dict)
+    """Each with mean 0 and sd 1."""
+    free_levels: tuple[int, ...] = ()
+    """The periods whose level the seasons' intercepts do not already absorb."""
+
+    def subset(self, rows: Ints) -> "Design":
+        per_match = ("period", "home", "away", "at_home", "home_value", "away_value")
+        covariates = {name: values[rows] for name, values in self.covariates.items()}
+        return replace(self, covariates=covariates, **{name: getattr(self, name)[rows] for name in per_match})
+
+    @property
+    def covariate_matrix(self) -> Floats:
+        return np.array(list(self.covariates.values())).reshape(len(self.covariates), len(self.home)).T
+
+    @property
+    def clubs(self) -> tuple[str, ...]:
+        """A club is a team through all its seasons."""
+        return tuple(sorted(set(self.team_names)))
+
+    @property
+    def home_club(self) -> Ints:
+        clubs: Ints = pd.Index(self.clubs).get_indexer(self.team_names)
+        return clubs[self.home]
 
     @property
     def season(self) -> Ints:
@@ -53,13 +76,14 @@ class Sides:
     value: Floats
 
 
-def build_design(matches: pd.DataFrame, periods: Sequence[str]) -> Design:
+def build_design(matches: pd.DataFrame, periods: Sequence[str], covariates: Sequence[str] = ()) -> Design:
     """`matches` has `season, date, home, away, neutral, period, home_value, away_value`."""
     period = pd.Index(periods).get_indexer(matches["period"])
     at_home = 1.0 - matches["neutral"].to_numpy(float)
     for index, name in enumerate(periods):
         if not at_home[period == index].any():
-            raise SoccerhaError(f"The period {name!r} has no usable match at a home ground.")
+            lack = "only neutral matches" if (period == index).any() else "no usable match"
+            raise SoccerhaError(f"The period {name!r} has {lack}, so its home advantage cannot be estimated.")
     seasons = matches.groupby("season")["date"].min().sort_values(kind="stable").index
     season = np.tile(seasons.get_indexer(matches["season"]), 2)
     name_index, names = pd.factorize(pd.concat([matches["home"], matches["away"]]), sort=True)
@@ -75,6 +99,10 @@ def build_design(matches: pd.DataFrame, periods: Sequence[str]) -> Design:
         at_home=at_home,
         home_value=matches["home_value"].to_numpy(float),
         away_value=matches["away_value"].to_numpy(float),
+        covariates={
+            name: _standardised(matches[covariate_column(i)].to_numpy(float)) for i, name in enumerate(covariates)
+        },
+        free_levels=_free_levels(season[: len(matches)], period),
     )
 
 
@@ -89,19 +117,41 @@ def sides_of(design: Design, model: Model) -> Sides:
     )
 
 
-def level_periods(design: Design, model: Model) -> list[int]:
-    """The periods that get a level: all but the first, less those that the seasons' intercepts already absorb."""
-    if not model.period_level:
-        return []
-    season, period = np.unique([design.season, design.period], axis=1)
-    columns = np.eye(len(design.seasons))[season]
+def covariate_column(index: int) -> str:
+    """A user's own name for it might clash with another column, or not suit a file."""
+    return f"covariate_{index + 1}"
+
+
+def unlinked_groups(design: Design) -> list[tuple[str, str, str]]:
+    """Each season in which some teams are not linked by any chain of matches, with two such teams."""
+    group = np.arange(design.n_teams)
+    while (group[design.home] != group[design.away]).any():
+        lowest = np.minimum(group[design.home], group[design.away])
+        for side in (design.home, design.away):
+            np.minimum.at(group, side, lowest)
+    leaders = np.unique(group)
+    by_season = {name: leaders[design.team_season[leaders] == index] for index, name in enumerate(design.seasons)}
+    return [(name, design.team_names[t[0]], design.team_names[t[1]]) for name, t in by_season.items() if len(t) > 1]
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / values.std())
+
+
+def _free_levels(season: Ints, period: Ints) -> tuple[int, ...]:
+    season, period = np.unique([season, period], axis=1)
+    columns = np.eye(season.max() + 1)[season]
     kept = []
-    for candidate in range(1, len(design.periods)):
+    for candidate in range(1, period.max() + 1):
         widened = np.column_stack([columns, period == candidate])
         if np.linalg.matrix_rank(widened) == widened.shape[1]:
             kept.append(candidate)
             columns = widened
-    return kept
+    return tuple(kept)
+
+
+def level_periods(design: Design, model: Model) -> list[int]:
+    return list(design.free_levels) if model.period_level and model.has_level else []
 
 
 def home_advantage_prior(design: Design, model: Model) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ EMPIRICAL_BAYES_WIDTH = 3
 @dataclass(frozen=True)
 class Specification:
     name: str
-    purpose: str
+    role: str
     rows_as_published: bool
     released_code: bool = False
     period_level: bool = False
@@ -37,10 +37,10 @@ class Specification:
 
 
 PUBLISHED = Specification(
-    "published", "the paper's printed numbers", rows_as_published=True, released_code=True, empirical_bayes=True
+    "published", "the reproduction", rows_as_published=True, released_code=True, empirical_bayes=True
 )
-STATED = Specification("stated", "the paper's equations as written", rows_as_published=True, empirical_bayes=True)
-REVISED = Specification("revised", "the best answer from the data", rows_as_published=False, period_level=True)
+STATED = Specification("stated", "the equations as written", rows_as_published=True, empirical_bayes=True)
+REVISED = Specification("revised", "the one to quote", rows_as_published=False, period_level=True)
 SPECIFICATIONS = {spec.name: spec for spec in (PUBLISHED, STATED, REVISED)}
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES
-from soccer_ha.models.specification import PUBLISHED
+from soccer_ha.models.specification import PUBLISHED, REVISED
 from soccer_ha.report.figures.arrows import arrows_chart, league_arrows
 from soccer_ha.report.figures.ridges import change_chart, periods_chart
 from soccer_ha.report.figures.strengths import strengths_chart
@@ -11,7 +11,7 @@ from soccer_ha.report.figures.style import Chart
 from soccer_ha.report.league_tables import advantage_table, sample_size_table, sample_table
 from soccer_ha.report.printed import beside_printed
 from soccer_ha.report.results import Results, SpecResults
-from soccer_ha.report.simulation_table import TABLE2_KEYS, published_bias_table
+from soccer_ha.report.simulation_table import TABLE2_KEYS, published_bias_table, revised_bias_table
 from soccer_ha.report.table import Table
 from soccer_ha.workspace import ARCHIVE, DEMO, FBREF, FOOTBALL_DATA
 
@@ -37,6 +37,8 @@ def spec_tables(results: Results, spec: SpecResults) -> list[Table]:
         tables.append(published_bias_table(results.simulation))
     if results.source == ARCHIVE:
         tables = [_with_printed(table) for table in tables]
+    if results.simulation is not None and spec.spec == REVISED:
+        tables.append(revised_bias_table(results.simulation))
     return sorted(tables, key=lambda table: table.name)
 
 
@@ -54,7 +56,10 @@ def spec_charts(results: Results, spec: SpecResults) -> list[Chart]:
 
 
 def _label(results: Results, spec: SpecResults) -> str:
-    return f"Specification: {spec.spec.name}. Source: {source_name(results.source)}."
+    unchecked = any(fit.posterior.diagnostics.missed for fits in spec.variants.values() for fit in fits.values())
+    role = "" if len(results.specs) == 1 else f" ({spec.spec.role})"
+    label = f"Specification: {spec.spec.name}{role}. Source: {source_name(results.source)}."
+    return f"{label} Some fits are unchecked." if unchecked else label
 
 
 def _with_printed(table: Table) -> Table:

@@ -21,6 +21,7 @@ class Folded:
 
     summary: str
     blocks: Sequence["Block"]
+    open: bool = False
 
 
 Block = str | Bullets | Table | Chart | Folded
@@ -38,6 +39,13 @@ class Page:
     subtitle: str
     sections: Sequence[Section]
     banner: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    folders: Mapping[str, Sequence[Table | Chart]]
+    """What is written as files of its own, by subfolder."""
+    page: Page
 
 
 def render_page(page: Page, images: Mapping[Chart, bytes]) -> bytes:

@@ -4,7 +4,14 @@ import pandas as pd
 
 from soccer_ha.report.table import Table
 from soccer_ha.simulation.seasons import NORMAL, POISSON
-from soccer_ha.simulation.study import CELL_COLUMNS, HIGH_R_HAT, PAPER_ESTIMATORS, high_r_hat_share
+from soccer_ha.simulation.study import (
+    CELL_COLUMNS,
+    HIGH_R_HAT,
+    PAPER_ESTIMATORS,
+    POISSON_ESTIMATOR,
+    SUM_TO_ZERO,
+    high_r_hat_share,
+)
 from soccer_ha.text import counted, signed
 
 TABLE2_KEYS = [*CELL_COLUMNS, "estimator"]
@@ -32,6 +39,16 @@ def bias_data(estimates: pd.DataFrame, truth: pd.Series, estimators: tuple[str, 
 def published_bias_table(estimates: pd.DataFrame) -> Table:
     data = bias_data(estimates, estimates["true_advantage"], PAPER_ESTIMATORS)
     return _table(data, estimates, "Bias is the estimate minus T*, and the regression uses treatment coding.")
+
+
+def revised_bias_table(estimates: pd.DataFrame) -> Table:
+    is_poisson = estimates["estimator"] == POISSON_ESTIMATOR
+    truth = estimates["true_advantage"].where(is_poisson, estimates["expected_margin"])
+    convention = (
+        "Each estimator is scored on its own scale: the Poisson one, which is for average teams, against T*, and the "
+        "others against the season's expected margin."
+    )
+    return _table(bias_data(estimates, truth, (*PAPER_ESTIMATORS, SUM_TO_ZERO)), estimates, convention)
 
 
 def _table(data: pd.DataFrame, estimates: pd.DataFrame, convention: str) -> Table:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import GOALS, Outcome
 from soccer_ha.matches.schema import PLAYED, conform
 from soccer_ha.simulation.seasons import double_round_robin
 
 RESTART, CLOSED_UNTIL = date(2020, 6, 1), date(2020, 12, 31)
-SHARE_AFTER_RESTART = 0.4
+SHARE_AFTER_RESTART = 0.5
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Truth:
     goals: tuple[float, float]
     yellow_cards: tuple[float, float]
     card_covariance: float = 0.4
+
+    def change(self, outcome: Outcome) -> float:
+        before, after = self.goals if outcome == GOALS else self.yellow_cards
+        return after - before
 
 
 DEMO_LEAGUES = {
@@ -34,7 +39,7 @@ DEMO_LEAGUES = {
 
 
 def simulate_league(
-    league: League, truth: Truth, rng: np.random.Generator, n_teams: int = 18, n_seasons: int = 3
+    league: League, truth: Truth, rng: np.random.Generator, n_teams: int = 24, n_seasons: int = 2
 ) -> pd.DataFrame:
     """A match table from Models (3) and (4). The last season is cut by the restart."""
     seasons = [_season(truth, rng, n_teams, years_ago) for years_ago in reversed(range(n_seasons))]

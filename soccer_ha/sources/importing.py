@@ -9,8 +9,8 @@ import pandas as pd
 from soccer_ha.artefacts import file_digest
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, league_by_alias
-from soccer_ha.matches.schema import SIDES, conform
-from soccer_ha.matches.seasons import infer_seasons, seasons_from_start, standard_label
+from soccer_ha.matches.schema import SIDES, conform, known_outcomes
+from soccer_ha.matches.seasons import infer_seasons, seasons_from_start, standard_labels
 from soccer_ha.matches.team_names import likely_misspellings, name_key, usual_spellings
 from soccer_ha.sources.fbref.joining import page_readings
 from soccer_ha.sources.fbref.pages import Page, is_html, read_page
@@ -18,10 +18,19 @@ from soccer_ha.sources.files.columns import NotResults, simplified
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
-from soccer_ha.sources.merging import INPUT, SCORE, adopted_leagues, merge_copies, pair_teams, superseded_fixtures
+from soccer_ha.sources.merging import (
+    INPUT,
+    SCORE,
+    adopted_leagues,
+    aligned_dates,
+    merge_copies,
+    pair_teams,
+    superseded_fixtures,
+)
 from soccer_ha.sources.reading import PLACE, Reading, SetAside
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".parquet", ".json", ".jsonl", ".html", ".htm")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".html", ".htm")
+CODED_LAYOUTS = frozenset(("div", "fthg", "hgoal"))
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Imported:
     set_aside: list[SetAside]
     warnings: list[str]
     paired_names: dict[str, str]
-    """Team names in a later input, and the names that an earlier input gives the same teams."""
+    """Names of leagues and teams in one input, and the names that another input gives them."""
     inferred_seasons: pd.DataFrame
     """`league, season, first, last`"""
     input_digests: dict[str, str] = field(default_factory=dict)
@@ -126,8 +135,10 @@ def combine(
     table = _with_team_names(table, options)
     guessed = table[INPUT].map(pd.Series([reading.league_is_guessed for reading in readings]))
     table["league"] = _mapped(table["league"], usual_spellings(table["league"]))
-    table["league"] = _mapped(table["league"], adopted_leagues(table, guessed))
+    adopted = adopted_leagues(table, guessed)
+    table["league"] = _mapped(table["league"], adopted)
     table, paired = pair_teams(table)
+    table["date"], table["season"] = aligned_dates(table), _standard_seasons(table)
     inferred = _fill_seasons(table, readings, options, leagues)
 
     def place(row: pd.Series) -> str:
@@ -151,8 +162,10 @@ def combine(
         f'{rare!r} may be a misspelling of {usual!r}. If so, add --rename "{rare}={usual}".'
         for rare, usual in likely_misspellings(unique)
     ]
+    if not {"goals", "points"} & known_outcomes(unique).keys():
+        warnings.append("No match has goals or points. If the input holds them, name them with --column.")
     unique = unique.drop(columns=[INPUT, PLACE]).sort_values(["league", "date", *SIDES], kind="stable")
-    return Imported(conform(unique), totals, set_aside, warnings, paired, inferred)
+    return Imported(conform(unique), totals, set_aside, warnings, adopted | paired, inferred)
 
 
 def _result(row: pd.Series) -> str:
@@ -186,7 +199,7 @@ def _with_one_type_per_column(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _named(reading: Reading, options: ReadOptions, leagues: Sequence[League]) -> pd.DataFrame:
-    """With leagues by their registered names, and seasons in one spelling."""
+    """With leagues by their registered names."""
     table = reading.matches
     if options.league_name:
         known = league_by_alias(options.league_name, leagues)
@@ -195,10 +208,18 @@ def _named(reading: Reading, options: ReadOptions, leagues: Sequence[League]) ->
         named = table["league"] if reading.league_is_final else _league_names(table, reading, leagues)
         renamed = _renamed(table["league"], options)
         league = _renamed(named, options).mask(renamed != table["league"], renamed)
-    years = table["date"].dt.year.groupby([league, table["season"]]).agg(["min", "max"])
-    labels = pd.Series([standard_label(key[1], *span) for key, *span in years.itertuples()], years.index, "str")
-    season = labels.reindex(pd.MultiIndex.from_arrays([league, table["season"]])).set_axis(table.index)
-    return table.assign(league=league, season=season)
+    return table.assign(league=league)
+
+
+def _standard_seasons(table: pd.DataFrame) -> pd.Series:
+    spans = table.groupby(["league", "season"])["date"].agg(["min", "max"])
+    labels = {
+        (league, label): standard
+        for league, rows in spans.groupby("league")
+        for label, standard in standard_labels(rows.droplevel("league")).items()
+    }
+    standard = pd.Series([labels[key] for key in spans.index], spans.index, "str")
+    return standard.reindex(pd.MultiIndex.from_frame(table[["league", "season"]])).set_axis(table.index)
 
 
 def _league_names(table: pd.DataFrame, reading: Reading, leagues: Sequence[League]) -> pd.Series:
@@ -210,6 +231,8 @@ def _league_names(table: pd.DataFrame, reading: Reading, leagues: Sequence[Leagu
     for name, country, gender in qualifiers.drop_duplicates().itertuples(index=False):
         spellings = [name, *(word for word in name.split() if "." in word and reading.league_is_guessed)]
         known = next(filter(None, (league_by_alias(word, leagues, country) for word in spellings)), None)
+        if known and name == known.football_data and CODED_LAYOUTS.isdisjoint(map(simplified, reading.headers)):
+            known = None  # somebody's own division D1
         plain = known.name if known else name if country.casefold() in name.casefold() else f"{country} {name}"
         names.append(f"{plain} (women)" if gender[:1].casefold() in ("f", "w") else plain)
     group = qualifiers.groupby(list(qualifiers), sort=False).ngroup()

@@ -10,20 +10,63 @@ from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED
 
 INPUT = "_input"
 SCORE = ["home_goals", "away_goals"]
+MIN_RESULTS_WITHOUT_NAMES = 30
 MIN_VOTES, MIN_AGREEMENT = 5, 0.8
 PREFERENCE = {AWARDED: 0, PLAYED: 1, UNPLAYED: 2}
 
 
 def adopted_leagues(table: pd.DataFrame, guessed: pd.Series) -> dict[str, str]:
-    """A league that is named after its file takes the name of one with which it shares matches."""
-    if not guessed.any() or table["league"].nunique() == 1:
+    """A league that is named after its file takes the name of one that has nearly all the same results.
+
+    Only the dates that both cover count. If the teams' names differ too, there must be many results.
+    """
+    if not set(SCORE) <= set(table.columns) or not guessed.any():
         return {}
-    order = guessed.sort_values(kind="stable").index
-    ordered = table.loc[order]
-    keys = ["date", *SIDES, *table.columns.intersection(SCORE)]
-    first = ordered.groupby(keys, dropna=False, sort=False)["league"].transform("first")
-    shared = guessed[order] & (first != ordered["league"])
-    return dict(zip(ordered.loc[shared, "league"], first[shared], strict=True))
+    scored = (
+        table[["league", "date", *SIDES, *SCORE]]
+        .dropna()
+        .loc[lambda rows: guessed[rows.index].sort_values(kind="stable").index]
+    )
+    leagues = dict(list(scored.groupby("league", sort=False)))
+    adopted: dict[str, str] = {}
+    for name, other in combinations(leagues, 2):
+        if (
+            other not in adopted
+            and guessed[leagues[other].index].all()
+            and _same_results(leagues[name], leagues[other])
+        ):
+            adopted[other] = adopted.get(name, name)
+    return adopted
+
+
+def _same_results(known: pd.DataFrame, other: pd.DataFrame) -> bool:
+    shared = other[other["date"].between(known["date"].min(), known["date"].max())]
+    keys = ["date", *SCORE, *(SIDES if len(shared) < MIN_RESULTS_WITHOUT_NAMES else ())]
+    found = (
+        pd.concat([shared.value_counts(keys), known.value_counts(keys)], axis=1).fillna(0).min(axis=1).sum()
+        if len(shared)
+        else 0
+    )
+    return bool(found and found >= 0.9 * len(shared))
+
+
+def aligned_dates(table: pd.DataFrame) -> pd.Series:
+    """Time zones can put one match on neighbouring days in two inputs. The earlier input's date is used."""
+    if not set(SCORE) <= set(table.columns) or table[INPUT].nunique() == 1:
+        return table["date"]
+    keys = ["league", *SIDES, *SCORE]
+    scored = table[[*keys, "date", INPUT]].dropna().reset_index()
+    pairs = pd.concat(
+        scored.merge(
+            scored.assign(date=scored["date"] + pd.Timedelta(days=days), earlier=scored["date"]),
+            on=[*keys, "date"],
+            suffixes=("", "_other"),
+        )
+        for days in (-1, 0, 1)
+    )
+    pairs = pairs[pairs[INPUT] > pairs[f"{INPUT}_other"]]
+    pairs = pairs[~pairs["index"].isin(pairs.loc[pairs["earlier"] == pairs["date"], "index"])]
+    return pairs.groupby("index")["earlier"].first().reindex(table.index).fillna(table["date"])
 
 
 def pair_teams(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -85,15 +128,20 @@ def merge_copies(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     agrees = pd.Series((same.to_numpy() == same.loc[kept].to_numpy()).all(axis=1), copies.index)
     merged = copies[agrees].groupby(kept[agrees]).first().copy()
     merged["neutral"] = copies.loc[agrees, "neutral"].groupby(kept[agrees]).any()
-    dropped = copies.assign(kept=kept, conflict=~agrees & (copies["status"] != UNPLAYED))[kept != copies.index]
+    dropped = copies.assign(kept=kept, conflict=~agrees & ~_is_fixture(copies))[kept != copies.index]
     unique = pd.concat([table.drop(copies.index), merged.astype(table.dtypes)]).sort_index()
     return unique, dropped.sort_index()
+
+
+def _is_fixture(table: pd.DataFrame) -> pd.Series:
+    """An abandoned match is unplayed too, but has a score."""
+    return (table["status"] == UNPLAYED) & table.reindex(columns=SCORE).isna().all(axis=1)
 
 
 def superseded_fixtures(table: pd.DataFrame) -> pd.Index:
     """Fixtures that an older input lists under a date from which they were later moved."""
     keys = ["league", "season", *SIDES]
-    pending = table.loc[table["status"] == UNPLAYED, [*keys, INPUT]]
+    pending = table.loc[_is_fixture(table), [*keys, INPUT]]
     if pending.empty or table[INPUT].nunique() == 1:
         return pending.index[:0]
     listed = table.groupby([*keys, INPUT]).size().groupby(keys).max()

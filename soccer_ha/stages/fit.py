@@ -3,22 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import pandas as pd
-
 from soccer_ha.artefacts import Provenance, digest, write_bytes
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import netcdf_bytes, read_posterior, read_provenance
-from soccer_ha.inference.posterior import sample_posterior
+from soccer_ha.inference.netcdf import read_posterior, read_provenance
 from soccer_ha.inference.programs import compile_programs, program_source
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.toolchain import toolchain
+from soccer_ha.inference.tasks import FitTask, run_fit_task
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.leagues import choose_leagues
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
-from soccer_ha.models.design import build_design
 from soccer_ha.models.model import Model
 from soccer_ha.models.specification import default_covariance, with_empirical_bayes_prior
 from soccer_ha.models.stan_data import program_name
@@ -120,27 +117,6 @@ def _summary(workspace: Workspace, key: FitKey) -> Fitted:
     return Fitted(key, path, contrast(posterior.draws["home_advantage"], key.outcome), posterior.diagnostics.missed)
 
 
-@dataclass(frozen=True, eq=False)
-class FitTask:
-    """All that a worker needs: it reads no project file."""
-
-    matches: pd.DataFrame
-    model: Model
-    sampling: Sampling
-    identity: str
-    provenance: Provenance
-    cores: int = 1
-
-
-def run_fit_task(task: FitTask) -> bytes | SoccerhaError:
-    try:
-        design = build_design(task.matches, (PRE, POST))
-        posterior = sample_posterior(design, task.model, task.sampling, task.identity, task.cores)
-    except SoccerhaError as error:
-        return error
-    return netcdf_bytes(posterior, replace(task.provenance, tools={"cmdstan": toolchain().version}))
-
-
 @dataclass(frozen=True)
 class _Job:
     workspace: Workspace
@@ -192,11 +168,9 @@ class _Job:
                 twins.setdefault(self._provenance(key).fingerprint, []).append(key)
         models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
         with_prior = {variant: self._model(key) for variant, key in models.items()}
-        cores = max(1, self.workers // max(1, len(twins)))
-        tasks = [
-            self._task(key, with_prior[key.spec, key.outcome, key.covariance], cores) for key, *_ in twins.values()
-        ]
-        for task, result in as_they_finish(executor, run_fit_task, tasks):
+        tasks = [self._task(key, with_prior[key.spec, key.outcome, key.covariance]) for key, *_ in twins.values()]
+        work = partial(run_fit_task, cores=max(1, self.workers // max(1, len(tasks))))
+        for task, result in as_they_finish(executor, work, tasks):
             for key in twins[task.provenance.fingerprint]:
                 if isinstance(result, SoccerhaError):
                     self.failures[key] = str(result)
@@ -211,9 +185,8 @@ class _Job:
         means = [read_posterior(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
         return with_empirical_bayes_prior(key.model, [mean.tolist() for mean in means])
 
-    def _task(self, key: FitKey, model: Model, cores: int) -> FitTask:
-        matches = self.data.matches(key)
-        details = {"league": key.league.name, "outcome": key.outcome.name, "matches": len(matches)}
-        provenance = replace(self._provenance(key), details={**details, "model": asdict(model)})
+    def _task(self, key: FitKey, model: Model) -> FitTask:
+        details = {"league": key.league.name, "outcome": key.outcome.name, "more_is_better": key.outcome.more_is_better}
+        provenance = replace(self._provenance(key), details=details)
         identity = f"{key.league.slug} {key.outcome.name} {model.likelihood} {model.team_effects}"
-        return FitTask(matches, model, self.sampling, identity, provenance, cores)
+        return FitTask(self.data.matches(key), (PRE, POST), model, self.sampling, identity, provenance)

@@ -37,14 +37,15 @@ def simulate(
 ) -> Simulated:
     """Simulate `seasons` seasons in each of the 18 cells."""
     check_seasons(seasons)
-    path, checkpoint = workspace.simulation, workspace.simulation.with_name("unfinished.parquet")
+    # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
+    path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
     program = program_name(POISSON_MODEL)
     provenance = Provenance({"program": digest(program_source(program))}, {"seed": seed})
-    finished, unfinished = current_table(path, provenance), current_table(checkpoint, provenance)
+    finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
     if finished is not None and finished["season"].max() == seasons:
         return Simulated(path, finished)
 
-    parts = [table[table["season"] <= seasons] for table in (finished, unfinished) if table is not None]
+    parts = [table for table in (finished, spare) if table is not None]
     done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
     batches = _batches(seasons, seed, done)
     compile_programs([program])
@@ -56,9 +57,13 @@ def simulate(
             advance()
     order = [*SEASON_KEY, "estimator"]
     estimates = pd.concat(parts).drop_duplicates(order).sort_values(order, ignore_index=True)
-    write_table(path, estimates, provenance)
-    checkpoint.unlink(missing_ok=True)
-    return Simulated(path, estimates)
+    wanted = estimates[estimates["season"] <= seasons].reset_index(drop=True)
+    if len(wanted) < len(estimates):
+        write_table(checkpoint, estimates, provenance)
+    write_table(path, wanted, provenance)
+    if len(wanted) == len(estimates):
+        checkpoint.unlink(missing_ok=True)
+    return Simulated(path, wanted)
 
 
 def check_seasons(seasons: int) -> None:

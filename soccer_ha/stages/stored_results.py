@@ -10,7 +10,7 @@ from soccer_ha.models.specification import Specification
 from soccer_ha.models.summaries import contrast
 from soccer_ha.report.results import LeagueFit, Results, SpecResults
 from soccer_ha.stages.catalogue import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
-from soccer_ha.workspace import Workspace
+from soccer_ha.workspace import DEMO, Workspace
 
 REPORTED_VARIABLES = ("home_advantage", "intercept", "log_covariance")
 Gaps = dict[tuple[str, str], list[str]]
@@ -25,14 +25,16 @@ def load_results(workspace: Workspace) -> Results:
     specs = {name: _spec_results(workspace, data, spec, gaps) for name, spec in specifications_of(workspace).items()}
     missing = [
         f"{state} ({variant}): {'every league' if len(names) == len(data.leagues) else ', '.join(names)}. "
-        f"Run {workspace.command('fit')}."
+        f"Run {workspace.command('fit' if len(data.tables) == len(data.leagues) else 'run')}."
         for (state, variant), names in gaps.items()
     ]
     try:
         simulation = read_table(workspace.simulation)[0]
     except DamagedArtefact:
         simulation = None
-        missing.append(f"Table 2 needs the simulation study. Run {workspace.command('simulate')}.")
+        missing.append(
+            f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
+        )
     return Results(workspace.source, data.leagues, specs, simulation, tuple(missing))
 
 

@@ -1,5 +1,6 @@
 """Recognise a file's columns from one table of aliases."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -26,7 +27,10 @@ SINGLE_ALIASES = {
 }
 # For each outcome: the words that name it beside "home" or "away", then whole headers as home:away.
 OUTCOME_ALIASES = {
-    "goals": ("goals goal ftgoals score teamgoals teamgoal teamscore", "fthg:ftag hg:ag score1:score2 goals1:goals2"),
+    "goals": (
+        "goals goal ft ftgoals score teamgoals teamgoal teamscore",
+        "fthg:ftag hg:ag score1:score2 scorefulltimehome:scorefulltimeaway h:a",
+    ),
     "yellow_cards": ("yellowcards yellowcard yellows yellow", "hy:ay"),
     "red_cards": ("redcards redcard reds red", "hr:ar"),
     "fouls": ("fouls foulscommitted", "hf:af"),
@@ -84,8 +88,9 @@ def header_score(row: Sequence[str], options: ReadOptions) -> int:
 def recognise(headers: Sequence[str], options: ReadOptions, where: str) -> Layout:
     ignored = set(map(simplified, options.ignore_columns))
     keys = {index: simplified(header) for index, header in enumerate(headers) if simplified(header) not in ignored}
-    if len(twins := [index for index, key in keys.items() if key == "xg"]) == 2:
-        keys |= dict(zip(twins, ("homexg", "awayxg"), strict=True))  # FBref's export heads both sides "xG"
+    for word in ("xg", "score", "goals"):  # one header over both sides' columns, as in FBref's export
+        if len(twins := [index for index, key in keys.items() if key == word]) == 2:
+            keys |= dict(zip(twins, (f"home{word}", f"away{word}"), strict=True))
     standard: dict[str, int] = {}
     chosen = [(extra_name(name), [simplified(header)]) for name, header in options.columns.items()]
     for name, aliases in (*chosen, *ALIASES.items()):
@@ -97,6 +102,9 @@ def recognise(headers: Sequence[str], options: ReadOptions, where: str) -> Layou
             standard.setdefault(name, found[0])
     if "score" in map(extra_name, options.columns) and "score" in standard:
         standard = {name: index for name, index in standard.items() if name not in ("home_goals", "away_goals")}
+    for name in set(map(extra_name, options.columns)) - ALIASES.keys():
+        if near := difflib.get_close_matches(name, ALIASES, n=1, cutoff=0.85):
+            raise SoccerhaError(f"--column names {name!r}. Did you mean {near[0]}?")
     extra = _extras(headers, [index for index in keys if index not in standard.values()])
     extra |= {name: standard.pop(name) for name in list(standard) if name not in ALIASES}
     _require_matches(standard, extra, headers, where)
@@ -114,6 +122,7 @@ def _extras(headers: Sequence[str], positions: Sequence[int]) -> dict[str, int]:
 def _require_matches(standard: dict[str, int], extra: dict[str, int], headers: Sequence[str], where: str) -> None:
     names = standard | extra
     has_outcome = "score" in standard or any(f"away_{name[5:]}" in names for name in names if name.startswith("home_"))
+    headers = [header for header in headers if header != OVERFLOW]
     missing = [name for name in ("date", "home", "away") if name not in standard]
     if not has_outcome or (("home_goals" in standard) != ("away_goals" in standard) and "score" not in standard):
         missing += [name for name in ("home_goals", "away_goals") if name not in standard]

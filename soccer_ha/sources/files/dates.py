@@ -10,7 +10,7 @@ from dateutil import parser as dateutil
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_text
 
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
 TIME = r"(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
 YEAR_FIRST = re.compile(rf"{WEEKDAY}(\d{{4}})([-/.]?)(\d\d?)\2(\d\d?){TIME}")
 YEAR_LAST = re.compile(rf"{WEEKDAY}(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)\.?{TIME}")
@@ -32,7 +32,7 @@ def parse_dates(sheet: Sheet, column: pd.Series, date_format: str | None, years:
 
 
 def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"]) -> date | None:
-    if not text:
+    if text in ("", "tba", "tbc", "tbd", "postponed"):
         return None
     try:
         day = _read(text, day_first, epoch)
@@ -88,6 +88,17 @@ def _is_day_first(sheet: Sheet, first_lines: dict[str, int]) -> bool:
             numeric[0][1],
             f"dates such as {numeric[0][0][0]!r} may start with the year. Say which with --date-format, "
             "such as %y-%m-%d or day-first.",
+        )
+    converted = [found for text in first_lines if (found := YEAR_FIRST.fullmatch(text))]
+    if (
+        len(converted) >= 5
+        and 0 < len(numeric) == len(day_first or month_first)
+        and all(int(found[4]) <= 12 for found in converted)
+    ):
+        sheet.refuse(
+            numeric[0][1],
+            f"{numeric[0][0][0]!r} was left as text, and every date up to the 12th was converted. A spreadsheet has "
+            "probably swapped their days and months. Import the original file.",
         )
     if day_first and month_first:
         (odd, line), (usual, other_line) = (dates[0] for dates in sorted((day_first, month_first), key=len))

@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -19,11 +20,13 @@ import pyarrow.parquet as pq
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.columns import NotResults, header_score
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.files.sheet import HEADER_SEARCH_ROWS, Row, Sheet, check_size, sheet_from_rows
+from soccer_ha.sources.files.sheet import FULL_HEADER, HEADER_SEARCH_ROWS, Row, Sheet, check_size, sheet_from_rows
 
 DELIMITERS = ",;\t|"
 SAMPLE_CHARACTERS = 200_000
 MAX_JSON_DEPTH = 8
+AFTER_EXTRA_TIME = {"score et": "score ft", "score1et": "score1", "score2et": "score2"}
+COMPETITION_WORDS = re.compile(r"men\b|ladies|\bu-?\d\d|under|youth|reserve|division|league|liga|cup\b", re.IGNORECASE)
 
 
 def read_sheets(path: Path, options: ReadOptions) -> list[Sheet]:
@@ -96,7 +99,9 @@ def _workbook(where: str, content: bytes, options: ReadOptions) -> list[Sheet]:
                 page.reset_dimensions()  # some programs write a wrong size, which would cut rows off
                 rows = enumerate(([_text(value) for value in row] for row in page.values), start=1)
                 if any(value is not None for row in page.values for value in row):
-                    sheets.append(sheet_from_rows(f"{where}, sheet {page.title!r}", rows, options, "row"))
+                    sheet = sheet_from_rows(f"{where}, sheet {page.title!r}", rows, options, "row")
+                    own_league = COMPETITION_WORDS.search(page.title)
+                    sheets.append(replace(sheet, title=f"{Path(where).stem} {page.title}" if own_league else ""))
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise SoccerhaError(
             f"{where} is damaged, or is not an xlsx workbook. Save it again as .xlsx or CSV."
@@ -143,7 +148,7 @@ def _json(where: str, text: str, options: ReadOptions) -> Sheet:
     rows = ((number, [record.get(key, "") for key in headers]) for number, record in enumerate(records, start=1))
     sheet = sheet_from_rows(where, (row for part in ([(0, headers)], rows) for row in part), options, "record")
     title = documents[0].get("name") if len(documents) == 1 and isinstance(documents[0], dict) else None
-    return Sheet(where, sheet.headers, sheet.cells, sheet.unit, title if isinstance(title, str) else "")
+    return replace(sheet, title=title if isinstance(title, str) else "")
 
 
 def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[dict[str, str]]:
@@ -154,9 +159,10 @@ def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[dict[str,
         if header_score(list(value), options) >= 3 and all(isinstance(part, dict | list) for part in value.values()):
             return _from_columns(value)
         flat = dict(_flattened(value))
-        holds_matches = any(isinstance(part, list) and _records(part, options, depth + 1) for part in value.values())
-        if header_score(list(flat), options) >= 2 and not holds_matches:
-            return [flat]
+        known = header_score(list(flat), options)
+        lists = (part for part in value.values() if isinstance(part, list))
+        if known >= FULL_HEADER or (known >= 2 and not any(_records(part, options, depth + 1) for part in lists)):
+            return [flat | {usual: flat[late] for late, usual in AFTER_EXTRA_TIME.items() if flat.get(late)}]
     parts = value.values() if isinstance(value, dict) else value
     return [record for part in parts for record in _records(part, options, depth + 1)]
 

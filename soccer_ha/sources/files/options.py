@@ -1,5 +1,6 @@
 """What a user can tell the reader about their files."""
 
+import codecs
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ class ReadOptions:
                 datetime.strptime(f"2001-{self.season_start}", "%Y-%m-%d")
             except ValueError:
                 raise SoccerhaError(f"--season-start takes MM-DD, such as 07-01, not {self.season_start!r}.") from None
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise SoccerhaError(f"There is no encoding {self.encoding!r}. Try a name such as cp1250.") from None
         if self.date_format and not re.search("%|^((day|month)-first|excel|days-since-1970)$", self.date_format):
             raise SoccerhaError(
                 "--date-format takes day-first, month-first, excel, days-since-1970 or a pattern such as %d/%m/%Y."

@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 500 * 10**6
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2000
 HEADER_SEARCH_ROWS = 50
+FULL_HEADER = 4
 CHUNK_ROWS = 20_000
 
 Row = tuple[int, Sequence[str]]
@@ -60,12 +61,12 @@ def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0) -> No
 
 
 def sheet_from_rows(where: str, rows: Iterator[Row], options: ReadOptions, unit: str, delimiter: str = "") -> Sheet:
-    """The header is the early row with the most known names; what stands above it is a title."""
+    """The header is the first row with enough known names, or else the best; what stands above it is a title."""
     filled = (row for row in rows if any(row[1]))
     opening = list(islice(filled, HEADER_SEARCH_ROWS))
     if not opening:
         raise NotResults(f"{where} is empty.")
-    position = max(range(len(opening)), key=lambda index: header_score(opening[index][1], options))
+    position = max(range(len(opening)), key=lambda index: min(header_score(opening[index][1], options), FULL_HEADER))
     headers = list(opening[position][1])
     check_size(where, columns=len(headers))
     cells = _frame(where, chain(opening[position + 1 :], filled), len(headers))

@@ -19,18 +19,22 @@ NOT_PLAYED = (
     r"postponed|cancell?ed|abandoned|suspended|annulled|void|unplayed|not ?played|not ?started|scheduled|timed|"
     r"upcoming|live|in[ _]play|tb[acd]|ns|pst|ppd|canc|abd|susp"
 )
-NO_SCORE = re.compile(rf"(?:match )?(?:{NOT_PLAYED})\.?|p(?: ?[-–:] ?p)?|vs?\.?|[-–?] ?[-–:] ?[-–?]")
+NO_SCORE = re.compile(rf"(?:match )?(?:{NOT_PLAYED})\.?|[pa](?: ?[-–:] ?[pa])?|vs?\.?|[-–?] ?[-–:] ?[-–?]")
+AWARDED_WORDS = (
+    r"(?<!penalty )(?<!kick )(?<!goal )awarded(?! (?:a |an )?(?:pen|free|goal|corner|man|player))"
+    r"|walk[- ]?over|forfeit|\bawd\b|\bw/o\b"
+)
 STATUS_WORDS = {
-    AWARDED: re.compile(r"(?:match )?(?:awarded|walkover|forfeit(?:ed)?|awd|w/?o)\b.*"),
-    UNPLAYED: re.compile(rf"(?:match )?(?:{NOT_PLAYED})\b.*"),
-    PLAYED: re.compile(r"(?:match )?(?:played|finished|final|completed?|ended|full[ -]?time|ft|aet|pens?|result)\b.*"),
+    AWARDED: re.compile(rf"{AWARDED_WORDS}|^wo$"),
+    UNPLAYED: re.compile(rf"\b(?:{NOT_PLAYED})\b"),
+    PLAYED: re.compile(r"\b(?:played|finished|final|completed?|ended|full[ -]?time|ft|aet|pens?|result)\b"),
 }
+# A match that is noted as postponed and has a score was played in the end.
 NOTE_WORDS = {
-    AWARDED: re.compile(r"match awarded|^\W*(?:awarded|walkover|forfeit)"),
-    UNPLAYED: re.compile(
-        r"(?:^\W*|match )(?:cancell?ed|postponed|suspended|abandoned)(?! from)(?: *$|[;.,(]| at| due| \()"
-    ),
+    AWARDED: re.compile(AWARDED_WORDS),
+    UNPLAYED: re.compile(r"abandoned|annulled|\bvoid|(?:^\W*|(?:match|game|play) )(?:cancell?ed|suspended)(?!:)"),
 }
+CLOCK_TIME = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "neutral", "wahr", "vrai", "verdadero", "ja"))
 NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein"))
 
@@ -74,7 +78,12 @@ def parse_decimal(cell: str) -> float | None:
 
 
 def parse_count(cell: str) -> int | None:
-    number = None if NO_SCORE.fullmatch(tidy(cell).casefold()) else parse_decimal(cell)
+    """A number in brackets beside it is shoot-out kicks."""
+    number = (
+        None
+        if NO_SCORE.fullmatch(tidy(cell).casefold())
+        else parse_decimal(re.sub(r"(?<=\d) ?\(\d+\)\s*$|^\s*\(\d+\) ?(?=\d)", "", cell))
+    )
     if number is not None and not number.is_integer():
         raise ValueError("is not a whole number. Correct it; expected goals belong in home_xg and away_xg.")
     return None if number is None else int(number)
@@ -96,6 +105,8 @@ def parse_score(cell: str) -> Score:
     text = tidy(cell).casefold().removeprefix("'")
     if text in MISSING or NO_SCORE.fullmatch(text):
         return Score()
+    if re.fullmatch(r"w/o|walkover|[ha]\.?w\.?|awarded", text):
+        return Score(awarded=True)
     if found := SCORE.fullmatch(text):
         return Score(int(found[1]), int(found[2]), bool(found["awarded"]))
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d:\d\d|\d\d?[-. ]+[a-z]{3}|[a-z]{3}[- ]\d\d", text):
@@ -105,7 +116,7 @@ def parse_score(cell: str) -> Score:
 
 def parse_status(cell: str) -> str | None:
     text = parse_text(cell)
-    status = text and next((name for name, words in STATUS_WORDS.items() if words.fullmatch(text.casefold())), None)
+    status = text and next((name for name, words in STATUS_WORDS.items() if words.search(text.casefold())), None)
     if text and not status:
         raise ValueError("is not a status such as played, awarded or postponed. Correct it, or use --ignore-column.")
     return status

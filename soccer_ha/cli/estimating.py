@@ -1,0 +1,154 @@
+"""The commands that ask the question of anyone's data."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soccer_ha.cli.options import Chains, Draws, Leagues, Seed, Workers
+from soccer_ha.cli.reading import (
+    Columns,
+    DateFormat,
+    Encoding,
+    Ignored,
+    LeagueName,
+    Paths,
+    Renames,
+    SeasonStart,
+    read_options,
+)
+from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimation.question import Question
+
+commands = typer.Typer()
+
+Splits = Annotated[
+    list[str] | None,
+    typer.Option("--split", metavar="DATE", help="A later period's first day, or `restart` for each league's own."),
+]
+OutcomeName = Annotated[
+    str | None, typer.Option("--outcome", metavar="NAME", help="goals (default), yellow-cards, xg, ...")
+]
+Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
+LikelihoodName = Annotated[
+    str | None,
+    typer.Option(
+        "--likelihood",
+        metavar="NAME",
+        help="poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
+
+
+@commands.command()
+def estimate(
+    paths: Paths,
+    splits: Splits = None,
+    period_names: Annotated[
+        list[str] | None, typer.Option("--period-name", metavar="NAME", help="Name the periods, in order.")
+    ] = None,
+    period_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="Take the periods from a column.")] = None,
+    by: Annotated[
+        list[str] | None, typer.Option(metavar="season|team", help="Home advantage by season or team.")
+    ] = None,
+    covariates: Annotated[
+        list[str] | None, typer.Option("--covariate", metavar="COLUMN", help="Home advantage against a column.")
+    ] = None,
+    outcome: OutcomeName = None,
+    better: Better = None,
+    likelihood: LikelihoodName = None,
+    compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Print the whole predictive check.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="A Laplace approximation, which needs no compiler.")] = False,
+    as_json: AsJson = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/estimates.")] = None,
+    leagues: Leagues = None,
+    columns: Columns = None,
+    ignored: Ignored = None,
+    renames: Renames = None,
+    league_name: LeagueName = None,
+    season_start: SeasonStart = None,
+    date_format: DateFormat = None,
+    encoding: Encoding = None,
+    chains: Chains = None,
+    draws: Draws = None,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+) -> None:
+    """Home advantage and its changes, in any data that `import` reads."""
+    from soccer_ha.cli.estimate_output import print_estimated
+    from soccer_ha.inference.settings import Sampling
+    from soccer_ha.stages.estimate import estimate
+
+    groups = {group.strip().lower() for group in by or ()}
+    if groups - {"season", "team"}:
+        raise SoccerhaError("--by takes season or team. For another column, use --period-column or --covariate.")
+    question = Question(
+        outcome=outcome,
+        splits=splits or (),
+        period_column=period_column,
+        period_names=period_names or (),
+        by_season="season" in groups,
+        by_team="team" in groups,
+        covariates=covariates or (),
+        likelihood=likelihood,
+        better=better,
+        leagues=leagues or (),
+    )
+    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
+    sampling = Sampling(seed, chains, draws)
+    print_estimated(estimate(paths, question, options, quick, compare, out, sampling, workers), as_json, check)
+
+
+@commands.command()
+def predict(
+    fit: Annotated[Path, typer.Argument(metavar="FIT", help="A .nc file, or an estimate's folder.")],
+    home: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
+    away: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
+    season: Annotated[str | None, typer.Option(metavar="S", help="The latest by default.")] = None,
+    league: Annotated[str | None, typer.Option(metavar="NAME", help="Which of a folder's leagues.")] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
+    ] = False,
+    as_json: AsJson = False,
+    seed: Seed = DEFAULT_SEED,
+) -> None:
+    """What home advantage is worth in a fixture, or in a season's table."""
+    from soccer_ha.cli.prediction_output import print_prediction
+    from soccer_ha.stages.predict import predict
+
+    print_prediction(predict(fit, home, away, season, league, whole, seed), as_json)
+
+
+@commands.command()
+def power(
+    paths: Paths,
+    change: Annotated[float, typer.Option(metavar="X", help="Later minus earlier; on the log scale, but for margins.")],
+    splits: Splits = None,
+    outcome: OutcomeName = None,
+    better: Better = None,
+    likelihood: LikelihoodName = None,
+    simulations: Annotated[
+        int, typer.Option(metavar="N", help="Simulated data sets per league.")
+    ] = DEFAULT_SIMULATIONS,
+    as_json: AsJson = False,
+    leagues: Leagues = None,
+    columns: Columns = None,
+    ignored: Ignored = None,
+    renames: Renames = None,
+    league_name: LeagueName = None,
+    season_start: SeasonStart = None,
+    date_format: DateFormat = None,
+    encoding: Encoding = None,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+) -> None:
+    """The chance that your schedule would detect a change, and placebo splits."""
+    from soccer_ha.cli.prediction_output import print_power
+    from soccer_ha.stages.power import power
+
+    question = Question(outcome, splits or (), likelihood=likelihood, better=better, leagues=leagues or ())
+    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
+    print_power(power(paths, question, change, options, simulations, seed, workers), as_json)

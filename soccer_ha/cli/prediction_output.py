@@ -1,0 +1,103 @@
+"""What `predict` and `power` print."""
+
+import json
+from dataclasses import asdict
+from itertools import islice
+
+from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
+from soccer_ha.report.sentences import percent, with_interval
+from soccer_ha.stages.power import PowerResults
+from soccer_ha.text import counted, interval, signed
+
+LIKELIEST_SCORES = 5
+
+
+def print_prediction(prediction: FixturePrediction | SeasonPrediction, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(asdict(prediction), indent=1, default=lambda table: table.to_dict("records")))
+    elif isinstance(prediction, FixturePrediction):
+        _print_fixture(prediction)
+    else:
+        _print_season(prediction)
+
+
+def _print_fixture(fixture: FixturePrediction) -> None:
+    label = fixture.outcome.replace("-", " ")
+    print_wrapped(f"{fixture.home} v {fixture.away}, with their strengths of {fixture.season} and 95% intervals.\n")
+    if fixture.forecasts[0].home_mean:
+        means = [
+            (f.scenario, *(with_interval(m, 2) for m in (f.home_mean, f.away_mean) if m)) for f in fixture.forecasts
+        ]
+        print_table(("Expected " + label, fixture.home, fixture.away), means)
+    else:
+        print_table(
+            ("Expected " + label, "Margin"), [(f.scenario, with_interval(f.margin, 1)) for f in fixture.forecasts]
+        )
+    print()
+    decisive = fixture.outcome in ("goals", "points", "xg")
+    results = ("Home win", "Draw", "Away win") if decisive else ("Home has more", "Level", "Away has more")
+    chances = [
+        (f.scenario, *(with_interval(p, 0, 100) for p in (f.home_more, f.level, f.away_more)))
+        for f in fixture.forecasts
+    ]
+    print_table(("Chance, %", *results), chances)
+    if scores := list(islice(fixture.forecasts[0].scores, LIKELIEST_SCORES)):
+        print()
+        rows = [(f.scenario, *(f"{100 * f.scores.get(score, 0):.1f}" for score in scores)) for f in fixture.forecasts]
+        print_table(("Likeliest scores, %", *scores), rows)
+
+
+def _print_season(season: SeasonPrediction) -> None:
+    real = f", added to {counted(season.counted_matches, 'real result')}" if season.counted_matches else ""
+    print_wrapped(
+        f"{season.league} {season.season}: {counted(season.simulated_matches, 'match', 'matches')} simulated{real}. "
+        f"Expected {season.unit}, with 95% ranges; [those won at home]; and the chance of finishing first.\n"
+    )
+    cells = {
+        (
+            row.team,
+            row.scenario,
+        ): f"{row.mean:.1f} ({interval(row.lower, row.upper, 0)}) [{row.at_home:4.1f}] {row.p_first:4.0%}"
+        for row in season.table.itertuples()
+    }
+    teams, scenarios = season.table["team"].unique(), season.table["scenario"].unique()
+    print_table(("Team", *scenarios), [(team, *(cells[team, name] for name in scenarios)) for team in teams])
+
+
+def print_power(results: PowerResults, as_json: bool) -> None:
+    from soccer_ha.cli.import_output import say_how_it_was_read
+
+    say_how_it_was_read(results.imported)
+    if as_json:
+        summary = {"outcome": results.outcome.name, "scale": results.scale, "change": results.change}
+        print(
+            json.dumps(
+                summary | {"leagues": list(map(asdict, results.leagues)), "failures": results.failures}, indent=1
+            )
+        )
+    else:
+        scale = "on the log scale" if results.scale == "log" else results.outcome.label
+        print_wrapped(
+            f"A change of {signed(results.change, 2)} {scale} in the home effect on {results.outcome.label}.\n"
+        )
+        rows = [
+            (
+                league.league,
+                f"{league.matches_before:,} + {league.matches_after:,}",
+                f"{percent(league.power)} ± {200 * league.power_se:.0f}",
+                f"±{league.detectable_change:.2f}",
+                f"{league.placebos_as_large} of {len(league.placebos)}",
+                f"{signed(league.observed_change, 2)} ± {1.96 * league.observed_sd:.2f}",
+                f"{league.placebos_as_large_as_observed} of {len(league.placebos)}",
+            )
+            for league in results.leagues
+        ]
+        print_table(
+            ("League", "Matches", "Power", "Detectable", "Placebos as large", "Observed", "Placebos as large"), rows
+        )
+        print_wrapped(
+            "\nPower is the chance that the 95% interval would exclude 0, on the right side. The detectable change has "
+            "80% power. A placebo is a split within the earlier period; neighbouring ones overlap."
+        )
+    exit_if_failed(results.failures)

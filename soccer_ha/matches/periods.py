@@ -1,0 +1,54 @@
+"""Cut a league's matches into the periods that a question compares."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.leagues import League
+
+RESTART = "restart"
+WHOLE = "all"
+RESTART_PERIODS = ("before", "closed doors", "later")
+MAX_PERIODS = 40
+
+
+def split_dates(splits: Sequence[str | date]) -> list[date]:
+    try:
+        return sorted({date.fromisoformat(str(split).strip()[:10]) for split in splits})
+    except ValueError:
+        shown = ", ".join(map(str, splits))
+        raise SoccerhaError(f"--split takes dates such as 2020-03-12, or `restart` alone; not {shown}.") from None
+
+
+def span_names(cuts: Sequence[date]) -> list[str]:
+    middle = [f"{first} to {following - timedelta(1)}" for first, following in pairwise(cuts)]
+    return [f"before {cuts[0]}", *middle, f"from {cuts[-1]}"] if cuts else [WHOLE]
+
+
+def cut(dates: pd.Series, cuts: Sequence[date], names: Sequence[str]) -> pd.Series:
+    """A match on the day of a cut belongs to the later period."""
+    index = np.searchsorted(np.array(cuts, "datetime64[D]"), dates.to_numpy("datetime64[D]"), side="right")
+    return pd.Series(np.array(names)[index], dates.index, "str")
+
+
+def restart_cuts(name: str, league: League | None, last_match: date) -> list[date]:
+    """Matches after the closed-door period get a period of their own."""
+    if league is None or league.restart is None or league.closed_until is None:
+        raise SoccerhaError(f"No restart date is known for {name}. Give --split a date, or add it in leagues.toml.")
+    return [league.restart, league.closed_until + timedelta(1)][: 1 + (last_match > league.closed_until)]
+
+
+def column_periods(table: pd.DataFrame, column: str) -> tuple[pd.Series, list[str]]:
+    """A column's values as periods, in the order of their median dates."""
+    period = table[column].astype("str").str.removesuffix(".0")
+    order = table["date"].groupby(period).median().sort_values(kind="stable").index.tolist()
+    if len(order) > MAX_PERIODS:
+        raise SoccerhaError(
+            f"The column {column!r} has {len(order):,} different values, and {MAX_PERIODS} periods is the limit. "
+            "For a number, use --covariate; for seasons, --by season."
+        )
+    return period, order

@@ -1,0 +1,85 @@
+"""What home advantage is worth in counts, results and points."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtr
+
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.models.design import Design, Floats
+from soccer_ha.models.families import FAMILIES
+from soccer_ha.models.model import Model
+from soccer_ha.models.summaries import Summary, summarise
+from soccer_ha.models.terms import Parameters, family_parameter, predictors
+
+WIN, DRAW = 3, 1
+MATCHES_FOR_LEVEL = 600
+MAX_GRID_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Worth:
+    """Between two average teams, against the same match at a neutral ground."""
+
+    per_match: Summary
+    """The home side's extra count."""
+    home_win: Summary | None = None
+    win_probability: Summary | None = None
+    """The rise in the home side's chance of winning."""
+    points_per_season: Summary | None = None
+    """Over a team's home matches."""
+
+
+def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
+    """From one pair of predictors per draw, with the axes draw, home count and away count.
+
+    Expected goals are taken as the means of Poisson goals.
+    """
+    family = FAMILIES["poisson" if model.likelihood == "gamma" else model.likelihood]
+    highest = np.exp(np.quantile([first, second], 0.99))
+    if extra is not None and model.has_covariance:
+        highest += np.exp(extra).max()
+    counts = np.arange(
+        min(10 + 2 * highest + 5 * np.sqrt(highest), np.sqrt(MAX_GRID_CELLS / len(first)) + highest) // 1
+    )
+    rest = (first[:, None, None], second[:, None, None], None if extra is None else extra[:, :, None])
+    mass: Floats = np.exp(family.log_density(counts[:, None], counts, *rest))
+    mass /= np.maximum(mass.sum(axis=(1, 2), keepdims=True), 1e-300)
+    return mass
+
+
+def result_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
+    """Whether the home side has more, the same or fewer, with the axes result and draw."""
+    if model.likelihood == "normal" and extra is not None:
+        more = ndtr((first - second) / extra[:, 0])
+        return np.array([more, np.zeros_like(more), 1 - more])
+    mass = score_probabilities(model, first, second, extra)
+    return np.array([np.tril(mass, -1).sum((1, 2)), np.trace(mass, axis1=1, axis2=2), np.triu(mass, 1).sum((1, 2))])
+
+
+def period_worth(
+    design: Design, model: Model, parameters: Parameters, outcome: Outcome, period: int
+) -> tuple[Worth, Floats]:
+    """Also the draws of the worth per match, from which changes are taken."""
+    advantage = parameters["home_advantage"][:, period]
+    rows = np.flatnonzero(design.period == period)
+    rows = np.random.default_rng(0).permutation(rows)[:MATCHES_FOR_LEVEL]
+    if model.has_level:
+        neutral = replace(design.subset(rows), at_home=np.zeros(len(rows)))
+        level = np.log(np.mean(np.exp(predictors(neutral, model, parameters)), axis=(0, 2)))
+        per_match = np.exp(level) * np.expm1(advantage)
+    else:
+        level, per_match = np.zeros_like(advantage), advantage
+    if outcome.name not in ("goals", "points"):
+        return Worth(summarise(per_match)), per_match
+    extra = family_parameter(model, parameters)
+    at_home = result_probabilities(model, level + advantage, level, extra)
+    gain = at_home - result_probabilities(model, level, level, extra)
+    points = summarise(home_matches_per_season(design) * (WIN * gain[0] + DRAW * gain[1])) if model.has_level else None
+    return Worth(summarise(per_match), summarise(at_home[0]), summarise(gain[0]), points), per_match
+
+
+def home_matches_per_season(design: Design) -> int:
+    """The typical team's, in the fullest season."""
+    hosted = np.bincount(design.home, design.at_home, design.n_teams)
+    return max(1, *(round(np.median(hosted[design.team_season == season])) for season in range(len(design.seasons))))

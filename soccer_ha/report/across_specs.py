@@ -1,0 +1,64 @@
+"""The specifications side by side, and the revised changes pooled over leagues."""
+
+from functools import partial
+
+from soccer_ha.estimation.answers import PooledValue, pooled_value
+from soccer_ha.matches.cleaning import POST, PRE
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.models.specification import REVISED
+from soccer_ha.report.estimate_tables import Cell, pooled_table, summary_table
+from soccer_ha.report.exhibits import source_name
+from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
+from soccer_ha.report.figures.style import Chart
+from soccer_ha.report.results import Results
+from soccer_ha.report.table import Table
+
+
+def pooled_changes(results: Results) -> dict[Outcome, PooledValue]:
+    fits = {outcome: results.specs[REVISED.name].fits(outcome) for outcome in PAPER_OUTCOMES.values()}
+    return {
+        outcome: pooled_value(POST, PRE, {k.name: fit.contrast.change for k, fit in leagues.items()}, outcome)
+        for outcome, leagues in fits.items()
+        if len(leagues) > 1
+    }
+
+
+def pooled_tables(pooled: dict[Outcome, PooledValue]) -> list[Table]:
+    if not pooled:
+        return []
+    shrunken: list[dict[str, Cell]] = [
+        {"Outcome": outcome.label, "League": league, "Change": change}
+        for outcome, value in pooled.items()
+        for league, change in value.shrunken.items()
+    ]
+    caption = "T′ − T under the revised specification, pooled over leagues, with 95% intervals."
+    return [
+        pooled_table({outcome.label: value for outcome, value in pooled.items()}, caption),
+        summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
+    ]
+
+
+def specifications_chart(results: Results) -> Chart | None:
+    panels = []
+    for outcome in PAPER_OUTCOMES.values():
+        series = {
+            f"{name}: {spec.spec.role}": {league.name: fit.contrast.change for league, fit in fits.items()}
+            for name, spec in results.specs.items()
+            if (fits := spec.fits(outcome))
+        }
+        less = "← less home advantage" if outcome.more_is_better else "less home advantage →"
+        if len(series) > 1:
+            panels.append(Panel(outcome.label.capitalize(), f"T′ − T, on the log scale\n{less}", series))
+    if not panels:
+        return None
+    changes = {league: value.mean for series in panels[-1].series.values() for league, value in series.items()}
+    changes |= {league: value.mean for series in panels[0].series.values() for league, value in series.items()}
+    rows = sorted(changes, key=changes.__getitem__)
+    return Chart(
+        "specifications",
+        "The change in home advantage under each specification",
+        "Posterior means and 95% intervals of T′ − T. For goals, published and stated are the same fit.",
+        partial(draw_intervals, rows=rows, panels=panels),
+        intervals_height(len(rows), 2.4),
+        note=f"Source: {source_name(results.source)}.",
+    )

@@ -1,0 +1,176 @@
+"""The tables of an estimate."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from soccer_ha.estimation.answers import Answer, PooledValue
+from soccer_ha.models.summaries import Summary
+from soccer_ha.report.sentences import with_interval
+from soccer_ha.report.table import Table
+from soccer_ha.text import probability, signed
+
+Cell = str | int | float | Summary | None
+DIGITS = {"Per match": 2, "Points a season": 1, "Win chance +%": 1}
+
+
+def summary_table(name: str, caption: str, rows: Iterable[Mapping[str, Cell]], label_columns: int) -> Table:
+    """A `Summary` is one cell for people, and four columns in the data. Empty columns are dropped."""
+    frame = pd.DataFrame(list(rows), dtype=object).dropna(axis=1, how="all")
+    data: dict[str, object] = {}
+    for heading, cells in frame.items():
+        key = "_".join("".join(c if c.isalnum() else " " for c in heading.lower()).split())
+        if any(isinstance(cell, Summary) for cell in cells):
+            parts = pd.DataFrame([asdict(cell) if isinstance(cell, Summary) else {} for cell in cells])
+            data |= {f"{key}_{part}": values for part, values in parts.items()}
+        else:
+            data[key] = cells.infer_objects()
+    display = pd.DataFrame({heading: [_shown(heading, cell) for cell in cells] for heading, cells in frame.items()})
+    return Table(name, caption, pd.DataFrame(data), display, label_columns)
+
+
+def _shown(heading: str, cell: Cell) -> str:
+    if isinstance(cell, Summary):
+        return with_interval(cell, DIGITS.get(heading, 3))
+    if isinstance(cell, float):
+        return (
+            ""
+            if pd.isna(cell)
+            else probability(cell)
+            if heading.startswith("P(")
+            else signed(cell, 4 if "ELPD" in heading else 3)
+        )
+    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else cell
+
+
+def _in_percent(summary: Summary | None) -> Summary | None:
+    return summary and Summary(*(100 * value for value in asdict(summary).values()))
+
+
+def _scale(answer: Answer) -> str:
+    return "on the log scale" if answer.scale == "log" else f"in {answer.outcome.label}"
+
+
+def periods_table(answer: Answer) -> Table:
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "League": league.league,
+            "Period": period.period,
+            "Matches": period.matches,
+            "Home effect": period.home_advantage,
+            "Per match": period.worth.per_match if answer.scale == "log" else None,
+            "Win chance +%": _in_percent(period.worth.win_probability),
+            "Points a season": period.worth.points_per_season,
+        }
+        for league in answer.leagues
+        for period in league.periods
+    )
+    caption = f"The effect of playing at home on {answer.outcome.label}, {_scale(answer)}, with 95% intervals."
+    if not answer.outcome.more_is_better:
+        caption += " A negative effect favours the home side."
+    if answer.scale == "log":
+        caption += " Its worth is for two average teams, against a neutral ground."
+    return summary_table("periods", caption, rows, label_columns=2)
+
+
+def changes_table(answer: Answer) -> Table:
+    shrunken = {(value.earlier, value.period): value.shrunken for value in answer.pooled}
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "League": league.league,
+            "From": change.earlier,
+            "To": change.later,
+            "Change": change.estimate,
+            "P(decline)": change.p_decline,
+            "Shrunken": shrunken.get((change.earlier, change.later), {}).get(league.league),
+        }
+        for league in answer.leagues
+        for change in filter(None, (*league.changes, league.first_to_last))
+    )
+    return summary_table("changes", f"Changes in the home effect, later minus earlier, {_scale(answer)}.", rows, 3)
+
+
+def pooled_table(values: Mapping[str, PooledValue], caption: str) -> Table:
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "Quantity": label,
+            "Leagues": len(value.shrunken),
+            "Mean": value.mean,
+            "P(decline)": value.p_decline,
+            "Spread": value.spread,
+            "New league": value.new_league,
+        }
+        for label, value in values.items()
+    )
+    return summary_table("pooled", f"{caption} The spread is the sd between leagues.", rows, 1)
+
+
+def _by_group(answer: Answer, kind: str, groups: Sequence[Mapping[str, Summary]]) -> Table:
+    rows: Iterator[dict[str, Cell]] = (
+        {"League": league.league, kind.title(): name, "Home effect": value}
+        for league, values in zip(answer.leagues, groups, strict=True)
+        for name, value in values.items()
+    )
+    manner = "smoothed over time" if kind == "season" else "partially pooled"
+    return summary_table(f"{kind}s", f"The home effect by {kind}, {manner}, {_scale(answer)}.", rows, 2)
+
+
+def by_strength(teams: Mapping[str, Summary], answer: Answer) -> dict[str, Summary]:
+    return dict(sorted(teams.items(), key=lambda item: item[1].mean, reverse=answer.outcome.more_is_better))
+
+
+def estimate_tables(answer: Answer) -> dict[str, Table]:
+    """Those that have rows, by name."""
+    leagues = answer.leagues
+    pooled = {f"{value.earlier} → {value.period}" if value.earlier else value.period: value for value in answer.pooled}
+    slopes: Iterator[dict[str, Cell]] = (
+        {
+            "League": league.league,
+            "Covariate": slope.covariate,
+            "Its mean": f"{slope.centre:,.6g}",
+            "Per": f"{slope.per:,.6g}",
+            "Slope": slope.estimate,
+        }
+        for league in leagues
+        for slope in league.slopes
+    )
+    ranks: Iterator[dict[str, Cell]] = (
+        {
+            "League": league.league,
+            "Likelihood": entry.likelihood,
+            "ELPD": entry.elpd,
+            "ELPD difference": entry.difference,
+            "ELPD difference se": entry.difference_se,
+            "Unreliable matches": entry.unreliable,
+        }
+        for league in leagues
+        for entry in league.comparison
+    )
+    checks: Iterator[dict[str, Cell]] = (
+        {
+            "League": league.league,
+            "Statistic": check.statistic,
+            "Observed": check.observed,
+            "Lower": check.lower,
+            "Upper": check.upper,
+            "Fits": "yes" if check.fits else "no",
+        }
+        for league in leagues
+        for check in league.checks
+    )
+    tables = [
+        periods_table(answer),
+        changes_table(answer),
+        pooled_table(pooled, f"Pooled over leagues, {_scale(answer)}."),
+        _by_group(answer, "season", [league.seasons for league in leagues]),
+        _by_group(answer, "team", [by_strength(league.teams, answer) for league in leagues]),
+        summary_table("covariates", "Slopes of the home effect, which is given at each covariate's mean.", slopes, 2),
+        summary_table(
+            "comparison", "PSIS-LOO per match, best first. A gap under two standard errors is unclear.", ranks, 2
+        ),
+        summary_table(
+            "checks", "Predictive check: each statistic beside the 95% range of simulated data sets.", checks, 2
+        ),
+    ]
+    return {table.name: table for table in tables if len(table.display)}

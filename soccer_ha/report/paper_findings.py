@@ -1,0 +1,138 @@
+"""The paper's report in words: findings, the reproduction's verdict, diagnostics and provenance."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.estimation.answers import PooledValue
+from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.models.specification import REVISED
+from soccer_ha.report.comparison import Compared
+from soccer_ha.report.estimate_tables import Cell, summary_table
+from soccer_ha.report.results import Results
+from soccer_ha.report.sentences import CLEAR, describe_change, pooled_sentence
+from soccer_ha.report.table import Table
+from soccer_ha.simulation.leagues import DEMO_LEAGUES
+from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO
+from soccer_ha.text import counted, interval
+
+WHY_THEY_DIFFER = (
+    "published follows the authors' released code, and reproduces their numbers. For yellow cards that code has "
+    "no covariance between the sides, uses the home team's effect for both, and applies one prior twice.",
+    "stated follows the paper's equations, with a true bivariate Poisson for cards.",
+    "revised is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
+    "sides' rates move at the restart, so that a fall in both is not read as a change in home advantage.",
+)
+SECTION_7 = (
+    "Section 7's goals per match do not reproduce exactly. The paper gives no formula; ours is exp(μ)(exp(T) − 1) at "
+    "the leagues' mean μ and T. Its “median” decline of 0.07 is nearer the mean of its own Table 4."
+)
+
+
+def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterator[str]:
+    for outcome in PAPER_OUTCOMES.values():
+        fits = results.specs[REVISED.name].fits(outcome)
+        if outcome not in pooled:
+            yield from (league_sentence(results, league, outcome) for league in fits)
+            continue
+        yield pooled_sentence(pooled[outcome], outcome)
+        fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
+        rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
+        spread = pooled[outcome].spread
+        yield (
+            f"Taken one at a time, the change in {outcome.label} is a clear fall in {_listed(fell)} and a clear rise "
+            f"in {_listed(rose)}. True changes differ between leagues with an sd of {spread.mean:.2f} "
+            f"(95% interval {interval(spread.lower, spread.upper, 2)})."
+        )
+    if results.simulation is not None:
+        bias = (results.simulation["estimate"] - results.simulation["true_advantage"]).abs()
+        mean = bias.groupby(results.simulation["estimator"]).mean()
+        yield (
+            f"In simulated seasons, the Poisson model misses the true advantage by {mean[POISSON_ESTIMATOR]:.2f} goals "
+            f"on average. Linear regression misses by {mean[REGRESSION]:.2f} as the paper coded it, and by "
+            f"{mean[SUM_TO_ZERO]:.2f} with sum-to-zero coding."
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{counted(len(names), 'league')} ({', '.join(names)})" if names else "no league"
+
+
+def league_sentence(results: Results, league: League, outcome: Outcome) -> str:
+    contrast = results.specs[REVISED.name].fits(outcome)[league].contrast
+    return f"{league.name}: " + describe_change(
+        contrast.change, contrast.p_decline, outcome, "on the log scale", "at the restart"
+    )
+
+
+def league_table(results: Results, league: League) -> Table:
+    truth = DEMO_LEAGUES.get(league)
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "Outcome": outcome.label,
+            "Specification": name,
+            "T": fit.contrast.pre,
+            "T after": fit.contrast.post,
+            "Change": fit.contrast.change,
+            "P(decline)": fit.contrast.p_decline,
+            "True change": truth.change(outcome) if truth else None,
+        }
+        for outcome in PAPER_OUTCOMES.values()
+        for name, spec in results.specs.items()
+        if (fit := spec.fits(outcome).get(league))
+    )
+    return summary_table(league.slug, f"{league.name}, on the log scale, with 95% intervals.", rows, 2)
+
+
+def reproduction_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
+    table = pd.DataFrame(numbers)
+    for where, rows in table.groupby("where") if numbers else ():
+        gaps = (rows["ours"] - rows["printed"]).abs()
+        if where == "Table 2":
+            absolute = rows[rows["quantity"] == "mean_abs_bias"]
+            means = absolute.groupby(absolute["item"].str.rpartition(": ")[2])[["ours", "printed"]].mean()
+            pairs = ", ".join(f"{name} {row.ours:.3f} (printed {row.printed:.3f})" for name, row in means.iterrows())
+            yield f"Table 2: mean absolute bias over its cells is {pairs}."
+        elif where == "Table 3":
+            yield f"Table 3: {(gaps == 0).sum()} of {len(gaps)} counts are exact."
+        elif where in ("Table 4", "Table 5"):
+            means, chances = (
+                gaps[rows["quantity"].isin(names)].max() for names in (("pre", "post", "change"), ("p_decline",))
+            )
+            yield f"{where}: the largest differences are {means:.3f} on a mean and {chances:.3f} on a probability."
+
+
+def diagnostics_table(results: Results) -> Table:
+    rows: list[dict[str, Cell]] = []
+    for name, spec in results.specs.items():
+        for (outcome, covariance), fits in spec.variants.items():
+            if checks := [fit.posterior.diagnostics for fit in fits.values()]:
+                rows.append(
+                    {
+                        "Model": f"{outcome.label}, λ3 {'>' if covariance else '='} 0, {name}",
+                        "Fits": len(checks),
+                        "Gates met": sum(not check.missed for check in checks),
+                        "Highest R-hat": float(
+                            np.max([v for check in checks for r in check.r_hat.values() for v in r])
+                        ),
+                        "Lowest ESS of the change": round(min(check.ess["change"][0] for check in checks)),
+                        "Divergences": sum(check.divergences for check in checks),
+                    }
+                )
+    return summary_table("diagnostics", "The worst diagnostics over the leagues.", rows, 1)
+
+
+def provenance_lines(results: Results) -> Iterator[str]:
+    fits = [fit for spec in results.specs.values() for variant in spec.variants.values() for fit in variant.values()]
+    if fits:
+        days = sorted({fit.provenance.created[:10] for fit in fits})
+        yield f"Fitted on {' to '.join(dict.fromkeys((days[0], days[-1])))}."
+        yield f"Sampler settings: {'; '.join(sorted({fit.sampler_settings for fit in fits}))}."
+        yield (
+            "Tools: "
+            + ", ".join(sorted({f"{name} {v}" for fit in fits for name, v in fit.provenance.tools.items()}))
+            + "."
+        )
+        yield "Each stored fit records the hashes of its inputs, its settings and its priors."

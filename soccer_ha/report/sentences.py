@@ -1,0 +1,108 @@
+"""Findings in plain words. No estimate is given without its interval."""
+
+import re
+from datetime import date, timedelta
+
+from soccer_ha.estimation.answers import Answer, Change, LeagueAnswer, PooledValue, Slope
+from soccer_ha.matches.cleaning import POST, PRE
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.periods import WHOLE
+from soccer_ha.models.summaries import Summary
+from soccer_ha.text import interval, signed
+
+CLEAR, PROBABLE = 0.975, 0.85
+
+
+def with_interval(summary: Summary, digits: int = 3, factor: float = 1) -> str:
+    return (
+        f"{signed(summary.mean * factor, digits)} ({interval(summary.lower * factor, summary.upper * factor, digits)})"
+    )
+
+
+def percent(share: float) -> str:
+    return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def in_favour(summary: Summary, outcome: Outcome, unit: str, sign: int = 1, digits: int = 2) -> str:
+    """Signed so that positive is more home advantage, whichever direction favours a side; or less, if `sign` is −1."""
+    sign *= 1 if outcome.more_is_better else -1
+    lower, upper = sorted((sign * summary.lower, sign * summary.upper))
+    return f"{signed(sign * summary.mean, digits)} {unit} (95% interval {interval(lower, upper, digits)})"
+
+
+def describe_change(change: Summary, p_decline: float, outcome: Outcome, unit: str, when: str) -> str:
+    likelier = max(p_decline, 1 - p_decline)
+    if likelier < PROBABLE:
+        what = f"showed no clear change {when}: {in_favour(change, outcome, unit)}"
+    else:
+        verb, sign = ("fell", -1) if p_decline > 0.5 else ("rose", 1)
+        what = f"{'probably ' * (likelier < CLEAR)}{verb} {when}, by {in_favour(change, outcome, unit, sign)}"
+    return f"home advantage in {outcome.label} {what}. The probability of a decline is {percent(p_decline)}."
+
+
+def _between(earlier: str | None, later: str) -> str:
+    """Periods that are named by their dates read better as the day on which they meet."""
+    dated = re.fullmatch(r"(?:from )?(\d{4}-\d\d-\d\d)(?: to .*)?", later)
+    if dated and earlier in (
+        f"before {dated[1]}",
+        f"{(earlier or '')[:10]} to {date.fromisoformat(dated[1]) - timedelta(1)}",
+    ):
+        return f"from {dated[1]}"
+    return "at the restart" if (earlier, later) == (PRE, POST) else f"between “{earlier}” and “{later}”"
+
+
+def change_sentence(league: str, change: Change, outcome: Outcome) -> str:
+    unit, when = f"{outcome.label} a match", _between(change.earlier, change.later)
+    return f"{league}: {describe_change(change.per_match, change.p_decline, outcome, unit, when)}"
+
+
+def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log") -> str:
+    unit, start = _unit(outcome, scale), f"Across {len(value.shrunken)} leagues"
+    if value.p_decline is None:
+        return f"{start}, home advantage in {outcome.label} averages {in_favour(value.mean, outcome, unit)}."
+    return (
+        f"{start}, {describe_change(value.mean, value.p_decline, outcome, unit, _between(value.earlier, value.period))}"
+    )
+
+
+def _unit(outcome: Outcome, scale: str) -> str:
+    return "on the log scale" if scale == "log" else f"{outcome.label} a match"
+
+
+def slope_sentence(league: str, slope: Slope, answer: Answer) -> str:
+    size = in_favour(slope.estimate, answer.outcome, _unit(answer.outcome, answer.scale), digits=3)
+    return f"{league}: each {slope.per:,.6g} more of {slope.covariate} goes with a change in home advantage of {size}."
+
+
+def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
+    sentences = [change_sentence(league.league, change, answer.outcome) for change in league.changes]
+    if not league.changes:
+        unit = f"{'' if answer.outcome.more_is_better else 'fewer '}{answer.outcome.label} a match"
+        size = in_favour(league.periods[0].worth.per_match, answer.outcome, unit)
+        sentences.append(f"{league.league}: playing at home is worth {size}.")
+    if league.team_spread:
+        sentences.append(
+            f"{league.league}: teams' home advantages differ with an sd of {with_interval(league.team_spread)}."
+        )
+    return sentences + [slope_sentence(league.league, slope, answer) for slope in league.slopes]
+
+
+def findings(answer: Answer) -> list[str]:
+    pooled = [value for value in answer.pooled if value.earlier is not None or value.period == WHOLE]
+    return [
+        *(pooled_sentence(value, answer.outcome, answer.scale) for value in pooled),
+        *(sentence for league in answer.leagues for sentence in league_sentences(league, answer)),
+    ]
+
+
+def misfits(answer: Answer) -> list[str]:
+    """One sentence per statistic that the model does not reproduce."""
+    leagues: dict[str, list[str]] = {}
+    for league in answer.leagues:
+        for check in (check for check in league.checks if not check.fits):
+            leagues.setdefault(check.statistic, []).append(league.league)
+    if not leagues:
+        return []
+    listed = "; ".join(f"{statistic} ({', '.join(names)})" for statistic, names in leagues.items())
+    total = sum(len(league.checks) for league in answer.leagues)
+    return [f"{sum(map(len, leagues.values()))} of {total} predictive checks fall outside their 95% range: {listed}."]
