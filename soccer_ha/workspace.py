@@ -46,6 +46,9 @@ class Workspace:
     def leagues_file(self) -> Path:
         return self.root / "leagues.toml"
 
+    def study(self, name: str) -> Path:
+        return self.root / "outputs" / "studies" / name
+
     def raw_matches(self, league: str) -> Path:
         return self.raw / f"{league}.parquet"
 

@@ -36,12 +36,9 @@ class Probe:
         return {name: part.reshape(shape) for (name, shape), part in zip(self.sizes.items(), parts, strict=True)}
 
     def parameters(self, points):
-        """The model's own parameters at each point."""
+        """Every variable at each point."""
         values = self._run([self._named(point) for point in points], len(points)).stan_variables()
-        return [
-            {name: np.atleast_1d(draws[index]) for name, draws in values.items() if name not in self.sizes}
-            for index in range(len(points))
-        ]
+        return [{name: np.atleast_1d(draws[index]) for name, draws in values.items()} for index in range(len(points))]
 
     def log_density(self, point):
         """The value, and the gradient."""

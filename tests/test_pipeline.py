@@ -27,8 +27,10 @@ def test_the_demo_finds_its_effects_and_says_it_is_simulated(finished_demo):
     root, results = finished_demo
     assert not results.fitted.failures and not results.reported.missing
     for fit in (fit for fit in results.fitted.fits if fit.key.spec.name == "stated"):
-        pre, post = getattr(DEMO_LEAGUES[fit.key.league], fit.key.outcome.name.replace("-", "_"))
-        assert abs(fit.contrast.change.mean - (post - pre)) < 3 * fit.contrast.change.sd
+        assert (
+            abs(fit.contrast.change.mean - DEMO_LEAGUES[fit.key.league].change(fit.key.outcome))
+            < 3 * fit.contrast.change.sd
+        )
     assert "Simulated data" in results.reported.page.read_text()
     assert "SIMULATED" in (root / "outputs/demo/stated/table4.md").read_text()
     assert [path.name for path in (root / "outputs").iterdir()] == ["demo"]

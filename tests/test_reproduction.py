@@ -38,7 +38,10 @@ def test_published_tables(number, means, probabilities):
     assert gaps["p_decline"] <= probabilities
 
 
-@pytest.mark.parametrize(("spec", "outcome", "number"), [("stated", "yellow-cards", 5)])
+@pytest.mark.parametrize(
+    ("spec", "outcome", "number"),
+    [("stated", "yellow-cards", 5), ("revised", "goals", 4), ("revised", "yellow-cards", 5)],
+)
 def test_independent_fits(shared, spec, outcome, number):
     reference = pd.read_csv(shared / "reference" / "independent_fits.csv")
     reference = reference.query("spec == @spec and outcome == @outcome and covariance == (@number == 5)")

@@ -1,5 +1,6 @@
 """Arguments and printing only. Commands import their work when called, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import signal
@@ -34,6 +35,7 @@ def _root(
 def main() -> None:
     # The matrices are small, and BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # the default spends a fifth of start-up scanning freshly imported modules
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -48,3 +50,5 @@ def main() -> None:
         if stop.code == 128 + signal.SIGINT:
             print("Stopped. Finished work is kept; run the same command to resume.", file=sys.stderr)
         raise
+    finally:
+        gc.freeze()  # nor need they be scanned at exit

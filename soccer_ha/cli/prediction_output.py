@@ -94,7 +94,7 @@ def print_power(results: PowerResults, as_json: bool) -> None:
             for league in results.leagues
         ]
         print_table(
-            ("League", "Matches", "Power", "Detectable", "Placebos as large", "Observed", "Placebos as large"), rows
+            ("League", "Matches", "Power", "Detectable", "Placebos ≥ change", "Observed", "Placebos ≥ observed"), rows
         )
         print_wrapped(
             "\nPower is the chance that the 95% interval would exclude 0, on the right side. The detectable change has "

@@ -11,7 +11,7 @@ from soccer_ha.models.design import Floats, build_design
 from soccer_ha.models.terms import simulate_values
 
 Z_95, Z_POWER_80 = 1.96, 0.84
-MAX_PLACEBOS = 40
+PLACEBOS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +99,8 @@ def _placebos(league: Prepared, scales: Floats) -> list[Placebo]:
     length = min(len(used) - len(before), len(before) // 2)
     if length < 1:
         return []
-    count = min(MAX_PLACEBOS, 2 * len(before) // length - 1)
     placebos = []
-    for start in np.unique(np.linspace(0, len(before) - length, count).astype(int)):
+    for start in np.unique(np.linspace(0, len(before) - length, PLACEBOS).astype(int)):
         inside = (np.arange(len(before)) - start) // length == 0
         if all((~before["neutral"][rows]).any() for rows in (inside, ~inside)):
             design = build_design(before.assign(period=np.where(inside, later, earlier)), (earlier, later))

@@ -35,5 +35,7 @@ def leave_one_out(log_likelihood: Floats) -> tuple[Floats, Floats]:
         }
     )
     with warnings.catch_warnings(action="ignore"):  # the caller reports high Pareto k
-        result = arviz.loo(tree, pointwise=True, reff=1.0)
+        result = arviz.loo(
+            arviz.from_datatree(tree) if arviz.__version__.startswith("0.") else tree, pointwise=True, reff=1.0
+        )
     return np.asarray(result.elpd_i if hasattr(result, "elpd_i") else result.loo_i), np.asarray(result.pareto_k)

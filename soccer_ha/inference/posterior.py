@@ -58,12 +58,14 @@ def sample_posterior(design: Design, model: Model, sampling: Sampling, identity:
 
 
 def design_labels(design: Design, model: Model) -> Labels:
+    effects = ("attack", "defence") if model.has_defence else ("attack",)
     seasons = tuple(design.seasons[index] for index in design.team_season)
     return {
         "season": design.seasons,
         "period": design.periods,
         "level_period": tuple(design.periods[index] for index in level_periods(design, model)),
-        "effect": ("attack", "defence") if model.has_defence else ("attack",),
+        "effect": effects,
+        "effect_covariate": tuple(f"{effect} {name}" for effect in effects for name in model.covariates),
         "team_season": tuple(f"{team} {season}" for team, season in zip(design.team_names, seasons, strict=True)),
         "covariate": model.covariates,
         "club": design.clubs if model.by_team else (),

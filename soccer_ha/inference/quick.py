@@ -8,6 +8,7 @@ from scipy.sparse.linalg import SuperLU, splu
 from scipy.special import ndtri
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.diagnostics import TEAM_EFFECTS
 from soccer_ha.inference.posterior import Posterior, design_labels
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.models.design import Design, Floats
@@ -47,6 +48,13 @@ class Laplace:
             raise SoccerhaError(f"--quick covers {supported}, and not {model.likelihood}. Leave out --quick.")
         self.observation_terms, self.model = self.family.terms, model
         self.terms = linear_terms(design, model)
+        # Here a team effect is what its covariates leave unexplained, which keeps the prior diagonal.
+        self.team_covariates = design.team_covariates
+        self.terms += [
+            Term(f"{term.name}_slope", sparse.csr_array(term.columns @ self.team_covariates), 0, model.priors.slope_sd)
+            for term in self.terms
+            if term.name in TEAM_EFFECTS and model.covariates
+        ]
         sizes = [term.columns.shape[1] for term in self.terms]
         self.position = {
             term.name: slice(end - size, end)
@@ -166,7 +174,10 @@ def quick_posterior(design: Design, model: Model, seed: int, identity: str = "",
         deviations = gaussian.deviations(rng, count).T
         linear[rows], scales[rows] = gaussian.mode + shift + np.vstack([deviations, -deviations]), np.exp(point)
     result = {name: linear[None, :, position] for name, position in laplace.position.items()}
-    result |= {name: result[name].astype(float) for name in result if name not in ("attack", "defence")}
+    if slopes := {name: result.pop(f"{name}_slope") for name in TEAM_EFFECTS if f"{name}_slope" in result}:
+        result |= {name: result[name] + slope @ laplace.team_covariates.T for name, slope in slopes.items()}
+        result["strength_slope"] = np.concatenate(list(slopes.values()), axis=2)
+    result |= {name: result[name].astype(float) for name in result if name not in TEAM_EFFECTS}
     names = np.array([*(SCALE_OF[name] for name in laplace.scaled), "noise"][: len(centre)])
     result |= {str(name): scales[None, :, :][:, :, names == name] for name in dict.fromkeys(names)}
     return Posterior(result, design_labels(design, model))

@@ -50,9 +50,14 @@ class Design:
         return tuple(sorted(set(self.team_names)))
 
     @property
-    def home_club(self) -> Ints:
-        clubs: Ints = pd.Index(self.clubs).get_indexer(self.team_names)
-        return clubs[self.home]
+    def team_club(self) -> Ints:
+        return np.asarray(pd.Index(self.clubs).get_indexer(self.team_names))
+
+    @property
+    def team_covariates(self) -> Floats:
+        """Each team's mean at home, less its season's; 0 for a team that was never at home."""
+        means = pd.DataFrame(self.covariate_matrix).groupby(self.home).mean().reindex(range(self.n_teams))
+        return np.asarray((means - means.groupby(self.team_season).transform("mean")).fillna(0), float)
 
     @property
     def season(self) -> Ints:

@@ -51,8 +51,12 @@ def linear_terms(design: Design, model: Model) -> list[Term]:
     if model.by_season:
         terms.append(Term("season_home_effect", _indicators(sides.season, len(design.seasons), sides.at_home)))
     if model.by_team:
-        half = np.concatenate([design.at_home, -design.at_home]) / 2
-        terms.append(Term("club_home_effect", _indicators(np.tile(design.home_club, 2), len(design.clubs), half)))
+        quarter = np.concatenate([design.at_home, -design.at_home]) / 4
+        hosts, visitors = (
+            _indicators(np.tile(design.team_club[side], 2), len(design.clubs), quarter)
+            for side in (design.home, design.away)
+        )
+        terms.append(Term("club_home_effect", hosts + visitors))
     return [term for term in terms if term.columns.shape[1]]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from soccer_ha.estimation.answers import Answer
@@ -18,7 +19,8 @@ MAX_CHANGE_PANELS = 3
 
 
 def estimate_report(answer: Answer, provenance: Sequence[str]) -> Report:
-    tables, charts = estimate_tables(answer), _charts(answer)
+    tables = estimate_tables(answer)
+    charts = [replace(chart, vector_format="svg") for chart in _charts(answer)]
     main = [table for name, table in tables.items() if name != "checks"]
     left_out = [f"{name}: {reason}" for name, reason in answer.failures.items()]
     left_out += [f"{count:,} matches {reason}." for reason, count in answer.set_aside.items()]

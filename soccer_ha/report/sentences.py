@@ -103,6 +103,8 @@ def misfits(answer: Answer) -> list[str]:
             leagues.setdefault(check.statistic, []).append(league.league)
     if not leagues:
         return []
-    listed = "; ".join(f"{statistic} ({', '.join(names)})" for statistic, names in leagues.items())
+    listed = "; ".join(
+        statistic + f" ({', '.join(names)})" * (len(answer.leagues) > 1) for statistic, names in leagues.items()
+    )
     total = sum(len(league.checks) for league in answer.leagues)
     return [f"{sum(map(len, leagues.values()))} of {total} predictive checks fall outside their 95% range: {listed}."]

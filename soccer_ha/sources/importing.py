@@ -1,5 +1,6 @@
 """Any supported files or folders, as one match table."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,8 +13,6 @@ from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.matches.schema import SIDES, conform, known_outcomes
 from soccer_ha.matches.seasons import infer_seasons, seasons_from_start, standard_labels
 from soccer_ha.matches.team_names import likely_misspellings, name_key, usual_spellings
-from soccer_ha.sources.fbref.joining import page_readings
-from soccer_ha.sources.fbref.pages import Page, is_html, read_page
 from soccer_ha.sources.files.columns import NotResults, simplified
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.options import ReadOptions
@@ -61,12 +60,14 @@ def read_paths(
 ) -> Imported:
     """A file that is named must hold matches. In a folder, one that holds none is set aside."""
     readings: list[Reading] = []
-    pages: list[Page] = []
+    pages = []
     skipped: list[SetAside] = []
     files = list(_files(paths, skip))
     for path, named in files:
         try:
-            if is_html(path):
+            if _is_html(path):
+                from soccer_ha.sources.fbref.pages import read_page
+
                 pages.append(read_page(path, matches_only=True))
             else:
                 readings += _read_file(path, options, skipped)
@@ -74,7 +75,10 @@ def read_paths(
             if named:
                 raise
             skipped.append(SetAside(str(error), "holds no matches"))
-    readings += page_readings(pages, leagues)
+    if pages:
+        from soccer_ha.sources.fbref.joining import page_readings
+
+        readings += page_readings(pages, leagues)
     if not readings:
         raise SoccerhaError(skipped[0].where if skipped else f"No file there ends in {', '.join(SUFFIXES)}.")
     headers = {simplified(header) for reading in readings for header in reading.headers}
@@ -83,6 +87,11 @@ def read_paths(
             raise SoccerhaError(f"The input has no column {header!r}. Check --column and --ignore-column.")
     digests = {str(path): file_digest(path) for path, _ in files}
     return replace(combine(readings, options, leagues, skipped), input_digests=digests)
+
+
+def _is_html(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head)", file.read(1000), re.IGNORECASE))
 
 
 def _files(paths: Iterable[Path], skip: Path | None) -> Iterator[tuple[Path, bool]]:

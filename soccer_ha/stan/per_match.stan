@@ -1,7 +1,8 @@
 // The general model, match by match, for what totals cannot express:
 //   home effect = home_advantage[period] + season_home_effect + covariates * home_slope, or 0 at a neutral ground
-//   log rate1 = level + home effect + club_home_effect / 2 + attack[home] + defence[away]
-//   log rate2 = level               - club_home_effect / 2 + attack[away] + defence[home]
+//   log rate1 = level + home effect + clubs / 4 + attack[home] + defence[away]
+//   log rate2 = level               - clubs / 4 + attack[away] + defence[home]
+//   clubs = club_home_effect[home] + club_home_effect[away], or 0 at a neutral ground
 //   level = intercept + period_level + covariates * level_slope
 // The normal likelihood takes the difference of the two as the mean margin, so it has no level.
 functions {
@@ -45,7 +46,9 @@ data {
   matrix[n_matches, n_levels + n_covariates * has_level] level_columns;
   int<lower=0, upper=1> by_season;
   int<lower=0> n_clubs;
-  array[n_clubs > 0 ? n_matches : 0] int<lower=1, upper=n_clubs> home_club;
+  array[n_clubs > 0 ? n_teams : 0] int<lower=1, upper=n_clubs> team_club;
+  // Each team's mean covariates at home. Strength may depend on them, as it does on crowds.
+  matrix[n_teams, n_covariates] team_covariates;
 
   real<lower=0> period_level_sd;
   real<lower=0> slope_sd;
@@ -85,6 +88,7 @@ parameters {
   vector[size(home_sigma_scale)] home_sigma_raw;
   vector[n_seasons * by_season] season_step_raw;
   vector[n_clubs] club_raw;
+  vector[n_covariates * (1 + has_defence)] strength_slope_raw;
   vector[likelihood == 3] rho_raw;
   vector[likelihood >= 4] noise_raw;
 }
@@ -94,6 +98,8 @@ transformed parameters {
   vector[n_covariates] home_slope;
   vector[n_levels] period_level;
   vector[n_level - n_levels] level_slope;
+  vector[n_covariates * (1 + has_defence)] strength_slope
+    = exp(log_sigma_guess[1]) / sqrt(n_teams) * strength_slope_raw;
   vector[likelihood == 2] log_covariance; // gamma = log lambda3
   vector[likelihood == 3] rho = rho_raw * fmin(rho_sd, 1.5 / sqrt(n_matches));
   vector[likelihood >= 4] noise = exp(log_noise_guess + log_noise_spread * noise_raw);
@@ -105,9 +111,12 @@ transformed parameters {
   vector[n_seasons * by_season] season_home_effect; // a random walk, centred
   vector[n_clubs] club_home_effect;
   jacobian += sum(log(sigma)) + sum(log(noise)) + sum(home_sigma_raw);
+  // As sigma shrinks, the effects close in on their regression line.
+  attack += team_covariates * head(strength_slope, n_covariates) / (1 + team_information * square(sigma[1]));
   if (has_defence) {
     defence = team_effects_jacobian(defence_raw, sigma[2], team_guess[2], 1, team_information, team_season,
-                                    season_start);
+                                    season_start)
+              + team_covariates * tail(strength_slope, n_covariates) / (1 + team_information * square(sigma[2]));
   }
   if (by_season) {
     season_home_effect = home_sigma[1] * (cumulative_sum(season_step_raw) - mean(cumulative_sum(season_step_raw)));
@@ -142,7 +151,9 @@ model {
   home_sigma ~ normal(0, home_sigma_scale);
   season_step_raw ~ std_normal();
   club_raw ~ std_normal();
-  attack ~ team_prior(sigma[1], sigma_shape, sigma_scale);
+  strength_slope ~ normal(0, slope_sd);
+  target += team_prior_lupdf(attack - team_covariates * head(strength_slope, n_covariates)
+                             | sigma[1], sigma_shape, sigma_scale);
 
   vector[n_teams] own = attack;
   if (has_level) {
@@ -151,7 +162,8 @@ model {
   vector[n_matches] log_rate1 = own[home] + home_columns * append_row(home_advantage, home_slope);
   vector[n_matches] log_rate2 = own[away];
   if (has_defence) {
-    defence ~ team_prior(sigma[2], sigma_shape, sigma_scale);
+    target += team_prior_lupdf(defence - team_covariates * tail(strength_slope, n_covariates)
+                               | sigma[2], sigma_shape, sigma_scale);
     log_rate1 += defence[away];
     log_rate2 += defence[home];
   }
@@ -164,9 +176,10 @@ model {
     log_rate1 += at_home .* season_home_effect[season];
   }
   if (n_clubs > 0) {
-    vector[n_matches] half = (0.5 * at_home) .* club_home_effect[home_club];
-    log_rate1 += half;
-    log_rate2 -= half;
+    vector[n_teams] by_team = club_home_effect[team_club];
+    vector[n_matches] quarter = (0.25 * at_home) .* (by_team[home] + by_team[away]);
+    log_rate1 += quarter;
+    log_rate2 -= quarter;
   }
 
   if (likelihood == 6) {

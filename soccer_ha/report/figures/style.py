@@ -14,6 +14,7 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
 INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
 WIDTH = 7.5
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 STYLE: Any = {
     "font.size": 9.5,
@@ -32,6 +33,7 @@ STYLE: Any = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "pdf.fonttype": 42,
+    "svg.hashsalt": "soccerha",
     "savefig.dpi": 160,
 }
 
@@ -47,6 +49,7 @@ class Chart:
     height: float
     width: float = WIDTH
     note: str = ""
+    vector_format: str = "pdf"
 
     def noted(self, note: str) -> "Chart":
         return replace(self, note=note)
@@ -60,9 +63,9 @@ def chart_files(chart: Chart) -> dict[str, bytes]:
         if chart.note:
             figure.text(0.01, 1 - 0.36 / chart.height, chart.note, color=GREY, fontsize=9, va="center")
         files = {}
-        for suffix in ("png", "pdf"):
+        for suffix in ("png", chart.vector_format):
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=suffix, metadata={"CreationDate": None} if suffix == "pdf" else None)
+            figure.savefig(buffer, format=suffix, metadata=UNDATED.get(suffix))
             figure.set_layout_engine("none")
             files[f"{chart.name}.{suffix}"] = buffer.getvalue()
         return files

@@ -55,11 +55,6 @@ class Report:
 Page = History | Schedule | Report
 
 
-def is_html(path: Path) -> bool:
-    with path.open("rb") as file:
-        return bool(re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head)", file.read(1000), re.IGNORECASE))
-
-
 def read_page(path: Path, matches_only: bool = False) -> Page:
     if path.stat().st_size > MAX_PAGE_BYTES:
         raise SoccerhaError(f"{path} is larger than {MAX_PAGE_BYTES // 10**6} MB, the limit for a page.")
