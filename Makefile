@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity test check lint constraints
+.PHONY: all demo sensitivity studies calibrate bench test check rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
@@ -29,10 +29,25 @@ test: $(VENV)/.installed-dev
 check: $(VENV)/.installed-dev all
 	$(BIN)/pytest -m reproduction
 
+rough: $(VENV)/.installed-dev
+	$(BIN)/pytest -m rough
+
+studies: $(VENV)/.installed
+	for study in factors xg fans goal-timing; do $(SOCCERHA) study $$study || exit; done
+	if [ -d outputs/fits ]; then $(SOCCERHA) report; fi
+
+calibrate: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.calibration
+
+bench: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
+
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Pin today's versions for every supported Python. Needs uv.
 constraints:

@@ -1,4 +1,4 @@
-"""Run independent tasks on every core."""
+"""Run independent tasks on every core, or on a cluster."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -15,10 +15,12 @@ from typing import TypeVar
 import loky
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.progress import say
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -49,6 +51,35 @@ def local_executor(workers: int) -> Iterator[Executor]:
             for group in Path(scratch).glob("*.group"):
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(int(group.stem), signal.SIGKILL)
+
+
+@contextmanager
+def task_executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
+    """Local processes, or the workers of the Dask scheduler at this address."""
+    with _cluster_executor(scheduler) if scheduler else local_executor(workers or available_cores()) as executor:
+        yield executor
+
+
+@contextmanager
+def _cluster_executor(address: str) -> Iterator[Executor]:
+    """Dask runs a lost worker's tasks again elsewhere, and a task's result depends on the task alone."""
+    try:
+        import distributed
+    except ImportError:
+        raise SoccerhaError("--scheduler needs Dask. In a clone, run: pip install '.[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SoccerhaError(f"No Dask scheduler answers at {address}. Check it, as in tcp://host:8786.") from error
+    with client:
+        if not client.nthreads():
+            say(f"The scheduler at {address} has no workers yet; waiting for one.")
+        try:
+            yield client.get_executor(pure=False)
+        except (distributed.KilledWorker, CancelledError) as error:
+            raise SoccerhaError(
+                "The cluster lost a task repeatedly, or its scheduler stopped. Run the command again to resume."
+            ) from error
 
 
 def as_they_finish(

@@ -28,7 +28,8 @@ def skip_or_fail(reason):
 @pytest.fixture(scope="session")
 def shared():
     if not SHARED.is_dir():
-        skip_or_fail("needs the real data and reference numbers in ../shared")
+        stop = pytest.skip if os.environ.get("SOCCERHA_WITHOUT_SHARED") else skip_or_fail
+        stop("needs the real data and reference numbers in ../shared")
     return SHARED
 
 

@@ -1,12 +1,11 @@
-from pathlib import Path
-
-import cmdstanpy
 import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.baseline import baseline_program, paired_data
 from soccer_ha import api
-from soccer_ha.inference.programs import executable
+from soccer_ha.inference.sampling import sample_executable
+from soccer_ha.inference.settings import Run
 from soccer_ha.simulation.estimators import linear_regression, paired_comparisons
 from soccer_ha.simulation.seasons import NORMAL, POISSON, Cell, simulate_season
 
@@ -36,11 +35,11 @@ def test_the_regressions_are_what_their_codings_imply():
 
 def test_paired_comparisons_equals_its_stan_fit():
     design = simulate_season(Cell(POISSON, 0.5, -0.8), np.random.default_rng(2)).design
-    source = (Path(__file__).parent / "stan" / "paired_comparisons.stan").read_text()
-    data = {"n_matches": 380, "n_teams": 20, "home": design.home + 1, "away": design.away + 1, "margin": margin(design)}
-    program = cmdstanpy.CmdStanModel(exe_file=executable("paired_comparisons", source))
-    draws = program.sample(data, iter_sampling=2500, seed=1, show_progress=False).stan_variable("home_advantage")
-    assert paired_comparisons(design) == pytest.approx(draws.mean(), abs=4 * draws.std() / np.sqrt(len(draws)))
+    program = baseline_program("paired_comparisons")
+    draws = sample_executable(program, paired_data(design), Run(4, 500, 2500, adapt_metric=True), seed=1)[
+        "home_advantage"
+    ]
+    assert paired_comparisons(design) == pytest.approx(draws.mean(), abs=4 * draws.std() / np.sqrt(draws.size))
 
 
 def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspace):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli.options import Chains, Draws, Leagues, Seed, Workers
+from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Workers
 from soccer_ha.cli.reading import (
     Columns,
     DateFormat,
@@ -144,6 +144,7 @@ def power(
     encoding: Encoding = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """The chance that your schedule would detect a change, and placebo splits."""
     from soccer_ha.cli.prediction_output import print_power
@@ -151,4 +152,4 @@ def power(
 
     question = Question(outcome, splits or (), likelihood=likelihood, better=better, leagues=leagues or ())
     options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
-    print_power(power(paths, question, change, options, simulations, seed, workers), as_json)
+    print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)

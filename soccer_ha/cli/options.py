@@ -25,3 +25,4 @@ PaperSettings = Annotated[
 ]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
 Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")]

@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli.options import Chains, Draws, Leagues, Mirror, PaperSettings, Seasons, Seed, Source, Workers
+from soccer_ha.cli.options import (
+    Chains,
+    Draws,
+    Leagues,
+    Mirror,
+    PaperSettings,
+    Scheduler,
+    Seasons,
+    Seed,
+    Source,
+    Workers,
+)
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.workspace import ARCHIVE, FBREF, Workspace
 
@@ -63,6 +74,7 @@ def fit(
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit the Stan models, league by league."""
     from soccer_ha import api
@@ -70,19 +82,21 @@ def fit(
 
     sampling = api.Sampling(seed, chains, draws, paper_settings)
     results = api.fit(
-        Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers
+        Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers, scheduler
     )
     paper_output.print_fitted(results)
     paper_output.exit_if_any_failed(results)
 
 
 @commands.command()
-def simulate(seasons: Seasons = DEFAULT_SEASONS, seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
+def simulate(
+    seasons: Seasons = DEFAULT_SEASONS, seed: Seed = DEFAULT_SEED, workers: Workers = None, scheduler: Scheduler = None
+) -> None:
     """Run the paper's simulation study."""
     from soccer_ha import api
     from soccer_ha.cli import paper_output
 
-    paper_output.print_simulated(api.simulate(Workspace(), seasons, seed, workers))
+    paper_output.print_simulated(api.simulate(Workspace(), seasons, seed, workers, scheduler))
 
 
 @commands.command()
@@ -105,13 +119,14 @@ def run(
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Scrape, clean, fit, simulate and report, redoing only what is stale."""
     from soccer_ha import api
     from soccer_ha.cli import paper_output
 
     sampling = api.Sampling(seed, chains, draws, paper_settings)
-    results = api.run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers)
+    results = api.run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers, scheduler)
     paper_output.print_set_aside(results.cleaned)
     paper_output.print_fitted(results.fitted)
     paper_output.print_simulated(results.simulated)

@@ -1,14 +1,21 @@
 """The only module that imports ArviZ, whose versions 0.23 and 1.x differ. Arrays have the axes chain, draw, element."""
 
+import tempfile
 import warnings
+from unittest.mock import patch
 
 import numpy as np
 import xarray
 
 from soccer_ha.models.design import Floats
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore", FutureWarning)  # 0.23 announces its successor on import
+# On import, 0.23 announces its successor and notes the date in the user's cache. That fails in a read-only home, and
+# when two workers do it at once, so the note goes to a private folder.
+with (
+    warnings.catch_warnings(action="ignore", category=FutureWarning),
+    tempfile.TemporaryDirectory() as _folder,
+    patch("platformdirs.user_cache_dir", return_value=_folder),
+):
     import arviz
 
 

@@ -16,8 +16,10 @@ from soccer_ha.progress import say
 from soccer_ha.user_cache import build_dir
 
 STAN_DIR = Path(__file__).parent.parent / "stan"
+# The data blocks bound every index. As a make variable, STAN_NO_RANGE_CHECKS would rebuild CmdStan's main too.
+CXX_FLAGS = "-DSTAN_NO_RANGE_CHECKS -fno-stack-protector -fno-math-errno -fvisibility=hidden"
 # Precompiled headers would be built once per parallel compile, and cost more than they save.
-MAKE_FLAGS = ("STANCFLAGS=--O1", "PRECOMPILED_HEADERS=false")
+MAKE_FLAGS = ("STANCFLAGS=--O1", "PRECOMPILED_HEADERS=false", f"CXXFLAGS_OPTIM={CXX_FLAGS}")
 
 
 def program_names() -> list[str]:
@@ -41,6 +43,7 @@ def compile_programs(names: Iterable[str]) -> None:
         list(threads.map(lambda name: executable(name, program_source(name)), sorted(set(names))))
 
 
+@cache
 def executable(name: str, source: str) -> Path:
     tools = toolchain()
     folder = build_dir() / "programs"

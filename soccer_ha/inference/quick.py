@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
-from scipy.special import ndtri
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import TEAM_EFFECTS
@@ -17,9 +16,9 @@ from soccer_ha.models.guesses import guess_noise, log_sigma_prior
 from soccer_ha.models.model import HalfNormal, Model
 from soccer_ha.models.terms import Term, linear_terms
 
-DRAWS = 10_000
-POINTS_PER_SCALE = 8
-PROPOSAL_WIDTH = 1.2
+DRAWS = 9600
+POINTS_PER_SCALE = 6
+PROFILE_OFFSETS = np.array([-5.5, -3, -1.5, 0, 1, 2, 3.2])
 MAX_NEWTON_STEPS = 100
 SUM_TO_ZERO = 1e4
 """The precision that holds a random walk's sum at zero."""
@@ -137,6 +136,17 @@ class Laplace:
                 break
         return point, sd
 
+    def scale_quantiles(self, centre: Floats, sd: Floats, axis: int, count: int) -> Floats:
+        """Of one log scale, from its evidence with the others at their modes. It is skewed when the scale may be 0."""
+        direction = np.eye(len(centre))[axis] * sd
+        evidence = np.array([self.given(centre + offset * direction).log_evidence for offset in PROFILE_OFFSETS])
+        grid = np.linspace(PROFILE_OFFSETS[0], PROFILE_OFFSETS[-1], 400)
+        # The slope is interpolated, which is exact for a normal.
+        middles, slopes = (PROFILE_OFFSETS[1:] + PROFILE_OFFSETS[:-1]) / 2, np.diff(evidence) / np.diff(PROFILE_OFFSETS)
+        log_mass = np.cumsum(np.interp(grid, middles, slopes)) * (grid[1] - grid[0])
+        mass = np.cumsum(np.exp(log_mass - log_mass.max()))
+        return np.asarray(centre[axis] + sd[axis] * np.interp((np.arange(count) + 0.5) / count, mass / mass[-1], grid))
+
     def skew_shift(self, log_scales: Floats, rng: np.random.Generator) -> Floats:
         """Mean minus mode, to first order: from the third derivatives and each predictor's variance."""
         gaussian, noise = self.given(log_scales), np.exp(log_scales[-1])
@@ -157,23 +167,22 @@ def _structure(term: Term) -> sparse.sparray:
 
 
 def quick_posterior(design: Design, model: Model, seed: int, identity: str = "", draws: int = DRAWS) -> Posterior:
-    """A mixture of Gaussians, one for each of a few evenly spread, importance-weighted values of the scales."""
+    """A mixture of Gaussians, one for each of a few equally likely values of the scales."""
     laplace, rng = Laplace(design, model), np.random.default_rng(derived_seed(seed, identity))
     centre, sd = laplace.likeliest_scales()
     shift = laplace.skew_shift(centre, rng)
-    offsets = _even_normal_points(POINTS_PER_SCALE * len(centre), len(centre))
-    points = centre + PROPOSAL_WIDTH * sd * offsets
-    gaussians = [laplace.given(point) for point in points]
-    log_weight = np.array([gaussian.log_evidence for gaussian in gaussians]) + 0.5 * (offsets**2).sum(axis=1)
-    share = np.cumsum(np.exp(log_weight - log_weight.max()))
-    pairs = np.diff(np.round(share / share[-1] * (draws // 2)).astype(int), prepend=0)
-
-    order = np.split(rng.permutation(2 * pairs.sum()), 2 * np.cumsum(pairs)[:-1])
-    linear, scales = np.empty((2 * pairs.sum(), len(shift)), np.float32), np.empty((2 * pairs.sum(), len(centre)))
-    for gaussian, point, count, rows in zip(gaussians, points, pairs, order, strict=True):
-        deviations = gaussian.deviations(rng, count).T
+    # A Latin hypercube: each scale takes each of its evenly spaced quantiles once.
+    count = POINTS_PER_SCALE * len(centre)
+    points = np.column_stack(
+        [rng.permutation(laplace.scale_quantiles(centre, sd, axis, count)) for axis in range(len(centre))]
+    )
+    order = rng.permutation(draws // (2 * count) * 2 * count).reshape(count, -1)
+    linear, scales = np.empty((order.size, len(shift)), np.float32), np.empty((order.size, len(centre)))
+    for point, rows in zip(points, order, strict=True):
+        gaussian = laplace.given(point)
+        deviations = gaussian.deviations(rng, len(rows) // 2).T
         linear[rows], scales[rows] = gaussian.mode + shift + np.vstack([deviations, -deviations]), np.exp(point)
-    result = {name: linear[None, :, position] for name, position in laplace.position.items()}
+    result: dict[str, Floats] = {name: linear[None, :, position] for name, position in laplace.position.items()}
     if slopes := {name: result.pop(f"{name}_slope") for name in TEAM_EFFECTS if f"{name}_slope" in result}:
         result |= {name: result[name] + slope @ laplace.team_covariates.T for name, slope in slopes.items()}
         result["strength_slope"] = np.concatenate(list(slopes.values()), axis=2)
@@ -181,11 +190,3 @@ def quick_posterior(design: Design, model: Model, seed: int, identity: str = "",
     names = np.array([*(SCALE_OF[name] for name in laplace.scaled), "noise"][: len(centre)])
     result |= {str(name): scales[None, :, :][:, :, names == name] for name in dict.fromkeys(names)}
     return Posterior(result, design_labels(design, model))
-
-
-def _even_normal_points(count: int, dimension: int) -> Floats:
-    """A Latin hypercube whose rows come in opposite pairs."""
-    rng = np.random.default_rng(0)
-    half = ndtri((np.arange(count // 2) + 0.5) / count)
-    rows = np.column_stack([rng.permutation(half * (-1) ** np.arange(len(half))) for _ in range(dimension)])
-    return np.vstack([rows, -rows])

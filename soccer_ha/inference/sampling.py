@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +19,31 @@ Draws = dict[str, Floats]
 """By variable, with the axes chain, draw and element."""
 
 
+class _Program(cmdstanpy.CmdStanModel):
+    """cmdstanpy would start the program once more before every run, to ask how it was compiled."""
+
+    @cached_property
+    def _info(self) -> dict[str, str]:
+        return super().exe_info()
+
+    def exe_info(self) -> dict[str, str]:
+        return self._info
+
+
 def sample(program: str, data: Mapping[str, Any], run: Run, seed: int, cores: int = 1) -> Draws:
     """The draws depend on `seed` but not on `cores`."""
+    return sample_executable(executable(program, program_source(program)), data, run, seed, cores)
+
+
+def sample_executable(path: Path, data: Mapping[str, Any], run: Run, seed: int, cores: int = 1) -> Draws:
     # cmdstanpy names its files by the second, so each run gets a folder of its own.
     with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
         try:
-            fit = _model(program).sample(
+            fit = _program(path).sample(
                 data,
                 chains=run.chains,
                 parallel_chains=min(cores, run.chains),
+                force_one_process_per_chain=cores > 1,
                 seed=seed,
                 inits=1,
                 iter_warmup=run.warmup,
@@ -49,8 +65,8 @@ def sample(program: str, data: Mapping[str, Any], run: Run, seed: int, cores: in
 
 
 @cache
-def _model(program: str) -> cmdstanpy.CmdStanModel:
-    return cmdstanpy.CmdStanModel(exe_file=executable(program, program_source(program)))
+def _program(path: Path) -> _Program:
+    return _Program(exe_file=path)
 
 
 def _read_draws(chains: list[Path], columns: tuple[str, ...]) -> Draws:

@@ -55,7 +55,7 @@ class Sampling:
 def _usual_run(model: Model) -> Run:
     if program_name(model) != "poisson_totals":
         return Run(chains=4, warmup=250, draws=1000, adapt_delta=0.85, adapt_metric=True)
-    return Run(chains=4, warmup=100, draws=1100)
+    return Run(chains=4, warmup=75, draws=1000, adapt_delta=0.65)
 
 
 def _paper_run(model: Model) -> Run:

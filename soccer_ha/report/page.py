@@ -24,7 +24,16 @@ class Folded:
     open: bool = False
 
 
-Block = str | Bullets | Table | Chart | Folded
+@dataclass(frozen=True)
+class Picture:
+    """A figure that is already drawn."""
+
+    title: str
+    caption: str
+    png: bytes
+
+
+Block = str | Bullets | Table | Chart | Picture | Folded
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,8 @@ def render_page(page: Page, images: Mapping[Chart, bytes]) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["png"] = lambda chart: base64.b64encode(images[chart]).decode()
+    environment.filters["png"] = lambda item: base64.b64encode(
+        item.png if isinstance(item, Picture) else images[item]
+    ).decode()
     sections = [section for section in page.sections if section.blocks]
     return environment.get_template("page.html").render(page=page, sections=sections).encode()

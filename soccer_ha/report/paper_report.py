@@ -7,8 +7,8 @@ from soccer_ha.report.across_specs import pooled_changes, pooled_tables, specifi
 from soccer_ha.report.comparison import comparison_table, table_numbers
 from soccer_ha.report.exhibits import source_name, spec_charts, spec_tables
 from soccer_ha.report.figures.style import Chart
-from soccer_ha.report.page import Block, Bullets, Folded, Page, Report, Section
-from soccer_ha.report.results import Results
+from soccer_ha.report.page import Block, Bullets, Folded, Page, Picture, Report, Section
+from soccer_ha.report.results import Results, StudySummary
 from soccer_ha.report.table import Table
 from soccer_ha.report.text_numbers import text_numbers
 from soccer_ha.workspace import ARCHIVE, DEMO
@@ -46,12 +46,18 @@ def build_report(results: Results) -> Report:
         Section("Three specifications", [Bullets(words.WHY_THEY_DIFFER), side_by_side] if side_by_side else []),
         Section("Tables and figures", exhibits),
         Section("Leagues", _leagues(results)),
+        Section("Companion studies", [_study(study) for study in results.studies]),
         Section("Diagnostics", [diagnostics] if len(diagnostics.display) else []),
         Section("Provenance", [Bullets([f"Source: {source_name(results.source)}.", *words.provenance_lines(results)])]),
     ]
     subtitle = f"After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""
     return Report(folders, Page("Home advantage without fans", subtitle, sections, banner))
+
+
+def _study(study: StudySummary) -> Folded:
+    caption = f"All of this study's tables and figures are in studies/{study.name}/report.html."
+    return Folded(study.title, [Bullets(study.findings), Picture(study.title, caption, study.png)], open=True)
 
 
 def _leagues(results: Results) -> list[Block]:

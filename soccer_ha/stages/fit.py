@@ -20,7 +20,7 @@ from soccer_ha.models.model import Model
 from soccer_ha.models.specification import default_covariance, with_empirical_bayes_prior
 from soccer_ha.models.stan_data import program_name
 from soccer_ha.models.summaries import Contrast, contrast
-from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.parallel import as_they_finish, available_cores, task_executor
 from soccer_ha.progress import progress, warn
 from soccer_ha.stages.catalogue import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
 from soccer_ha.workspace import Workspace
@@ -51,6 +51,7 @@ def fit(
     covariance: bool | None = None,
     sampling: Sampling = Sampling(),
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> FitResults:
     """Fit the named leagues, outcomes and specifications; all of a kind if none is named.
 
@@ -59,7 +60,7 @@ def fit(
     """
     data = load_clean_data(workspace)
     keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
-    job = _Job(workspace, data, sampling, workers or available_cores())
+    job = _Job(workspace, data, sampling, workers or available_cores(), scheduler)
     job.run(keys)
     fits = [_summary(workspace, key) for key in keys if key not in job.failures]
     return FitResults(fits, job.failures)
@@ -123,6 +124,7 @@ class _Job:
     data: CleanData
     sampling: Sampling
     workers: int
+    scheduler: str | None
     failures: dict[FitKey, str] = field(default_factory=dict)
 
     def run(self, keys: Sequence[FitKey]) -> None:
@@ -137,8 +139,9 @@ class _Job:
         stale = [key for key in dict.fromkeys([*preliminary, *keys]) if not self._is_current(key)]
         if not stale:
             return
-        compile_programs(program_name(key.model) for key in stale)
-        with local_executor(self.workers) as executor, progress("Fitting", len(stale)) as advance:
+        if not self.scheduler:
+            compile_programs(program_name(key.model) for key in stale)
+        with task_executor(self.workers, self.scheduler) as executor, progress("Fitting", len(stale)) as advance:
             self._sample([key for key in stale if not key.needs_all_leagues], executor, advance)
             self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
 
@@ -169,7 +172,7 @@ class _Job:
         models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
         with_prior = {variant: self._model(key) for variant, key in models.items()}
         tasks = [self._task(key, with_prior[key.spec, key.outcome, key.covariance]) for key, *_ in twins.values()]
-        work = partial(run_fit_task, cores=max(1, self.workers // max(1, len(tasks))))
+        work = partial(run_fit_task, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
         for task, result in as_they_finish(executor, work, tasks):
             for key in twins[task.provenance.fingerprint]:
                 if isinstance(result, SoccerhaError):

@@ -5,8 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from soccer_ha.artefacts import Provenance, digest, file_digests, parse_provenance
+from soccer_ha.workspace import ARCHIVE, Workspace
 
 MANIFEST = "manifest.json"
+STUDIES = ("factors", "xg", "fans", "goal-timing")
 
 
 def read_manifest(folder: Path) -> Provenance | None:
@@ -28,3 +30,9 @@ def code_digest() -> str:
     """A report is made again after an upgrade."""
     package = Path(__file__).parent.parent
     return digest(file_digests([*package.rglob("*.py"), *package.rglob("*.html")], package))
+
+
+def study_manifests(workspace: Workspace) -> list[Path]:
+    """The companion studies that have been run on their own data. They belong in the archive's report."""
+    paths = (workspace.study(name) / MANIFEST for name in STUDIES)
+    return [path for path in paths if path.exists() and workspace.source == ARCHIVE]

@@ -11,7 +11,7 @@ from soccer_ha.inference.tasks import design_of
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.choices import effect_unit
-from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.importing import Imported
@@ -40,6 +40,7 @@ def power(
     simulations: int = DEFAULT_SIMULATIONS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
+    scheduler: str | None = None,
     workspace: Workspace = Workspace(),
 ) -> PowerResults:
     """`question` has one split. `change` is later minus earlier, on the scale that `estimate` uses."""
@@ -56,7 +57,7 @@ def power(
         )
     tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
     results = {}
-    with local_executor(workers or available_cores()) as executor, progress("Simulating", len(tasks)) as advance:
+    with task_executor(workers, scheduler) as executor, progress("Simulating", len(tasks)) as advance:
         for task, result in as_they_finish(executor, league_power, tasks):
             results[task] = result
             advance()

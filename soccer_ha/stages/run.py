@@ -37,13 +37,14 @@ def run(
     seasons: int = DEFAULT_SEASONS,
     sampling: Sampling = Sampling(),
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> RunResults:
     """`leagues` selects what is fitted. The archive is fetched whole, because the empirical-Bayes prior needs it."""
     check_seasons(seasons)
     leagues = list(leagues)
     choose_leagues(leagues, leagues_of(workspace))
     scrape(workspace, () if workspace.source == ARCHIVE else leagues, mirror)
-    return _from_raw(workspace, leagues, seasons, sampling, workers)
+    return _from_raw(workspace, leagues, seasons, sampling, workers, scheduler)
 
 
 def demo(root: Path = Path(), seed: int = DEFAULT_SEED, workers: int | None = None) -> RunResults:
@@ -58,9 +59,14 @@ def demo(root: Path = Path(), seed: int = DEFAULT_SEED, workers: int | None = No
 
 
 def _from_raw(
-    workspace: Workspace, leagues: Iterable[str], seasons: int, sampling: Sampling, workers: int | None
+    workspace: Workspace,
+    leagues: Iterable[str],
+    seasons: int,
+    sampling: Sampling,
+    workers: int | None,
+    scheduler: str | None = None,
 ) -> RunResults:
     cleaned = clean(workspace)
-    fitted = fit(workspace, leagues, sampling=sampling, workers=workers)
-    simulated = simulate(workspace, seasons, sampling.seed, workers)
+    fitted = fit(workspace, leagues, sampling=sampling, workers=workers, scheduler=scheduler)
+    simulated = simulate(workspace, seasons, sampling.seed, workers, scheduler)
     return RunResults(cleaned, fitted, simulated, report(workspace, workers))

@@ -9,9 +9,8 @@ from soccer_ha.artefacts import Provenance, current_table, digest, write_table
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.programs import compile_programs, program_source
-from soccer_ha.inference.toolchain import toolchain
 from soccer_ha.models.stan_data import program_name
-from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.simulation.estimators import POISSON_MODEL
 from soccer_ha.simulation.seasons import CELLS
@@ -34,6 +33,7 @@ def simulate(
     seasons: int = DEFAULT_SEASONS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Simulated:
     """Simulate `seasons` seasons in each of the 18 cells."""
     check_seasons(seasons)
@@ -48,10 +48,11 @@ def simulate(
     parts = [table for table in (finished, spare) if table is not None]
     done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
     batches = _batches(seasons, seed, done)
-    compile_programs([program])
-    provenance = replace(provenance, tools={"cmdstan": toolchain().version})
-    with local_executor(workers or available_cores()) as executor, progress("Simulating", len(batches)) as advance:
+    if not scheduler:
+        compile_programs([program])
+    with task_executor(workers, scheduler) as executor, progress("Simulating", len(batches)) as advance:
         for _, estimates in as_they_finish(executor, run_batch, batches):
+            provenance = replace(provenance, tools={"cmdstan": estimates.attrs.pop("cmdstan")})
             parts = [pd.concat([*parts, estimates])]
             write_table(checkpoint, parts[0], provenance)
             advance()

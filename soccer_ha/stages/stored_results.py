@@ -1,6 +1,7 @@
 """Read what the earlier stages stored, leaving out whatever no longer matches the cleaned data."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from soccer_ha.artefacts import DamagedArtefact, read_table
 from soccer_ha.inference.netcdf import read_posterior, read_provenance
@@ -8,8 +9,9 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
 from soccer_ha.models.specification import Specification
 from soccer_ha.models.summaries import contrast
-from soccer_ha.report.results import LeagueFit, Results, SpecResults
+from soccer_ha.report.results import LeagueFit, Results, SpecResults, StudySummary
 from soccer_ha.stages.catalogue import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.stages.manifest import current_manifest, read_manifest, study_manifests
 from soccer_ha.workspace import DEMO, Workspace
 
 REPORTED_VARIABLES = ("home_advantage", "intercept", "log_covariance")
@@ -35,7 +37,15 @@ def load_results(workspace: Workspace) -> Results:
         missing.append(
             f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
         )
-    return Results(workspace.source, data.leagues, specs, simulation, tuple(missing))
+    return Results(workspace.source, data.leagues, specs, simulation, tuple(missing), list(_studies(workspace)))
+
+
+def _studies(workspace: Workspace) -> Iterator[StudySummary]:
+    for manifest in study_manifests(workspace):
+        folder, record = manifest.parent, read_manifest(manifest.parent)
+        if record and "findings" in record.details and current_manifest(folder, record):
+            title, findings, figure = (record.details[key] for key in ("title", "findings", "figure"))
+            yield StudySummary(folder.name, title, findings, (folder / figure).read_bytes())
 
 
 def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, gaps: Gaps) -> SpecResults:

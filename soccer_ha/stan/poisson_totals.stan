@@ -90,7 +90,7 @@ model {
   if (n_levels > 0) {
     block_log_rate += block_level * period_level;
   }
-  vector[n_cells] cell_rate = exp(block_log_rate[cell_block] + attack[cell_team]);
+  vector[n_cells] cell_rate = exp(block_log_rate)[cell_block] .* exp(attack)[cell_team];
 
   // Independent Poisson: sum(count * log lambda) - sum(lambda)
   target += dot_product(block_total, block_log_rate) + dot_product(total_for, attack);
@@ -101,7 +101,9 @@ model {
     vector[n_cells] opposition = cell_matches_in_rounds .* mean_leakiness[cell_season]
       + csr_matrix_times_vector(n_cells, n_teams, remainder_matches, remainder_opponent, remainder_start, leakiness);
     target += dot_product(total_against, defence) - dot_product(cell_rate, opposition);
-    cell_rate = cell_rate .* leakiness[cell_team];
+    if (has_covariance) {
+      cell_rate = cell_rate .* leakiness[cell_team];
+    }
   } else {
     target += -dot_product(cell_rate, cell_matches);
   }

@@ -12,7 +12,7 @@ real shared_count_terms(vector ratio, data matrix polynomial, data array[] int d
       for (step in 1 : degree - 1) {
         horner = (horner + polynomial[first : last, degree - step]) .* r;
       }
-      total += sum(log(1 + horner));
+      total += sum(log(horner + 1));
     }
   }
   if (is_inf(total)) {

@@ -1,0 +1,35 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        python: ["3.11", "3.13"]
+    env:
+      # The sample pages and reference fits are not ours to publish, so the tests that need them skip here.
+      SOCCERHA_WITHOUT_SHARED: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+          cache-dependency-path: constraints.txt
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/soccerha
+          key: stan-${{ hashFiles('soccer_ha/stan/**', 'soccer_ha/inference/programs.py') }}
+          restore-keys: stan-
+      - run: make lint
+      - run: make test
+      - run: make check
+      - run: make calibrate

@@ -1,0 +1,132 @@
+"""Simulation-based calibration: `make calibrate`.
+
+Parameters are drawn from the prior, and matches from them. If the sampler is right, the truth's rank among the
+posterior draws is uniform. The paper's priors would give rates of e^10, so narrower ones are used on both sides.
+"""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from soccer_ha.cli.printing import print_table
+from soccer_ha.inference.programs import compile_programs
+from soccer_ha.inference.sampling import sample
+from soccer_ha.inference.settings import Run
+from soccer_ha.models.design import Design, Floats, build_design
+from soccer_ha.models.model import InverseGamma, Model, Normal, Priors
+from soccer_ha.models.stan_data import stan_data
+from soccer_ha.parallel import task_executor
+
+REPLICATIONS, BROKEN_REPLICATIONS = 500, 200
+KEPT_DRAWS, THINNING, BINS = 199, 3, 10
+FAMILY_ERROR = 0.01
+PRIORS = Priors(Normal(0.3, 0.3), (Normal(0, 0.3),), InverseGamma(8, 2), log_covariance_sd=0.5, period_level_sd=0.2)
+MODELS = {
+    "goals": Model("poisson", "attack-defence", True, PRIORS),
+    "bivariate": Model("bivariate-poisson", "own", True, PRIORS),
+}
+N_TEAMS, SEASON_MATCHES, LATE_MATCHES = 8, 70, 30
+
+
+@dataclass(frozen=True)
+class Replication:
+    model: str
+    number: int
+    broken: bool
+
+
+def simulate(model: Model, rng: np.random.Generator) -> tuple[Design, dict[str, float]]:
+    """Two irregular seasons, written out without the product's own simulators."""
+    intercept, advantage = rng.normal(0.3, 0.3, 2), rng.normal(0, 0.3, 2)
+    level, log_covariance = rng.normal(0, 0.2), rng.normal(0, 0.5)
+    sigma = 2 / rng.gamma(8, size=2)
+    attack, defence = rng.normal(0, sigma[:, None, None], (2, 2, N_TEAMS)) * [[[1]], [[model.has_defence]]]
+    season = np.repeat([0, 1], SEASON_MATCHES)
+    home = np.arange(len(season)) % N_TEAMS
+    away = (home + rng.integers(1, N_TEAMS, len(season))) % N_TEAMS
+    late = (np.arange(len(season)) >= len(season) - LATE_MATCHES) * 1
+    base = intercept[season] + level * late
+    shared = rng.poisson(np.exp(log_covariance) * model.has_covariance, len(season))
+    values = {
+        "home_value": shared
+        + rng.poisson(np.exp(base + advantage[late] + attack[season, home] + defence[season, away])),
+        "away_value": shared + rng.poisson(np.exp(base + attack[season, away] + defence[season, home])),
+    }
+    labels = {
+        "season": season,
+        "date": season,
+        "home": home,
+        "away": away,
+        "neutral": False,
+        "period": late.astype(str),
+    }
+    drawn = {
+        "home_advantage": advantage,
+        "intercept": intercept,
+        "period_level": np.array([level]),
+        "sigma": sigma[: 1 + model.has_defence],
+        "attack": attack[0],
+        "log_covariance": np.array([log_covariance]),
+    }
+    truth = {name: float(value) for name, value in quantities(drawn, model).items()}
+    return build_design(pd.DataFrame(labels | values), ("0", "1")), truth
+
+
+def quantities(values: dict[str, Floats], model: Model) -> dict[str, Floats]:
+    advantage = values["home_advantage"]
+    return {
+        "T": advantage[..., 0],
+        "T′": advantage[..., 1],
+        "T′ − T": advantage[..., 1] - advantage[..., 0],
+        "μ": values["intercept"][..., 0],
+        "level": values["period_level"][..., 0],
+        "σ": values["sigma"][..., -1],
+        "α": values["attack"][..., 0],
+        **({"γ": values["log_covariance"][..., 0]} if model.has_covariance else {}),
+    }
+
+
+def ranks(replication: Replication) -> dict[str, int]:
+    model = MODELS[replication.model]
+    design, truth = simulate(model, np.random.default_rng([list(MODELS).index(replication.model), replication.number]))
+    data = stan_data(design, model)
+    if replication.broken and model.has_covariance:
+        data["n_matches"] = int(0.8 * data["n_matches"])  # the −λ3 term is a fifth too small
+    elif replication.broken:  # the −Σλ term is a fifth too small
+        data |= {name: 0.8 * data[name] for name in ("cell_matches_in_rounds", "remainder_matches")}
+    draws = sample("poisson_totals", data, Run(1, 100, KEPT_DRAWS * THINNING, adapt_delta=0.9), replication.number)
+    return {name: int((values[0, ::THINNING] < truth[name]).sum()) for name, values in quantities(draws, model).items()}
+
+
+def is_calibrated(table: pd.DataFrame, title: str) -> bool:
+    """By a chi-squared test of each quantity's ranks, with a Bonferroni correction."""
+    share = (table + 0.5) / (KEPT_DRAWS + 1)
+    p_values = share.apply(lambda column: stats.chisquare(np.histogram(column, BINS, (0, 1))[0]).pvalue)
+    passed = bool(p_values.min() > FAMILY_ERROR / len(p_values))
+    print(f"{title}, {len(table)} replications: {'calibrated' if passed else 'NOT calibrated'}")
+    rows = [
+        (name, f"{p_values[name]:.3f}", *(f"{((column - 0.5).abs() < width / 2).mean():.1%}" for width in (0.5, 0.95)))
+        for name, column in share.items()
+    ]
+    print_table(("Quantity", "Uniformity p", "50% covers", "95% covers"), rows)
+    print()
+    return passed
+
+
+def main() -> None:
+    compile_programs(["poisson_totals"])
+    as_expected = []
+    with task_executor() as executor:
+        for broken, count in ((False, REPLICATIONS), (True, BROKEN_REPLICATIONS)):
+            for name in MODELS:
+                tasks = [Replication(name, number, broken) for number in range(count)]
+                table = pd.DataFrame(list(executor.map(ranks, tasks, chunksize=20)))
+                as_expected.append(is_calibrated(table, name + ", deliberately broken" * broken) != broken)
+    sys.exit(0 if all(as_expected) else "A model is not calibrated, or a broken one went unnoticed.")
+
+
+if __name__ == "__main__":
+    main()

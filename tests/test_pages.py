@@ -1,0 +1,60 @@
+"""The pages, in a headless browser."""
+
+import shutil
+
+import numpy as np
+import pytest
+from conftest import skip_or_fail
+from made_up import SPLIT, results
+from playwright.sync_api import sync_playwright
+
+from soccer_ha import api
+
+HOSTILE = '<img src=x onerror="document.title=1">&amp;'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    if not found:
+        skip_or_fail("needs chromium or google-chrome on the path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+def opened(browser, path, width):
+    """Offline, and with every fold open. The page may ask for nothing but itself."""
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(path.as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    assert [url for url in requested if not url.startswith("data:")] == [path.as_uri()]
+    assert page.evaluate("document.images.length > 0 && [...document.images].every(image => image.naturalWidth > 0)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    return page
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_report_fits_the_screen_and_opens_with_its_findings(browser, finished_demo, width):
+    page = opened(browser, finished_demo[1].reported.page, width)
+    assert page.locator("h2").all_inner_texts()[:2] == ["Findings", "Three specifications"]
+    assert page.locator("li").first.inner_text().startswith("Across 4 leagues, home advantage in goals")
+
+
+def test_folded_sections_are_printed(browser, finished_demo):
+    page = browser.new_page()
+    page.goto(finished_demo[1].reported.page.as_uri())
+    hidden = "[...document.querySelectorAll('table')].filter(table => !table.checkVisibility()).length"
+    assert page.evaluate(hidden) > 0
+    page.emulate_media(media="print")
+    assert page.evaluate(hidden) == 0
+
+
+def test_names_stay_text_in_an_estimate(browser, tmp_path):
+    table = results(np.random.default_rng(0), n_teams=5, league=HOSTILE).replace("Club 1", HOSTILE + "x" * 80)
+    table.to_csv(tmp_path / "results.csv", index=False)
+    api.estimate(tmp_path / "results.csv", api.Question(splits=[SPLIT], by_team=True), quick=True, out=tmp_path / "out")
+    page = opened(browser, tmp_path / "out" / "report.html", 360)
+    assert page.title() == "Home advantage in goals"
+    assert page.locator("li").first.inner_text().startswith(HOSTILE)
