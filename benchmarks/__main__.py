@@ -17,9 +17,7 @@ with tempfile.TemporaryDirectory() as folder:
     ours = time_stages(Path(folder))
     print()
     baseline = compare_samplers(Workspace(Path(folder)))
-print(
-    f"Everything published: {ours:.0f} CPU s, against the baseline's {baseline:,.0f}, or {baseline / ours:.0f} times as much."
-)
+print(f"Everything published: {ours:.0f} CPU s; baseline {baseline:,.0f}, {baseline / ours:.0f} times as much.")
 for part in (compiling, scaling, importing):
     print()
     part.main()
