@@ -18,7 +18,7 @@ from soccer_ha.models.terms import Term, linear_terms
 
 DRAWS = 9600
 POINTS_PER_SCALE = 6
-PROFILE_OFFSETS = np.array([-5.5, -3, -1.5, 0, 1, 2, 3.2])
+PROFILE_OFFSETS = np.array([-5.5, -3.5, -2, -1, -0.4, 0, 0.4, 0.8, 1.2, 1.7, 2.3, 3.2])
 MAX_NEWTON_STEPS = 100
 SUM_TO_ZERO = 1e4
 """The precision that holds a random walk's sum at zero."""
