@@ -1,0 +1,91 @@
+"""A gamma frailty that a match's two records share, which neither statsmodels nor lifelines fits.
+
+At a fixed variance, the partial likelihood with a gamma penalty on the log frailties has the same maximum as the EM
+algorithm, and gives the marginal likelihood in closed form. The variance maximises that.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import minimize, minimize_scalar
+from scipy.special import gammaln
+
+from soccer_ha.studies.goal_timing.cox import CoxFit
+from soccer_ha.studies.goal_timing.records import split_at_events
+from soccer_ha.studies.goal_timing.risk_sets import RiskSets
+
+VARIANCE_GRID = (0.0, 0.001, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+STEP = 0.1
+"""In standard errors, for the curvature of the likelihood."""
+
+
+@dataclass(frozen=True, eq=False)
+class FrailtyFit:
+    variance: float
+    fit: CoxFit
+    """With the marginal log-likelihood, and errors that take the variance as known."""
+
+
+class PenalisedLikelihood:
+    """Coefficients are shifts from the fit without frailty, scaled so that its covariance is the identity."""
+
+    def __init__(self, records: pd.DataFrame, plain: CoxFit) -> None:
+        rows = split_at_events(records)
+        covariates = plain.design(rows)
+        self.sets = RiskSets.of(rows)
+        self.match = pd.factorize(rows["match"])[0]
+        self.events = np.bincount(self.match, rows["event"])
+        self.root = np.linalg.cholesky(plain.covariance)
+        self.offset, self.covariates = covariates @ plain.coef.to_numpy(), covariates @ self.root
+
+    def maximise(self, variance: float, fixed: np.ndarray | None = None) -> tuple[float, np.ndarray, np.ndarray]:
+        """The marginal log-likelihood, the shifts and their score. With `fixed` shifts, only the frailties move."""
+        shape, terms = 1 / variance, len(self.root)
+        scale = 1 / np.sqrt(shape + self.events)
+
+        def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+            log_frailty = scale * point[terms:]
+            value, residual = self.sets.evaluate(
+                self.offset + self.covariates @ point[:terms] + log_frailty[self.match]
+            )
+            penalty = shape * (np.expm1(log_frailty) - log_frailty).sum()
+            frailty_score = np.bincount(self.match, residual) - shape * np.expm1(log_frailty)
+            return penalty - value, -np.r_[residual @ self.covariates, scale * frailty_score]
+
+        def loss_with_fixed_shifts(point: np.ndarray) -> tuple[float, np.ndarray]:
+            value, gradient = loss(point)
+            return value, np.r_[np.zeros(terms), gradient[terms:]]
+
+        start = np.r_[np.zeros(terms) if fixed is None else fixed, np.zeros(len(scale))]
+        objective = loss if fixed is None else loss_with_fixed_shifts
+        best = minimize(objective, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-14, "gtol": 1e-5}).x
+        value, gradient = loss(best)
+        total = shape + self.events
+        integrated = gammaln(total) - gammaln(shape) + shape * np.log(shape) - total * np.log(total) + self.events
+        return float(integrated.sum() - value), best[:terms], -gradient[:terms]
+
+
+def fit_frailty(records: pd.DataFrame, plain: CoxFit) -> FrailtyFit:
+    """`plain` is the same unstratified model without frailty, and is the answer if the best variance is 0."""
+    likelihood = PenalisedLikelihood(records, plain)
+
+    def loss(variance: float) -> float:
+        return -(likelihood.maximise(variance)[0] if variance else plain.log_likelihood)
+
+    best = int(np.argmin([loss(variance) for variance in VARIANCE_GRID]))
+    if best == 0:
+        return FrailtyFit(0.0, plain)
+    bounds = VARIANCE_GRID[best - 1], VARIANCE_GRID[min(best + 1, len(VARIANCE_GRID) - 1)]
+    variance = float(minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 5e-4}).x)
+    value, shifts, _ = likelihood.maximise(variance)
+    slopes = [
+        likelihood.maximise(variance, shifts - step)[2] - likelihood.maximise(variance, shifts + step)[2]
+        for step in STEP * np.eye(len(shifts))
+    ]
+    information = (np.array(slopes) + np.array(slopes).T) / (4 * STEP)
+    root = likelihood.root
+    covariance = root @ np.linalg.solve(information, root.T)
+    return FrailtyFit(
+        variance, replace(plain, coef=plain.coef + root @ shifts, covariance=covariance, log_likelihood=value)
+    )
