@@ -1,0 +1,1 @@
+"""Home advantage in non-penalty xG, split into the ground and the fans."""
