@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity studies calibrate bench test check rough lint constraints
+.PHONY: all demo sensitivity studies calibrate bench test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
@@ -28,6 +28,12 @@ test: $(VENV)/.installed-dev
 # Compare the outputs of `make all` with the paper and with independent fits.
 check: $(VENV)/.installed-dev all
 	$(BIN)/pytest -m reproduction
+
+docs: all
+	mkdir -p docs/results
+	for spec in published revised; do for n in 2 4 5; do \
+		cp outputs/$$spec/table$$n.md docs/results/$$spec-table$$n.md; done; done
+	cp outputs/specifications.png outputs/revised/figure1.png outputs/revised/pooled.md docs/results/
 
 rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough

@@ -65,7 +65,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def probability(value: float) -> str:
     """Draws cannot show that something is certain."""
-    return ">0.999" if value > 0.9995 else "<0.001" if value < 0.0005 else f"{value:.3f}"
+    return ">0.999" if value >= 0.9995 else "<0.001" if value <= 0.0005 else f"{value:.3f}"
 
 
 def slug(name: str) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
+from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.report.sentences import percent, with_interval
 from soccer_ha.stages.power import PowerResults
 from soccer_ha.text import counted, interval, signed
@@ -23,7 +24,7 @@ def print_prediction(prediction: FixturePrediction | SeasonPrediction, as_json: 
 
 
 def _print_fixture(fixture: FixturePrediction) -> None:
-    label = fixture.outcome.replace("-", " ")
+    label = Outcome(fixture.outcome, more_is_better=True).label
     print_wrapped(f"{fixture.home} v {fixture.away}, with their strengths of {fixture.season} and 95% intervals.\n")
     if fixture.forecasts[0].home_mean:
         means = [

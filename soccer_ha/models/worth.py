@@ -13,7 +13,7 @@ from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.models.terms import Parameters, family_parameter, predictors
 
 WIN, DRAW = 3, 1
-MATCHES_FOR_LEVEL = 600
+MATCHES_FOR_LEVEL = 400
 MAX_GRID_CELLS = 20_000_000
 
 
@@ -57,26 +57,31 @@ def result_probabilities(model: Model, first: Floats, second: Floats, extra: Flo
     return np.array([np.tril(mass, -1).sum((1, 2)), np.trace(mass, axis1=1, axis2=2), np.triu(mass, 1).sum((1, 2))])
 
 
+def neutral_level(design: Design, model: Model, parameters: Parameters, period: int) -> Floats:
+    """Per draw, the log of a side's mean rate if the period's matches were at neutral grounds; 0 for a margin."""
+    if not model.has_level:
+        return np.zeros(len(parameters["home_advantage"]))
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(design.period == period))[:MATCHES_FOR_LEVEL]
+    neutral = replace(design.subset(rows), at_home=np.zeros(len(rows)))
+    return np.asarray(np.log(np.mean(np.exp(predictors(neutral, model, parameters)), axis=(0, 2))))
+
+
+def extra_count(model: Model, level: Floats, advantage: Floats) -> Floats:
+    return np.asarray(np.exp(level) * np.expm1(advantage)) if model.has_level else advantage
+
+
 def period_worth(
-    design: Design, model: Model, parameters: Parameters, outcome: Outcome, period: int
-) -> tuple[Worth, Floats]:
-    """Also the draws of the worth per match, from which changes are taken."""
+    design: Design, model: Model, parameters: Parameters, outcome: Outcome, period: int, level: Floats
+) -> Worth:
     advantage = parameters["home_advantage"][:, period]
-    rows = np.flatnonzero(design.period == period)
-    rows = np.random.default_rng(0).permutation(rows)[:MATCHES_FOR_LEVEL]
-    if model.has_level:
-        neutral = replace(design.subset(rows), at_home=np.zeros(len(rows)))
-        level = np.log(np.mean(np.exp(predictors(neutral, model, parameters)), axis=(0, 2)))
-        per_match = np.exp(level) * np.expm1(advantage)
-    else:
-        level, per_match = np.zeros_like(advantage), advantage
+    per_match = extra_count(model, level, advantage)
     if outcome.name not in ("goals", "points"):
-        return Worth(summarise(per_match)), per_match
+        return Worth(summarise(per_match))
     extra = family_parameter(model, parameters)
     at_home = result_probabilities(model, level + advantage, level, extra)
     gain = at_home - result_probabilities(model, level, level, extra)
     points = summarise(home_matches_per_season(design) * (WIN * gain[0] + DRAW * gain[1])) if model.has_level else None
-    return Worth(summarise(per_match), summarise(at_home[0]), summarise(gain[0]), points), per_match
+    return Worth(summarise(per_match), summarise(at_home[0]), summarise(gain[0]), points)
 
 
 def home_matches_per_season(design: Design) -> int:

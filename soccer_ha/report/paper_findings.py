@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.estimation.answers import PooledValue
+from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.models.pooling import pool
 from soccer_ha.models.specification import REVISED
+from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.report.comparison import Compared
 from soccer_ha.report.estimate_tables import Cell, summary_table
 from soccer_ha.report.results import Results
@@ -19,10 +22,10 @@ from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZER
 from soccer_ha.text import counted, interval
 
 WHY_THEY_DIFFER = (
-    "published follows the authors' released code, and reproduces their numbers. For yellow cards that code has "
+    "“Published” follows the authors' released code, and reproduces their numbers. For yellow cards that code has "
     "no covariance between the sides, uses the home team's effect for both, and applies one prior twice.",
-    "stated follows the paper's equations, with a true bivariate Poisson for cards.",
-    "revised is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
+    "“Stated” follows the paper's equations, with a true bivariate Poisson for cards.",
+    "“Revised” is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
     "sides' rates move at the restart, so that a fall in both is not read as a change in home advantage.",
 )
 SECTION_7 = (
@@ -37,6 +40,14 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
+        before, after = (
+            _edge(summarise(pool([getattr(fit.contrast, period) for fit in fits.values()]).mean))
+            for period in (PRE, POST)
+        )
+        yield (
+            f"In a typical league, playing at home changed a side's {outcome.label} by {before} before the restart, "
+            f"and by {after} after it."
+        )
         yield pooled_sentence(pooled[outcome], outcome)
         fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
         rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
@@ -54,6 +65,13 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
             f"on average. Linear regression misses by {mean[REGRESSION]:.2f} as the paper coded it, and by "
             f"{mean[SUM_TO_ZERO]:.2f} with sum-to-zero coding."
         )
+
+
+def _edge(effect: Summary) -> str:
+    mean, lower, upper = (
+        f"{np.expm1(value):+z.0%}".replace("-", "−") for value in (effect.mean, effect.lower, effect.upper)
+    )
+    return f"{mean} (95% interval {lower} to {upper})"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -22,9 +22,7 @@ def build_report(results: Results) -> Report:
         name: [*spec_tables(results, spec), *spec_charts(results, spec)] for name, spec in results.specs.items()
     }
     pooled = pooled_changes(results)
-    folders[REVISED.name][:0] = [
-        table.noted(f"Source: {source_name(results.source)}.") for table in pooled_tables(pooled)
-    ]
+    folders[REVISED.name] += [table.noted(f"Source: {source_name(results.source)}.") for table in pooled_tables(pooled)]
     exhibits: list[Block] = [
         Folded(f"{name}: {spec.spec.role}", list(folders[name]), open=name == REVISED.name)
         for name, spec in reversed(list(results.specs.items()))

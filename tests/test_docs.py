@@ -1,0 +1,96 @@
+"""Run the commands and the Python in the manual, and compare the output that it shows. Run with `make check`."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+from conftest import PROJECT, serving
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+NUMBER = re.compile(r"−?\d+\.\d+|\d+(?=%)")
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_make_targets_exist(page):
+    text = page.read_text()
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else []
+        assert linked.exists(), target
+        assert not anchor or anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings], anchor
+    for target in re.findall(r"(?:`|^)make ([a-z]+)", text, re.M):
+        assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
+
+
+@pytest.fixture(scope="module")
+def after_make_all(shared, tmp_path_factory):
+    """A copy of the project's results, and a stand-in for football-data.co.uk that serves the sample files."""
+    folder, site = tmp_path_factory.mktemp("docs"), tmp_path_factory.mktemp("site")
+    for name in ("data", "outputs"):
+        shutil.copytree(PROJECT / name, folder / name)
+    (site / "mmz4281").symlink_to(shared / "samples" / "football_data")
+
+    class Site(SimpleHTTPRequestHandler):
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=site)
+
+    with serving(Site) as url:
+        yield (
+            folder,
+            {
+                "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+                "SOCCERHA_MIRROR": str(shared / "mirror"),
+                "SOCCERHA_FOOTBALL_DATA_URL": url,
+                "SOCCERHA_FBREF_URL": url,
+                "SOCCERHA_REQUEST_INTERVAL": "0",
+            },
+        )
+
+
+def assert_shown(shown, printed):
+    """Each line shown must be printed, with its numbers equal but for Monte Carlo error."""
+
+    def shape(line):
+        return " ".join(NUMBER.sub("#", re.sub(r"[<>]|over |under ", "", line)).split())
+
+    def numbers(line):
+        return [float(number.replace("−", "-")) / (1 if "." in number else 100) for number in NUMBER.findall(line)]
+
+    for line in (line for line in shown.splitlines() if line.strip() not in ("", "...")):
+        alike = [numbers(other) for other in printed.splitlines() if shape(other) == shape(line)]
+        assert pytest.approx(numbers(line), rel=0.1, abs=0.03) in alike, line
+
+
+@pytest.mark.reproduction
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_commands_run_and_print_what_is_shown(page, after_make_all):
+    folder, environment = after_make_all
+    run = partial(subprocess.run, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
+    printed = ""
+    for language, text in blocks(page):
+        if language == "python":
+            result = run([sys.executable, "-c", text])
+            assert result.returncode == 0, result.stderr
+        elif language == "console":
+            assert_shown(text, printed)
+        elif language == "sh":
+            printed = ""
+            for line in (line for line in text.replace("\\\n", " ").splitlines() if line.startswith("soccerha ")):
+                result = run(["bash", "-c", line])
+                printed += result.stdout
+                files = [word for word in shlex.split(line, comments=True) if word.endswith(".csv")]
+                if any(not (folder / name).exists() for name in files):  # the reader's own: the options must parse
+                    assert result.returncode == 1 and "Traceback" not in result.stderr, line
+                else:
+                    assert result.returncode == 0, f"{line}\n{result.stderr}"
