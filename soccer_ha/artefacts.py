@@ -74,7 +74,16 @@ def file_digests(paths: Iterable[Path], base: Path) -> dict[str, str]:
 
 def table_digest(table: pd.DataFrame) -> str:
     """A hash of the values, the same whichever library version wrote or read them."""
-    return digest(table.to_csv(index=False, lineterminator="\n").encode())
+    parts = []
+    for name, column in table.items():
+        if pd.api.types.is_numeric_dtype(column):
+            values = column.to_numpy("<f8", na_value=float("inf")).tobytes()
+        elif pd.api.types.is_datetime64_any_dtype(column):
+            values = column.to_numpy("<M8[ms]").tobytes()
+        else:
+            values = "\0".join(map(str, column.to_numpy(object, na_value=""))).encode()
+        parts.append((str(name), digest(values)))
+    return digest(parts)
 
 
 def parse_provenance(text: str | bytes, path: Path) -> Provenance:

@@ -44,7 +44,7 @@ def test_each_specification_accounts_for_what_it_leaves_out():
     }
     assert reasons_set_aside(cleaned, YELLOW_CARDS, False).dropna().to_dict() == {
         5: "listed twice",
-        6: "awarded, not played out",
+        6: "awarded",
         7: "not played",
         8: "yellow cards unknown",
         9: "with a team of 3 matches or fewer",

@@ -39,20 +39,20 @@ def scrape(
     mirror: Mirror = None,
 ) -> None:
     """Fetch raw matches. By default, the authors' FBref scrape of 2020-10-28."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.stages.scrape import scrape
 
     workspace = Workspace(source=FBREF if pages and source == ARCHIVE else source)
-    paper_output.print_scraped(workspace, api.scrape(workspace, leagues or (), mirror, seasons or (), pages, reports))
+    paper_output.print_scraped(workspace, scrape(workspace, leagues or (), mirror, seasons or (), pages, reports))
 
 
 @commands.command()
 def clean(leagues: Leagues = None, source: Source = ARCHIVE) -> None:
     """Split each league at its restart, and say which rows are set aside."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.stages.clean import clean
 
-    paper_output.print_cleaned(api.clean(Workspace(source=source), leagues or ()))
+    paper_output.print_cleaned(clean(Workspace(source=source), leagues or ()))
 
 
 @commands.command()
@@ -77,11 +77,12 @@ def fit(
     scheduler: Scheduler = None,
 ) -> None:
     """Fit the Stan models, league by league."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.inference.settings import Sampling
+    from soccer_ha.stages.fit import fit
 
-    sampling = api.Sampling(seed, chains, draws, paper_settings)
-    results = api.fit(
+    sampling = Sampling(seed, chains, draws, paper_settings)
+    results = fit(
         Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers, scheduler
     )
     paper_output.print_fitted(results)
@@ -93,19 +94,19 @@ def simulate(
     seasons: Seasons = DEFAULT_SEASONS, seed: Seed = DEFAULT_SEED, workers: Workers = None, scheduler: Scheduler = None
 ) -> None:
     """Run the paper's simulation study."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.stages.simulate import simulate
 
-    paper_output.print_simulated(api.simulate(Workspace(), seasons, seed, workers, scheduler))
+    paper_output.print_simulated(simulate(Workspace(), seasons, seed, workers, scheduler))
 
 
 @commands.command()
 def report(source: Source = ARCHIVE, workers: Workers = None) -> None:
     """Write tables, figures and report.html from the stored results."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.stages.report import report
 
-    paper_output.print_reported(api.report(Workspace(source=source), workers))
+    paper_output.print_reported(report(Workspace(source=source), workers))
 
 
 @commands.command()
@@ -122,11 +123,12 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Scrape, clean, fit, simulate and report, redoing only what is stale."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.inference.settings import Sampling
+    from soccer_ha.stages.run import run
 
-    sampling = api.Sampling(seed, chains, draws, paper_settings)
-    results = api.run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers, scheduler)
+    sampling = Sampling(seed, chains, draws, paper_settings)
+    results = run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers, scheduler)
     paper_output.print_set_aside(results.cleaned)
     paper_output.print_fitted(results.fitted)
     paper_output.print_simulated(results.simulated)
@@ -137,10 +139,10 @@ def run(
 @commands.command()
 def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
     """Run every stage on simulated leagues with known effects."""
-    from soccer_ha import api
     from soccer_ha.cli import paper_output
+    from soccer_ha.stages.run import demo
 
-    results = api.demo(seed=seed, workers=workers)
+    results = demo(seed=seed, workers=workers)
     print("SIMULATED DATA: these leagues are made up, and say nothing about real football.\n")
     paper_output.print_fitted(results.fitted)
     paper_output.print_reported(results.reported)

@@ -7,7 +7,7 @@ from soccer_ha.cli.printing import exit_if_failed, print_table
 from soccer_ha.matches.cleaning import LATER, POST, PRE
 from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.progress import warn
-from soccer_ha.report.sentences import with_interval
+from soccer_ha.report.table import with_interval
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
 from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share
 from soccer_ha.stages.clean import Cleaned

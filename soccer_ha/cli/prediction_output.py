@@ -7,7 +7,8 @@ from itertools import islice
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.report.sentences import percent, with_interval
+from soccer_ha.report.sentences import percent
+from soccer_ha.report.table import with_interval
 from soccer_ha.stages.power import PowerResults
 from soccer_ha.text import counted, interval, signed
 

@@ -25,8 +25,8 @@ def leagues() -> None:
 @commands.command()
 def doctor() -> None:
     """Check or install the Stan toolchain, and print versions."""
-    from soccer_ha import api
     from soccer_ha.cli.printing import print_table
+    from soccer_ha.stages.doctor import doctor
 
-    print_table(("Part", "Found"), api.doctor().items(), label_columns=2)
+    print_table(("Part", "Found"), doctor().items(), label_columns=2)
     print("\nStan compiles and samples.")

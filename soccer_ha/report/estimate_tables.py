@@ -7,8 +7,7 @@ import pandas as pd
 
 from soccer_ha.estimation.answers import Answer, PooledValue
 from soccer_ha.models.summaries import Summary
-from soccer_ha.report.sentences import with_interval
-from soccer_ha.report.table import Table
+from soccer_ha.report.table import Table, with_interval
 from soccer_ha.text import probability, signed
 
 Cell = str | int | float | Summary | None

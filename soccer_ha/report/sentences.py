@@ -8,15 +8,10 @@ from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.models.summaries import Summary
+from soccer_ha.report.table import with_interval
 from soccer_ha.text import interval, signed
 
 CLEAR, PROBABLE = 0.975, 0.85
-
-
-def with_interval(summary: Summary, digits: int = 3, factor: float = 1) -> str:
-    return (
-        f"{signed(summary.mean * factor, digits)} ({interval(summary.lower * factor, summary.upper * factor, digits)})"
-    )
 
 
 def percent(share: float) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from soccer_ha.artefacts import Provenance, parquet_bytes
-from soccer_ha.text import csv_bytes, latex, markdown
+from soccer_ha.models.summaries import Summary
+from soccer_ha.text import csv_bytes, interval, latex, markdown, signed
 
 LONG_TABLE_ROWS = 45
 
@@ -60,3 +61,9 @@ def _rows(table: Table) -> list[list[str]]:
 
 def _alignment(table: Table) -> list[str]:
     return ["l" if index < table.label_columns else "r" for index in range(table.display.shape[1])]
+
+
+def with_interval(summary: Summary, digits: int = 3, factor: float = 1) -> str:
+    return (
+        f"{signed(summary.mean * factor, digits)} ({interval(summary.lower * factor, summary.upper * factor, digits)})"
+    )

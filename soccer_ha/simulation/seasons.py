@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from soccer_ha.models.design import Design, Floats, Ints
 
@@ -68,6 +67,8 @@ def simulate_season(cell: Cell, rng: np.random.Generator) -> Season:
 
 def _rounded_normal(strength: Floats, rng: np.random.Generator) -> Floats:
     """A normal truncated below, drawn by inversion."""
+    from scipy.special import ndtr, ndtri
+
     mean = NORMAL_MEAN + strength
     quantile = rng.uniform(ndtr((NORMAL_FLOOR - mean) / NORMAL_SD), 1)
     goals: Floats = np.abs(np.round(mean + NORMAL_SD * ndtri(quantile)))

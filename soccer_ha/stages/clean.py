@@ -56,11 +56,15 @@ def _clean_league(workspace: Workspace, league: League) -> None:
 
 def _account(workspace: Workspace, table: pd.DataFrame) -> pd.DataFrame:
     specs = specifications_of(workspace).values()
-    matches = table[["league", "season", "date", "home", "away"]]
-    parts = []
+    entries = []
     for outcome in PAPER_OUTCOMES.values():
-        reasons = {rows: reasons_set_aside(table, outcome, rows) for rows in {spec.rows_as_published for spec in specs}}
-        for spec in specs:
-            reason = reasons[spec.rows_as_published].dropna()
-            parts.append(matches.loc[reason.index].assign(spec=spec.name, outcome=outcome.name, reason=reason))
-    return pd.concat(parts)
+        kinds = {spec.rows_as_published for spec in specs}
+        reasons = {kind: reasons_set_aside(table, outcome, kind).dropna() for kind in kinds}
+        entries += [
+            (row, spec.name, outcome.name, why)
+            for spec in specs
+            for row, why in reasons[spec.rows_as_published].items()
+        ]
+    account = pd.DataFrame(entries, columns=["row", "spec", "outcome", "reason"]).set_index("row")
+    matches = table[["league", "season", "date", "home", "away"]].loc[account.index]
+    return pd.concat([matches.reset_index(drop=True), account.reset_index(drop=True)], axis=1)
