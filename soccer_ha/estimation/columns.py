@@ -5,6 +5,7 @@ import difflib
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.factors import ATT, NEEDS, factor_values
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
 from soccer_ha.matches.schema import known_outcomes
 from soccer_ha.sources.files.columns import ALIASES, simplified
@@ -43,6 +44,8 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 
 def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
     """Numbers, or yes and no as 1 and 0."""
+    if _names_a_factor(table, name):
+        return _factor(table, name.upper())
     column = table[find_column(table, name)]
     if pd.api.types.is_numeric_dtype(column):
         return column.astype("float64")
@@ -54,3 +57,15 @@ def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
         f"The covariate {name!r} must be numbers, or yes and no, but holds {str(next(iter(odd), 'text'))[:40]!r}. "
         "Correct it; for categories, use --period-column."
     )
+
+
+def _names_a_factor(table: pd.DataFrame, name: str) -> bool:
+    """The user's own column comes first, and `Att` is a common header for the attendance itself."""
+    return name == ATT or (name.upper() in NEEDS.keys() - {ATT} and name.lower() not in table)
+
+
+def _factor(table: pd.DataFrame, name: str) -> pd.Series:
+    values = factor_values(table, name)
+    if values.isna().all():
+        raise SoccerhaError(f"The covariate {name} needs {NEEDS[name]}. Add that, or name it with --column.")
+    return values

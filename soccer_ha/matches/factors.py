@@ -1,0 +1,84 @@
+"""Kulenović and Demšar's three factors of a match: referee bias, how full the ground is, and the visitors' journey."""
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.schema import PLAYED, known_outcomes
+
+RBIAS, ATT, DIST = "RBIAS", "ATT", "DIST"
+NEEDS = {
+    RBIAS: "home_fouls and away_fouls, or home_fouls_drawn and away_fouls_drawn",
+    ATT: "attendance",
+    DIST: "the ground's latitude and longitude, or the visitors' distance",
+}
+LIMITS = {"latitude": (-90, 90), "longitude": (-180, 360), "distance": (0, np.inf)}
+EARTH_RADIUS_KM = 6371
+
+
+def factor_values(table: pd.DataFrame, name: str) -> pd.Series:
+    """One value per match, worked out league by league. Null where the columns do not allow it."""
+    measure = {RBIAS: referee_bias, ATT: fullness, DIST: relative_distance}[name]
+    return pd.concat([measure(league) for _, league in table.groupby("league")]).reindex(table.index)
+
+
+def beyond_expected(league: pd.DataFrame, difference: pd.Series) -> pd.Series:
+    """Equations (2) and (3): a home-minus-away difference, less the gap between the teams' season means of it."""
+    observed = difference.astype("float64").where(league["status"] == PLAYED).to_numpy()
+    teams = [np.tile(league["season"], 2), np.concatenate([league["home"], league["away"]])]
+    means = pd.Series(np.concatenate([observed, -observed])).groupby(teams).transform("mean").to_numpy()
+    return pd.Series(observed - (means[: len(league)] - means[len(league) :]), league.index)
+
+
+def referee_bias(league: pd.DataFrame) -> pd.Series:
+    """Without a count of fouls drawn, a side draws those that its opponent commits."""
+    known = known_outcomes(league)
+    if "fouls-drawn" in known:
+        return beyond_expected(league, league["home_fouls_drawn"] - league["away_fouls_drawn"])
+    if "fouls" in known:
+        return beyond_expected(league, league["away_fouls"] - league["home_fouls"])
+    return pd.Series(np.nan, league.index)
+
+
+def fullness(league: pd.DataFrame) -> pd.Series:
+    """Equation (5). In a league that names no venues, each host has one ground."""
+    crowd = league["attendance"].astype("float64")
+    ground = league["venue"] if league["venue"].notna().any() else league["home"].mask(league["neutral"])
+    return (crowd / crowd.groupby(ground).transform("max")).mask(crowd == 0, 0.0)
+
+
+def relative_distance(league: pd.DataFrame) -> pd.Series:
+    """Equation (6). Where most journeys are 0 there is no median to divide by."""
+    distance = _numbers(league, "distance")
+    if distance.isna().all():
+        distance = journeys_km(league)
+    if distance.isna().all() or distance.median() == 0:
+        return pd.Series(np.nan, league.index)
+    return distance / distance.median()
+
+
+def journeys_km(league: pd.DataFrame) -> pd.Series:
+    """By great circle, from the ground where the visitors most often host that season."""
+    place = ["latitude", "longitude"]
+    grounds = league[["season", "home", "venue"]].assign(**{name: _numbers(league, name) for name in place})
+    hosted = grounds[~league["neutral"]].groupby(list(grounds), dropna=False).size().reset_index(name="matches")
+    usual = hosted.sort_values("matches", ascending=False, kind="stable").drop_duplicates(["season", "home"])
+    origins = usual.set_index(["season", "home"]).reindex(pd.MultiIndex.from_frame(league[["season", "away"]]))
+    (north, east), (to_north, to_east) = (np.radians(ends[place].to_numpy()).T for ends in (origins, grounds))
+    haversine = np.sin((to_north - north) / 2) ** 2
+    haversine += np.cos(north) * np.cos(to_north) * np.sin((to_east - east) / 2) ** 2
+    return pd.Series(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(haversine, 1))), league.index)
+
+
+def _numbers(league: pd.DataFrame, column: str) -> pd.Series:
+    if column not in league:
+        return pd.Series(np.nan, league.index)
+    low, high = LIMITS[column]
+    values = pd.to_numeric(league[column], errors="coerce").astype("float64")
+    for match in league[league[column].notna() & ~values.between(low, high)].head(1).to_dict("records"):
+        wanted = "of 0 or more" if high == np.inf else f"from {low} to {high}"
+        raise SoccerhaError(
+            f"{match['league']}, {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}: the {column} "
+            f"{str(match[column])[:40]!r} is not a number {wanted}. Correct it, or use --ignore-column."
+        )
+    return values
