@@ -1,0 +1,103 @@
+"""From sufficient statistics to draws that have passed the gates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from soccer_ha.artefacts import digest
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.diagnostics import CHANGE_GATE, missed_gates
+from soccer_ha.inference.programs import compile_programs
+from soccer_ha.inference.settings import Sampling, derived_seed
+from soccer_ha.models.design import Floats
+from soccer_ha.models.model import Model
+from soccer_ha.parallel import as_they_finish, available_cores, local_executor
+from soccer_ha.progress import progress
+from soccer_ha.studies.factors.totals import Totals
+
+PROGRAM = "normal_totals"
+USUAL = Model()
+"""Its runs and gates suit any program that standardises its own coordinates."""
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    identity: str
+    totals: Totals
+    labels: Sequence[str]
+    """The seasons, or the factors."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    draws: dict[str, Floats]
+    """By variable, with the axes chain, draw and element."""
+    labels: Sequence[str]
+    count: int
+    r_hat: float
+    """The largest."""
+    ess: dict[str, list[float]]
+    divergences: int
+
+    @property
+    def level(self) -> Floats:
+        return self.draws["level"][:, :, 0]
+
+    def labelled(self, variable: str) -> dict[str, Floats]:
+        if variable not in self.draws:
+            return {}
+        return dict(zip(self.labels, np.moveaxis(self.draws[variable], 2, 0), strict=True))
+
+
+def fit(task: Task, sampling: Sampling) -> Fit | SoccerhaError:
+    """Sample ever more carefully until the gates are met. Slopes need as many effective draws as a change does."""
+    from soccer_ha.inference.arviz_bridge import bulk_ess, r_hat
+    from soccer_ha.inference.sampling import sample
+
+    for attempt, run in enumerate(sampling.runs(USUAL)):
+        try:
+            output = sample(PROGRAM, task.totals, run, derived_seed(sampling.seed, task.identity, attempt))
+        except SoccerhaError as error:
+            return error
+        draws = {name: values for name, values in output.items() if not name.endswith("__")}
+        r_hats = {name: r_hat(values).tolist() for name, values in draws.items()}
+        ess = {name: bulk_ess(values).tolist() for name, values in draws.items()}
+        missed = missed_gates(r_hats, ess, float(output["divergent__"].mean()), USUAL)
+        if "slope" in ess and not np.min(ess["slope"]) >= CHANGE_GATE.ess:
+            missed += (f"ESS of a slope is {np.min(ess['slope']):.0f}, below {CHANGE_GATE.ess:.0f}",)
+        if not missed:
+            worst = max(map(max, r_hats.values()))
+            return Fit(draws, task.labels, sum(task.totals["count"]), worst, ess, int(output["divergent__"].sum()))
+    return SoccerhaError(f"{'; '.join(missed)}, even with careful sampling. Try more --draws.")
+
+
+def fit_all(tasks: Sequence[Task], sampling: Sampling, workers: int | None) -> dict[Task, Fit | SoccerhaError]:
+    """A model whose data is the same under both conventions is fitted once."""
+    if not tasks:
+        return {}
+    keys = {task: digest([task.identity, task.totals]) for task in tasks}
+    distinct = list({key: task for task, key in keys.items()}.values())
+    compile_programs([PROGRAM])
+    results = {}
+    workers = min(workers or available_cores(), len(distinct))
+    with local_executor(workers) as executor, progress("Fitting the metrics", len(distinct)) as advance:
+        for task, result in as_they_finish(executor, partial(fit, sampling=sampling), distinct):
+            results[keys[task]] = result
+            advance()
+    return {task: results[key] for task, key in keys.items()}
+
+
+def chance_positive(draws: Floats) -> tuple[float, float]:
+    """From the axes chain and draw: the probability, and its Monte Carlo error."""
+    from soccer_ha.inference.arviz_bridge import mean_error
+
+    positive = (draws > 0) * 1.0
+    return float(positive.mean()), float(mean_error(positive[:, :, None])[0]) if np.ptp(positive) else 0.0
+
+
+def chance_greater(first: Fit, second: Fit) -> tuple[float, float]:
+    """Of two leagues' means, whose fits are independent."""
+    draws = min(first.level.shape[1], second.level.shape[1])
+    return chance_positive(first.level[:, :draws] - second.level[:, :draws])
