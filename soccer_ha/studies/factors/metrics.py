@@ -1,0 +1,95 @@
+"""A league's metrics, under the paper's conventions or from a match table taken at its word."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.matches.factors import ATT, DIST, NEEDS, RBIAS, beyond_expected, factor_values
+from soccer_ha.matches.schema import PLAYED, known_outcomes
+from soccer_ha.studies.factors.leagues import StudyLeague
+from soccer_ha.text import counted
+
+HA_SEASON, HA_GAME = "HA_SEASON", "HA_GAME"
+FACTORS = (RBIAS, ATT, DIST)
+MIN_KNOWN = 20
+POINTS_FOR_WIN_AND_DRAW = {"goals": (3, 1), "points": (2, 0)}
+
+
+@dataclass(frozen=True, eq=False)
+class Metrics:
+    league: str
+    score: str
+    """`goals` or `points`."""
+    games: pd.DataFrame
+    """`season, date, home`, HA_GAME and the factors, for each match with a home side."""
+    teams: pd.DataFrame
+    """`season, team`, HA_SEASON, and the mean HA_GAME of its home matches."""
+    factors: tuple[str, ...]
+    """Those of its regression."""
+    notes: tuple[str, ...]
+
+    def values(self, metric: str) -> pd.DataFrame:
+        """The rows in which it is known."""
+        return (self.teams if metric == HA_SEASON else self.games).dropna(subset=metric)
+
+
+def score_of(table: pd.DataFrame) -> str | None:
+    known = known_outcomes(table[table["status"] == PLAYED])
+    return next((score for score in POINTS_FOR_WIN_AND_DRAW if score in known), None)
+
+
+def league_metrics(name: str, table: pd.DataFrame, score: str) -> Metrics:
+    """A neutral match informs the teams' season means, and has no home advantage of its own."""
+    margin = (table[f"home_{score}"] - table[f"away_{score}"]).astype("float64")
+    faults = {
+        "not played, or awarded": table["status"] != PLAYED,
+        f"with {score} unknown": margin.isna(),
+        "at a neutral ground": table["neutral"],
+    }
+    reason = np.select(list(faults.values()), list(faults), "")
+    used = reason == ""
+    columns = {HA_GAME: beyond_expected(table, margin)} | {factor: factor_values(table, factor) for factor in FACTORS}
+    games = table[["season", "date", "home"]].assign(**columns)[used]
+    teams = _team_seasons(table[used], margin[used], games[HA_GAME], score)
+    notes = [f"Matches {why}: {count:,} left out." for why, count in Counter(reason[~used]).items()]
+    if undefined := teams[HA_SEASON].isna().sum():
+        notes.append(f"Team-seasons with no points, or no home or no away match: {undefined:,} left out of HA_SEASON.")
+    unusable = {factor: why for factor in FACTORS if (why := _unusable(games[factor], factor))}
+    notes += [f"{factor} is left out: {why}." for factor, why in unusable.items()]
+    factors = tuple(factor for factor in FACTORS if factor not in unusable)
+    return Metrics(name, score, games.assign(**dict.fromkeys(unusable, np.nan)), teams, factors, tuple(notes))
+
+
+def published_metrics(league: StudyLeague, recorded: pd.DataFrame, score: str) -> Metrics:
+    """An unknown crowd is 0, the Final Four is dropped whole, and some leagues' factors start late."""
+    table = recorded[~recorded["neutral"]].assign(attendance=recorded["attendance"].fillna(0))
+    metrics = league_metrics(league.code, table, score)
+    games = metrics.games.copy()
+    early = games["season"] < league.factors_from
+    games.loc[early, list(FACTORS)] = np.nan
+    games[DIST] /= games[DIST].median()
+    counts = {
+        "Matches of the Final Four: {:,} left out.": len(recorded) - len(table),
+        f"Matches before {league.factors_from}: {{:,}} left out of the factors.": early.sum(),
+    }
+    notes = tuple(note.format(count) for note, count in counts.items() if count)
+    return replace(metrics, games=games, notes=notes + metrics.notes)
+
+
+def _team_seasons(table: pd.DataFrame, margin: pd.Series, advantage: pd.Series, score: str) -> pd.DataFrame:
+    """Equation (1)."""
+    win, draw = POINTS_FOR_WIN_AND_DRAW[score]
+    hosts, visitors = ([table["season"], table[side].rename("team")] for side in ("home", "away"))
+    at_home = (win * (margin > 0) + draw * (margin == 0)).groupby(hosts).sum()
+    away = (win * (margin < 0) + draw * (margin == 0)).groupby(visitors).sum()
+    return pd.DataFrame({HA_SEASON: at_home / (at_home + away), HA_GAME: advantage.groupby(hosts).mean()}).reset_index()
+
+
+def _unusable(values: pd.Series, factor: str) -> str | None:
+    if values.isna().all():
+        return f"it needs {NEEDS[factor]}"
+    if values.count() < MIN_KNOWN:
+        return f"it is known in {counted(values.count(), 'match', 'matches')}, and needs {MIN_KNOWN}"
+    return "it is the same in every match" if np.ptp(values.dropna()) < 1e-9 else None

@@ -1,0 +1,120 @@
+"""The metrics, the corrections and a user's own files, on made-up matches."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import results
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimation.columns import covariate_values
+from soccer_ha.matches.factors import factor_values, journeys_km
+from soccer_ha.matches.schema import conform
+from soccer_ha.studies.factors.corrections import mended
+from soccer_ha.studies.factors.metrics import league_metrics
+from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
+from soccer_ha.studies.factors.study import factors_study
+from soccer_ha.workspace import Workspace
+
+
+def matches(**columns):
+    usual = {"league": "Toy", "season": "2020", "date": pd.Timestamp("2020-01-01"), "status": "played"}
+    return conform(pd.DataFrame(usual | {"neutral": False, "home": "A", "away": "B"} | columns))
+
+
+def season_around(stem, match, host, visitor):
+    """One match, and enough others for each side to reach its (games, total for, total against)."""
+    rows = [("Host", "Visitor", *match)]
+    for team, (games, made, conceded), own in (("Host", host, match), ("Visitor", visitor, match[::-1])):
+        rows += [(team, "Other", made - own[0], conceded - own[1])] + [(team, "Other", 0, 0)] * (games - 2)
+    return matches(**pd.DataFrame(rows, columns=["home", "away", f"home_{stem}", f"away_{stem}"]))
+
+
+def test_the_papers_example_of_ha_game():
+    table = season_around("goals", (3, 1), host=(38, 88, 43), visitor=(38, 70, 63))
+    assert league_metrics("Toy", table, "goals").games["HA_GAME"][0] == pytest.approx(1)
+
+
+def test_the_papers_example_of_rbias():
+    drawn = season_around("fouls_drawn", (26, 16), host=(23, 480, 448), visitor=(14, 253, 345))
+    committed = drawn.rename(columns={"home_fouls_drawn": "away_fouls", "away_fouls_drawn": "home_fouls"})
+    assert [round(factor_values(table, "RBIAS")[0], 2) for table in (drawn, committed)] == [2.04, 2.04]
+
+
+@pytest.mark.parametrize(("score", "shares"), [("goals", [4 / 7, 0]), ("points", [1 / 2, np.nan])])
+def test_ha_season_counts_points_by_sport_and_skips_neutral_matches(score, shares):
+    scores = {f"home_{score}": [2, 1, 0, 5], f"away_{score}": [0, 1, 1, 0]}
+    table = matches(home=list("AABB"), away=list("BBAA"), neutral=[False, False, False, True], **scores)
+    metrics = league_metrics("Toy", table, score)
+    assert metrics.teams["HA_SEASON"].tolist() == pytest.approx(shares, nan_ok=True)
+    assert "Matches at a neutral ground: 1 left out." in metrics.notes
+
+
+def test_att_is_by_ground_and_league_and_unknown_stays_unknown():
+    table = matches(league=list("XXXXXY"), venue=list("PPPPQP"), attendance=[50, 200, 0, None, 0, 20])
+    assert covariate_values(table, "ATT").tolist() == pytest.approx([0.25, 1, 0, np.nan, 0, 1], nan_ok=True)
+    assert covariate_values(table, "Att")[1] == 200
+
+
+def test_dist_runs_from_the_visitors_usual_ground_to_the_match():
+    table = matches(home=list("AAABB"), away=list("BBBAC"), latitude=0.0, longitude=[0, 0, 10, 90, 90])
+    assert journeys_km(table).tolist() == pytest.approx([10007.5, 10007.5, 8895.6, 10007.5, np.nan], 1e-4, nan_ok=True)
+    assert covariate_values(table, "dist")[2] == pytest.approx(8 / 9)
+    assert covariate_values(table.assign(dist=7), "DIST")[2] == 7
+
+
+def test_a_factor_says_what_it_needs_and_names_an_impossible_place():
+    with pytest.raises(SoccerhaError, match="RBIAS needs home_fouls"):
+        covariate_values(matches(attendance=[1]), "RBIAS")
+    with pytest.raises(SoccerhaError, match=r"A v B on 2020-01-01: the latitude '91'"):
+        covariate_values(matches(latitude=[91], longitude=0), "DIST")
+
+
+def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
+    dates = pd.to_datetime(["2019-05-01", "2020-03-07", "2020-03-08", "2020-10-01", "2021-12-01"])
+    table = matches(date=dates, season="2021-2022", attendance=[0, 900, None, 500, 0])
+    english = mended(table, "ENG")
+    assert english["attendance"].tolist() == [pd.NA, 900, 0, 500, pd.NA]
+    assert english["crowd_period"].fillna("").tolist() == ["before", "before", "closed", "", "return"]
+    assert mended(table, "GER")["attendance"][4] == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("GAME_ID,H_PF\n", "line 1: there is no column A_PF"),
+        ("GAME_ID,H_PF,A_PF\n7,20,21\n8,-1,3\n", "line 3: H_PF and A_PF must be"),
+        ("GAME_ID,H_PF,A_PF\n7,20,21\n07,20,21\n", "line 3: game 07 is listed twice"),
+        ("GAME_ID,H_PF,A_PF\n9,20,21\n", "none of the NBA's games"),
+    ],
+)
+def test_a_faulty_file_of_fouls_is_refused(tmp_path, content, message):
+    (path := tmp_path / "fouls.csv").write_text(content)
+    with pytest.raises(SoccerhaError, match=message):
+        with_nba_fouls(matches(game_id=["0000000007"]), path)
+
+
+def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp_path):
+    name, workspace = "<b>$Toy$</b>", Workspace(tmp_path)
+    table = results(np.random.default_rng(1), league=name, home_bonus=lambda t: (t["attendance"] % 2 == 0) * 1.0)
+    table["attendance"] = np.where(table["attendance"] % 2 == 0, 9000, 1000)
+    table.to_csv(path := tmp_path / "own.csv", index=False)
+
+    study = factors_study(path, workers=1, workspace=workspace)
+    assert study.leagues["ha_game"][0] == pytest.approx((table["home_goals"] - table["away_goals"]).mean())
+    assert pd.read_csv(study.folder / "slopes.csv")["factor"].tolist() == ["ATT"]
+    assert f"A fuller ground (ATT) goes with more home advantage in {name}." in study.findings
+    assert all(any(f"{factor} is left out" in note for note in study.notes) for factor in ("RBIAS", "DIST"))
+    assert name not in (study.folder / "report.html").read_text()
+    assert not workspace.study("factors").exists()
+
+    manifest = study.folder / "manifest.json"
+    written = manifest.stat().st_mtime_ns
+    assert (study.folder / json.loads(manifest.read_text())["details"]["figure"]).is_file()
+    assert factors_study(path, workspace=workspace).findings == study.findings
+    assert manifest.stat().st_mtime_ns == written
+    with pytest.raises(SoccerhaError, match="is for the paper's data"):
+        factors_study(path, out=workspace.study("factors"), workspace=workspace)
+    with pytest.raises(SoccerhaError, match="holds other files"):
+        factors_study(path, out=tmp_path, workspace=workspace)
