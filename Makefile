@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOCCERHA := $(BIN)/soccerha
 
+NBA_FOULS ?= $(wildcard ../shared/samples/nba_team_fouls.csv)
+
 ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
@@ -39,7 +41,8 @@ rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough
 
 studies: $(VENV)/.installed
-	for study in factors xg fans goal-timing; do $(SOCCERHA) study $$study || exit; done
+	$(SOCCERHA) study factors $(addprefix --nba-fouls ,$(NBA_FOULS))
+	for study in xg fans goal-timing; do $(SOCCERHA) study $$study || exit; done
 	if [ -d outputs/fits ]; then $(SOCCERHA) report; fi
 
 calibrate: $(VENV)/.installed

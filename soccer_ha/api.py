@@ -16,9 +16,15 @@ from soccer_ha.stages.report import report
 from soccer_ha.stages.run import demo, run
 from soccer_ha.stages.scrape import scrape
 from soccer_ha.stages.simulate import simulate
+from soccer_ha.studies.factors.study import factors_study
+from soccer_ha.studies.fans.study import fans_study
+from soccer_ha.studies.goal_timing import goal_timing_study
+from soccer_ha.studies.xg.focus import Focus
+from soccer_ha.studies.xg.study import xg_study
 from soccer_ha.workspace import Workspace
 
 __all__ = [
+    "Focus",
     "Question",
     "ReadOptions",
     "Sampling",
@@ -28,7 +34,10 @@ __all__ = [
     "demo",
     "doctor",
     "estimate",
+    "factors_study",
+    "fans_study",
     "fit",
+    "goal_timing_study",
     "import_matches",
     "leagues_of",
     "power",
@@ -37,4 +46,5 @@ __all__ = [
     "run",
     "scrape",
     "simulate",
+    "xg_study",
 ]

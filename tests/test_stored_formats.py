@@ -32,6 +32,8 @@ def test_the_stored_fits_and_simulation_are_reported(workspace):
 def test_a_stored_estimate_predicts(workspace):
     folder = workspace.root / "estimate"
     assert "simulated-north.nc" in read_manifest(folder).details["files"]
-    assert {"club_home_effect", "season_home_effect", "home_slope"} < read_posterior(folder / "simulated-north.nc").draws.keys()
+    assert {"club_home_effect", "season_home_effect", "home_slope"} < read_posterior(
+        folder / "simulated-north.nc"
+    ).draws.keys()
     assert len(api.predict(folder, "Club 1", "Club 2").forecasts) == 3
     assert len(api.import_matches(workspace.matches("simulated-north")).matches) == 60
