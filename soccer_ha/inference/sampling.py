@@ -1,5 +1,6 @@
 """One run of Stan's sampler."""
 
+import json
 import tempfile
 from collections.abc import Mapping
 from functools import cache, cached_property
@@ -39,8 +40,10 @@ def sample_executable(path: Path, data: Mapping[str, Any], run: Run, seed: int, 
     # cmdstanpy names its files by the second, so each run gets a folder of its own.
     with tempfile.TemporaryDirectory() as folder, cmdstanpy.disable_logging():
         try:
+            # Several times faster than cmdstanpy's own writer, which matters for thousands of small fits.
+            Path(folder, "data.json").write_text(json.dumps(data, default=lambda array: array.tolist()))
             fit = _program(path).sample(
-                data,
+                Path(folder, "data.json"),
                 chains=run.chains,
                 parallel_chains=min(cores, run.chains),
                 force_one_process_per_chain=cores > 1,

@@ -11,7 +11,7 @@ from soccer_ha.models.model import Model
 from soccer_ha.models.stan_data import program_name, stan_data
 
 POISSON_MODEL = Model()
-FIRST_RUN = Run(chains=2, warmup=25, draws=110, adapt_delta=0.65)
+FIRST_RUN = Run(chains=2, warmup=15, draws=105, adapt_delta=0.65)
 MAX_MONTE_CARLO_ERROR = 0.005
 MAX_ATTEMPTS = 4
 PAIRED_PRIOR_SD = 10

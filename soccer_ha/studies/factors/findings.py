@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
 from soccer_ha.report.comparison import Compared
-from soccer_ha.report.sentences import with_interval
+from soccer_ha.report.table import with_interval
 from soccer_ha.studies.factors.analysis import PUBLISHED, REGRESSION, REVISED, WITH_FANS, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, Crowds, change_name
