@@ -114,7 +114,7 @@ def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp
     assert (study.folder / json.loads(manifest.read_text())["details"]["figure"]).is_file()
     assert factors_study(path, workspace=workspace).findings == study.findings
     assert manifest.stat().st_mtime_ns == written
-    with pytest.raises(SoccerhaError, match="is for the paper's data"):
+    with pytest.raises(SoccerhaError, match="is kept for a study's default data"):
         factors_study(path, out=workspace.study("factors"), workspace=workspace)
     with pytest.raises(SoccerhaError, match="holds other files"):
         factors_study(path, out=tmp_path, workspace=workspace)

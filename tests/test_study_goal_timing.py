@@ -204,13 +204,13 @@ def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
 
 @pytest.mark.parametrize(
     ("out", "message"),
-    [(None, "is for the pinned data"), (".", "holds other files"), ("mine", "need 20 of each")],
+    [("outputs/studies/goal-timing", "is kept for a study"), (".", "holds other files"), ("mine", "need 20 of each")],
 )
 def test_own_files_replace_nothing_and_must_be_enough(tmp_path, out, message):
     read(tmp_path)
     files = tmp_path / "results.csv", tmp_path / "goals.csv"
     with pytest.raises(SoccerhaError, match=message):
-        goal_timing_study(*files, out and tmp_path / out, workspace=Workspace(tmp_path))
+        goal_timing_study(*files, tmp_path / out, workspace=Workspace(tmp_path))
 
 
 def test_a_season_without_a_home_goal_is_refused():

@@ -103,7 +103,8 @@ def _install(prefix: Path) -> None:
 
     async def solve_and_install() -> None:
         records = await rattler.solve(
-            ["conda-forge"],
+            # By default rattler notes the working folder, and fails if the locale cannot spell its name.
+            [rattler.Channel("conda-forge", rattler.ChannelConfig(root_dir=str(prefix.parent)))],
             [f"cmdstan={INSTALLED_VERSION}"],
             gateway=rattler.Gateway(cache_dir=downloads / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),

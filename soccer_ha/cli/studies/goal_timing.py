@@ -19,7 +19,7 @@ def goal_timing(
     goals: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Your own goals, one a row. Repeat it for more files.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write; needed with your own files.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write.")] = None,
     skip_faulty: Annotated[
         bool, typer.Option("--skip-faulty", help="List and leave out matches with no odds or contradictory goals.")
     ] = False,
