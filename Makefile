@@ -35,7 +35,7 @@ docs: all
 	mkdir -p docs/results
 	for spec in published revised; do for n in 2 4 5; do \
 		cp outputs/$$spec/table$$n.md docs/results/$$spec-table$$n.md; done; done
-	cp outputs/specifications.png outputs/revised/figure1.png outputs/revised/pooled.md docs/results/
+	cp outputs/specifications.png outputs/revised/pooled.md docs/results/
 
 rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough

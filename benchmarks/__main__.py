@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import compiling, importing, scaling
 from benchmarks.samplers import compare_samplers
-from benchmarks.stages import published_cpu, time_stages
+from benchmarks.stages import time_stages
 from soccer_ha.inference.programs import compile_programs
 from soccer_ha.parallel import available_cores
 from soccer_ha.workspace import Workspace
@@ -14,10 +14,9 @@ from soccer_ha.workspace import Workspace
 print(f"{platform.platform()}, {available_cores()} cores, Python {platform.python_version()}\n")
 compile_programs(compiling.PROGRAMS)
 with tempfile.TemporaryDirectory() as folder:
-    time_stages(Path(folder))
+    ours = time_stages(Path(folder))
     print()
     baseline = compare_samplers(Workspace(Path(folder)))
-ours = published_cpu()
 print(f"Everything published: {ours:.0f} CPU s; baseline {baseline:,.0f}, {baseline / ours:.0f} times as much.")
 for part in (compiling, scaling, importing):
     print()

@@ -1,14 +1,15 @@
 """Each stage of `make all`, cold and up to date, as whole processes."""
 
-import tempfile
 from pathlib import Path
 
 from benchmarks.measure import SOCCERHA, measure_command
 from soccer_ha.cli.printing import print_table
 
+PUBLISHED_STAGES = ("scrape", "clean", "fit --spec published", "simulate", "report")
 
-def time_stages(folder: Path) -> None:
-    """On every core. Fills `folder`."""
+
+def time_stages(folder: Path) -> float:
+    """Fills `folder`. Returns the CPU seconds of everything published, with the report of all specifications."""
     stages = ("scrape", "clean", "fit --spec published", "fit", "simulate", "report")
     cold = {stage: measure_command([*SOCCERHA, *stage.split()], folder) for stage in stages}
     warm = {stage: measure_command([*SOCCERHA, *stage.split()], folder) for stage in (*stages, "run", "--help")}
@@ -22,14 +23,4 @@ def time_stages(folder: Path) -> None:
         ("--help", "", "", "", f"{warm['--help'].wall:.2f}"),
     ]
     print_table(("Command", "Wall s", "CPU s", "Peak MB", "Wall s, up to date"), rows)
-
-
-def published_cpu() -> float:
-    """The CPU seconds of everything published, on one core as the baseline is: a busy neighbour slows a core."""
-    with tempfile.TemporaryDirectory() as folder:
-        commands = (
-            "scrape",
-            "clean",
-            *(f"{stage} --workers 1" for stage in ("fit --spec published", "simulate", "report")),
-        )
-        return sum(measure_command([*SOCCERHA, *command.split()], folder).cpu for command in commands)
+    return sum(cold[stage].cpu for stage in PUBLISHED_STAGES)
