@@ -21,8 +21,8 @@ from soccer_ha.models.choices import effect_unit
 from soccer_ha.models.model import Model
 from soccer_ha.progress import progress
 from soccer_ha.report.estimate_report import estimate_report
+from soccer_ha.sources.combining import Imported
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.importing import Imported
 from soccer_ha.stages.import_matches import Paths, import_matches
 from soccer_ha.stages.publishing import check_replaceable, publish
 from soccer_ha.text import slug

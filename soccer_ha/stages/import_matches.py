@@ -8,8 +8,9 @@ from soccer_ha.artefacts import PROVENANCE_KEY, Provenance, write_bytes, write_t
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
+from soccer_ha.sources.combining import Imported
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.importing import Imported, read_paths
+from soccer_ha.sources.importing import read_paths
 from soccer_ha.text import csv_bytes
 from soccer_ha.workspace import Workspace
 

@@ -13,8 +13,8 @@ from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.choices import effect_unit
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
+from soccer_ha.sources.combining import Imported
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.importing import Imported
 from soccer_ha.stages.import_matches import Paths, import_matches
 from soccer_ha.workspace import Workspace
 

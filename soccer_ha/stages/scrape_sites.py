@@ -12,12 +12,13 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.seasons import wanted_seasons
 from soccer_ha.progress import progress, warn
 from soccer_ha.sources import football_data
+from soccer_ha.sources.combining import combine
 from soccer_ha.sources.fbref.joining import page_readings
 from soccer_ha.sources.fbref.pages import read_page
 from soccer_ha.sources.fbref.scraper import FBREF, LeaguePages, fetch_reports, fetch_schedules
 from soccer_ha.sources.files.columns import NotResults
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.importing import combine, folder_files
+from soccer_ha.sources.importing import folder_files
 from soccer_ha.sources.reading import Reading
 from soccer_ha.sources.web import Client, site_from_environment
 from soccer_ha.workspace import Workspace

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain, islice
 from typing import Any, NoReturn
 
@@ -89,3 +90,13 @@ def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
 def _padded(rows: Iterable[Sequence[str]], width: int) -> Iterator[Sequence[str]]:
     for cells in rows:
         yield [*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:]).strip()]
+
+
+def cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, list) and len(value) == 2 and all(isinstance(part, int) for part in value):
+        return f"{value[0]}-{value[1]}"
+    return str(value)

@@ -12,12 +12,12 @@ from soccer_ha.artefacts import file_digest
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import PLAYED, SIDES
 from soccer_ha.matches.team_names import name_key
+from soccer_ha.sources.combining import Imported
 from soccer_ha.sources.files.columns import NotResults
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.importing import Imported
 from soccer_ha.sources.merging import SCORE
 from soccer_ha.sources.reading import PLACE, SetAside
 from soccer_ha.stages.import_matches import import_matches
