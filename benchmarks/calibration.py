@@ -5,7 +5,7 @@ posterior draws is uniform. The paper's priors would give rates of e^10, so narr
 """
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from scipy import stats
 from soccer_ha.cli.printing import print_table
 from soccer_ha.inference.programs import compile_programs
 from soccer_ha.inference.sampling import sample
-from soccer_ha.inference.settings import Run
+from soccer_ha.inference.settings import Sampling
 from soccer_ha.models.design import Design, Floats, build_design
 from soccer_ha.models.model import InverseGamma, Model, Normal, Priors
 from soccer_ha.models.stan_data import stan_data
@@ -97,7 +97,8 @@ def ranks(replication: Replication) -> dict[str, int]:
         data["n_matches"] = int(0.8 * data["n_matches"])  # the −λ3 term is a fifth too small
     elif replication.broken:  # the −Σλ term is a fifth too small
         data |= {name: 0.8 * data[name] for name in ("cell_matches_in_rounds", "remainder_matches")}
-    draws = sample("poisson_totals", data, Run(1, 100, KEPT_DRAWS * THINNING, adapt_delta=0.9), replication.number)
+    run = replace(Sampling().runs(model)[0], chains=1, draws=KEPT_DRAWS * THINNING)
+    draws = sample("poisson_totals", data, run, replication.number)
     return {name: int((values[0, ::THINNING] < truth[name]).sum()) for name, values in quantities(draws, model).items()}
 
 

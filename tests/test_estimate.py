@@ -86,6 +86,21 @@ def test_neutral_matches_do_not_dilute(ask):
     assert period.worth.per_match.mean == pytest.approx(1.27 * np.expm1(period.home_advantage.mean), rel=0.1)
 
 
+def test_strong_teams_that_host_more_do_not_inflate_home_advantage(ask):
+    random = rng()
+    strength, count = random.normal(0, 0.5, 200), 8000
+    first, second = (random.integers(200, size=count) for _ in range(2))
+    stronger_hosts = (strength[first] < strength[second]) & (random.random(count) < 0.5)
+    home, away = np.where(stronger_hosts, [second, first], [first, second])
+    edge, year = strength[home] - strength[away], 2012 + np.arange(count) // 1000
+    dates = pd.to_datetime(year, format="%Y") + pd.to_timedelta(np.arange(count) % 1000 * 365 // 1000, "D")
+    goals = {"home_goals": random.poisson(np.exp(0.25 + edge)), "away_goals": random.poisson(np.exp(-edge))}
+    table = pd.DataFrame({"date": dates, "season": year, "home": home, "away": away, **goals}).query("home != away")
+    answer = ask(table).answer
+    assert near(answer.leagues[0].periods[0].home_advantage, 0.25, 0.02)
+    assert "one strength for 2012 to 2019" in answer.notes[0]
+
+
 def test_cards_know_their_direction(ask):
     table = results(rng(), -0.5, 0.2).rename(columns=lambda name: name.replace("goals", "yellow_cards"))
     change = ask(table, outcome="Yellow cards", splits=[SPLIT]).answer.leagues[0].changes[0]

@@ -7,7 +7,6 @@ from itertools import islice
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.report.sentences import percent
 from soccer_ha.report.table import with_interval
 from soccer_ha.stages.power import PowerResults
 from soccer_ha.text import counted, interval, signed
@@ -53,7 +52,8 @@ def _print_fixture(fixture: FixturePrediction) -> None:
 def _print_season(season: SeasonPrediction) -> None:
     real = f", added to {counted(season.counted_matches, 'real result')}" if season.counted_matches else ""
     print_wrapped(
-        f"{season.league} {season.season}: {counted(season.simulated_matches, 'match', 'matches')} simulated{real}. "
+        f"{season.league} {season.season}: {counted(season.simulated_matches, 'listed match', 'listed matches')} "
+        f"simulated{real}. "
         f"Expected {season.unit}, with 95% ranges; [those won at home]; and the chance of finishing first.\n"
     )
     cells = {
@@ -80,14 +80,16 @@ def print_power(results: PowerResults, as_json: bool) -> None:
         )
     else:
         scale = "on the log scale" if results.scale == "log" else results.outcome.label
+        direction = "less" if (results.change < 0) == results.outcome.more_is_better else "more"
         print_wrapped(
-            f"A change of {signed(results.change, 2)} {scale} in the home effect on {results.outcome.label}.\n"
+            f"A change of {signed(results.change, 2)} {scale} in the home effect on {results.outcome.label}, "
+            f"which is {direction} home advantage.\n"
         )
         rows = [
             (
                 league.league,
                 f"{league.matches_before:,} + {league.matches_after:,}",
-                f"{percent(league.power)} ± {200 * league.power_se:.0f}",
+                f"{league.power:.0%} ± {200 * league.power_se:.0f}",
                 f"±{league.detectable_change:.2f}",
                 f"{league.placebos_as_large} of {len(league.placebos)}",
                 f"{signed(league.observed_change, 2)} ± {1.96 * league.observed_sd:.2f}",

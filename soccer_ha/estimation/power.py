@@ -73,7 +73,7 @@ def league_power(task: PowerTask) -> LeaguePower:
         observed_change=observed,
         observed_sd=observed_sd,
         power=power,
-        power_se=float(np.sqrt(power * (1 - power) / task.simulations)),
+        power_se=float(np.sqrt((power * (1 - power) + 1 / task.simulations) / task.simulations)),
         detectable_change=float((Z_95 + Z_POWER_80) * sd.mean()),
         placebos=placebos,
         placebos_as_large=sum(abs(placebo.change) >= abs(task.change) for placebo in placebos),

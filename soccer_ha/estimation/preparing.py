@@ -14,6 +14,7 @@ from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League, choose_leagues, league_by_alias
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.schema import AWARDED, UNPLAYED
+from soccer_ha.matches.seasons import strength_blocks
 from soccer_ha.models.choices import check_likelihood, default_likelihood, model_for, unsuitable, without_zeros
 from soccer_ha.models.design import Design, build_design, covariate_column, unlinked_groups
 from soccer_ha.models.model import Likelihood, Model
@@ -159,13 +160,28 @@ def _with_periods(
     return rows.assign(period=cuts.cut(rows["date"], dates, names)), names
 
 
+def _with_strength_blocks(name: str, rows: pd.DataFrame, question: Question) -> tuple[pd.DataFrame, list[str]]:
+    blocks = strength_blocks(rows[rows["used"]])
+    if not blocks:
+        return rows, []
+    cause = f"{name}: some teams host far more often than they visit, in short seasons"
+    if question.by_season:
+        raise SoccerhaError(
+            "Some teams host far more often than they visit, and a season is too short to tell their strength from "
+            "home advantage. Use --split instead of --by season."
+        )
+    note = f"{cause}, so each team has one strength for {' and for '.join(dict.fromkeys(blocks.values()))}."
+    return rows.assign(season=rows["season"].replace(blocks)), [note]
+
+
 def _prepared(
     name: str, rows: pd.DataFrame, periods: list[str], question: Question, outcome: Outcome, likelihood: Likelihood
 ) -> Prepared:
+    rows, block_notes = _with_strength_blocks(name, rows, question)
     used = rows[rows["used"]]
     for index, covariate in enumerate(question.covariates):
-        if used[covariate_column(index)].nunique() < 2:
-            raise SoccerhaError(f"The covariate {covariate!r} has the same value in every match.")
+        if used.loc[~used["neutral"], covariate_column(index)].nunique() < 2:
+            raise SoccerhaError(f"The covariate {covariate!r} has the same value in every match at a home ground.")
     design = build_design(used, periods, question.covariates)
     if design.n_teams > MAX_TEAM_SEASONS:
         raise SoccerhaError(
@@ -185,4 +201,4 @@ def _prepared(
         for season, first, second in groups[:1]
     ]
     model = model_for(design, outcome, likelihood, question.by_season, question.by_team)
-    return Prepared(name, rows.reset_index(drop=True), design, model, notes)
+    return Prepared(name, rows.reset_index(drop=True), design, model, block_notes + notes)

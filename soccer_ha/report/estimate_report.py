@@ -87,7 +87,10 @@ def _charts(answer: Answer) -> list[Chart]:
             if len(changes) == 1
             else f"Change\n{'←' if answer.outcome.more_is_better else '→'} less home advantage"
         )
-        panels = [Panel(name, axis, {"": rows}) for name, rows in changes.items()]
+        panels = [
+            Panel(name.replace(" → ", " →\n") if len(name) > 30 else name, axis, {"": rows})
+            for name, rows in changes.items()
+        ]
         charts.append(
             _interval_chart(answer, "changes", f"Change in home advantage in {label}", "Later minus earlier.", panels)
         )

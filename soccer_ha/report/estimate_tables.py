@@ -68,6 +68,12 @@ def periods_table(answer: Answer) -> Table:
     caption = f"The effect of playing at home on {answer.outcome.label}, {_scale(answer)}, with 95% intervals."
     if not answer.outcome.more_is_better:
         caption += " A negative effect favours the home side."
+    if answer.likelihood == "bivariate-poisson":
+        caption += (
+            " It acts on the part of the count that the sides do not share, so it is larger than a Poisson fit's."
+        )
+    if any(league.slopes for league in answer.leagues):
+        caption += " Each covariate is held at its overall mean."
     if answer.scale == "log":
         caption += " Its worth is for two average teams, against a neutral ground."
     return summary_table("periods", caption, rows, label_columns=2)

@@ -75,6 +75,13 @@ def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
         unit = f"{'' if answer.outcome.more_is_better else 'fewer '}{answer.outcome.label} a match"
         size = in_favour(league.periods[0].worth.per_match, answer.outcome, unit)
         sentences.append(f"{league.league}: playing at home is worth {size}.")
+    if league.slopes:
+        held = " and ".join(f"{slope.covariate} held at {slope.centre:,.5g}" for slope in league.slopes)
+        sentences = [f"{sentence} This is with {held} throughout." for sentence in sentences]
+    if league.seasons:
+        (first, start), *_, (last, end) = league.seasons.items()
+        trend = f"{with_interval(start, 2)} in {first}, and {with_interval(end, 2)} in {last}"
+        sentences.append(f"{league.league}: smoothed over the seasons, the home effect was {trend}.")
     if league.team_spread:
         sentences.append(
             f"{league.league}: teams' home advantages differ with an sd of {with_interval(league.team_spread)}."
@@ -101,5 +108,7 @@ def misfits(answer: Answer) -> list[str]:
     listed = "; ".join(
         statistic + f" ({', '.join(names)})" * (len(answer.leagues) > 1) for statistic, names in leagues.items()
     )
+    if "home-away correlation" in leagues:
+        listed += ". A correlation below its range makes the intervals somewhat too narrow, and one above it too wide"
     total = sum(len(league.checks) for league in answer.leagues)
     return [f"{sum(map(len, leagues.values()))} of {total} predictive checks fall outside their 95% range: {listed}."]

@@ -53,7 +53,7 @@ def power(
     first = plan.leagues[0]
     if not 0 < abs(change) <= MAX_CHANGE * effect_unit(first.design, first.model.likelihood):
         raise SoccerhaError(
-            "--change must be a plausible change other than 0. On the log scale, −0.2 is a fall of 18%."
+            "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
         )
     tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
     results = {}

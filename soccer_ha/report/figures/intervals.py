@@ -46,7 +46,10 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
         )
         for row in range(0, len(rows), 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#F5F6F7", linewidth=0, zorder=0)
-        axes.set(title=textwrap.fill(panel.title, 90 // len(panels) - 14), ylim=(len(rows) - 0.5, -0.5))
+        axes.set(
+            title="\n".join(textwrap.fill(line, 90 // len(panels) - 4) for line in panel.title.splitlines()),
+            ylim=(len(rows) - 0.5, -0.5),
+        )
         axes.set_xlabel(panel.axis, fontsize=8.5)
         axes.locator_params(axis="x", nbins=8 // len(panels) + 1)
     if bold in rows:
