@@ -93,7 +93,7 @@ def test_strong_teams_that_host_more_do_not_inflate_home_advantage(ask):
     stronger_hosts = (strength[first] < strength[second]) & (random.random(count) < 0.5)
     home, away = np.where(stronger_hosts, [second, first], [first, second])
     edge, year = strength[home] - strength[away], 2012 + np.arange(count) // 1000
-    dates = pd.to_datetime(year, format="%Y") + pd.to_timedelta(np.arange(count) % 1000 * 365 // 1000, "D")
+    dates = pd.to_datetime(year.astype(str), format="%Y") + pd.to_timedelta(np.arange(count) % 1000 * 365 // 1000, "D")
     goals = {"home_goals": random.poisson(np.exp(0.25 + edge)), "away_goals": random.poisson(np.exp(-edge))}
     table = pd.DataFrame({"date": dates, "season": year, "home": home, "away": away, **goals}).query("home != away")
     answer = ask(table).answer
