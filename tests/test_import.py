@@ -22,6 +22,7 @@ SAVED = {
     .replace("Köln , Å", "KÖLN , A\u030a")
     .replace("\n2019-09-21", "\n 2019-09-21")
     .encode(),
+    "full-width digits": CLEAN.replace("1.75", "１．７５").encode(),
     "ragged": CLEAN.replace(",,,,,,", "").replace("1.5\n", "1.5,,,\n").encode(),
     "day first": CLEAN.replace("2019-09-01", "01/09/19").replace("2019-09-14", "14/9/2019").encode(),
     "month first": CLEAN.replace("2019-09-01", "9/1/2019").replace("2019-09-14", "9/14/2019 3:00 PM").encode(),

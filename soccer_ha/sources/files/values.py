@@ -69,7 +69,7 @@ def parse_decimal(cell: str) -> float | None:
     text = parse_text(cell)
     if text is None:
         return None
-    text = text.replace(",", ".").replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
         raise ValueError("is not a number. Correct it, or leave the cell empty if it is unknown.")
     if not 0 <= float(text) <= MAX_COUNT:
