@@ -9,7 +9,7 @@ from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.progress import warn
 from soccer_ha.report.table import with_interval
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
-from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share
+from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
 from soccer_ha.stages.clean import Cleaned
 from soccer_ha.stages.fit import FitResults
 from soccer_ha.stages.report import Reported
@@ -100,7 +100,7 @@ def exit_if_any_failed(results: FitResults) -> None:
 
 def print_simulated(simulated: Simulated) -> None:
     estimates = simulated.estimates
-    bias = (estimates["estimate"] - estimates["true_advantage"]).abs().groupby(estimates["estimator"]).mean()
+    bias = mean_absolute_bias(estimates)
     print(f"{counted(len(estimates) // len(bias), 'simulated season')}, in {simulated.path}")
     print_table(("Estimator", "Mean absolute bias"), [(name, f"{value:.3f}") for name, value in bias.items()])
     print(

@@ -12,11 +12,10 @@ from soccer_ha.matches.schema import UNPLAYED
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.models.design import Design, Floats, Ints
-from soccer_ha.models.families import FAMILIES
 from soccer_ha.models.model import Model
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.models.terms import Parameters, family_parameter, predictors
-from soccer_ha.models.worth import DRAW, WIN, result_probabilities, score_probabilities
+from soccer_ha.models.worth import DRAW, WIN, result_family, result_probabilities, score_probabilities
 
 NEUTRAL = "neutral ground"
 
@@ -123,7 +122,7 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
 
 
 def _margins(fit: StoredFit, design: Design, rng: np.random.Generator) -> Floats:
-    family = FAMILIES["poisson" if fit.model.likelihood == "gamma" else fit.model.likelihood]
+    family = result_family(fit.model)
     rates = predictors(design, fit.model, fit.parameters)
     home, away = family.simulate(*rates, family_parameter(fit.model, fit.parameters), rng)
     return np.asarray(home - away)

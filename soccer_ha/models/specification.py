@@ -23,6 +23,10 @@ class Specification:
     empirical_bayes: bool = False
     """With λ3 > 0, the prior on T and T′ comes from every league's λ3 = 0 fit."""
 
+    def variant(self, outcome: Outcome, covariance: bool) -> str:
+        """What one of its models is called in messages and tables."""
+        return f"{outcome.label}, λ3 {'>' if covariance else '='} 0, {self.name}"
+
     def model(self, outcome: Outcome, covariance: bool) -> Model:
         """The model, before any empirical-Bayes prior is put in."""
         model = Model(period_level=self.period_level)

@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.design import Design, Floats
-from soccer_ha.models.families import FAMILIES
+from soccer_ha.models.families import FAMILIES, Family
 from soccer_ha.models.model import Model
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.models.terms import Parameters, family_parameter, predictors
@@ -30,12 +30,14 @@ class Worth:
     """Over a team's home matches."""
 
 
-def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
-    """From one pair of predictors per draw, with the axes draw, home count and away count.
+def result_family(model: Model) -> Family:
+    """The family that scores follow. Expected goals are taken as the means of Poisson goals."""
+    return FAMILIES["poisson" if model.likelihood == "gamma" else model.likelihood]
 
-    Expected goals are taken as the means of Poisson goals.
-    """
-    family = FAMILIES["poisson" if model.likelihood == "gamma" else model.likelihood]
+
+def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
+    """From one pair of predictors per draw, with the axes draw, home count and away count."""
+    family = result_family(model)
     highest = np.exp(np.quantile([first, second], 0.99))
     if extra is not None and model.has_covariance:
         highest += np.exp(extra).max()

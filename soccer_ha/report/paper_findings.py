@@ -18,7 +18,7 @@ from soccer_ha.report.results import Results
 from soccer_ha.report.sentences import CLEAR, describe_change, pooled_sentence
 from soccer_ha.report.table import Table
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
-from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO
+from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
 from soccer_ha.text import counted, interval
 
 WHY_THEY_DIFFER = (
@@ -58,8 +58,7 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
             f"(95% interval {interval(spread.lower, spread.upper, 2)})."
         )
     if results.simulation is not None:
-        bias = (results.simulation["estimate"] - results.simulation["true_advantage"]).abs()
-        mean = bias.groupby(results.simulation["estimator"]).mean()
+        mean = mean_absolute_bias(results.simulation)
         yield (
             f"In simulated seasons, the Poisson model misses the true advantage by {mean[POISSON_ESTIMATOR]:.2f} goals "
             f"on average. Linear regression misses by {mean[REGRESSION]:.2f} as the paper coded it, and by "
@@ -124,12 +123,12 @@ def reproduction_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
 
 def diagnostics_table(results: Results) -> Table:
     rows: list[dict[str, Cell]] = []
-    for name, spec in results.specs.items():
+    for spec in results.specs.values():
         for (outcome, covariance), fits in spec.variants.items():
             if checks := [fit.posterior.diagnostics for fit in fits.values()]:
                 rows.append(
                     {
-                        "Model": f"{outcome.label}, λ3 {'>' if covariance else '='} 0, {name}",
+                        "Model": spec.spec.variant(outcome, covariance),
                         "Fits": len(checks),
                         "Gates met": sum(not check.missed for check in checks),
                         "Highest R-hat": float(

@@ -10,7 +10,7 @@ from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS, Outcome
 from soccer_ha.report.comparison import Compared
 from soccer_ha.report.figures.arrows import DIRECTIONS, league_arrows
 from soccer_ha.report.results import LeagueFit, Results, SpecResults
-from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION
+from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, mean_absolute_bias
 
 Fits = Mapping[League, LeagueFit]
 SECTION = {GOALS: "Section 6.1", YELLOW_CARDS: "Section 6.2"}
@@ -21,8 +21,7 @@ def text_numbers(results: Results, spec: SpecResults) -> Iterator[Compared]:
         return all(len(leagues) == len(results.leagues) for leagues in by_league)
 
     if results.simulation is not None:
-        bias = (results.simulation["estimate"] - results.simulation["true_advantage"]).abs()
-        mean = bias.groupby(results.simulation["estimator"]).mean()
+        mean = mean_absolute_bias(results.simulation)
         reduction = 100 * (1 - mean[POISSON_ESTIMATOR] / mean[REGRESSION])
         yield Compared("Abstract", "Poisson against linear regression", "% less absolute bias", 85, reduction)
     if complete(spec.matches[GOALS]):

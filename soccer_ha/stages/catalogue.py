@@ -49,7 +49,7 @@ class FitKey:
 
     @property
     def variant(self) -> str:
-        return f"{self.outcome.label}, λ3 {'>' if self.covariance else '='} 0, {self.spec.name}"
+        return self.spec.variant(self.outcome, self.covariance)
 
     def path(self, workspace: Workspace) -> Path:
         suffix = "" if self.is_default else ".covariance" if self.covariance else ".no-covariance"
