@@ -16,10 +16,12 @@ from soccer_ha.progress import say
 from soccer_ha.user_cache import build_dir
 
 STAN_DIR = Path(__file__).parent.parent / "stan"
+# With --allow-undefined, CmdStan includes a `user_header.hpp` that lies beside the program.
+USER_HEADER = (STAN_DIR / "fast_output.hpp").read_text("utf-8")
 # The data blocks bound every index. As a make variable, STAN_NO_RANGE_CHECKS would rebuild CmdStan's main too.
 CXX_FLAGS = "-DSTAN_NO_RANGE_CHECKS -fno-stack-protector -fno-math-errno -fvisibility=hidden"
 # Precompiled headers would be built once per parallel compile, and cost more than they save.
-MAKE_FLAGS = ("STANCFLAGS=--O1", "PRECOMPILED_HEADERS=false", f"CXXFLAGS_OPTIM={CXX_FLAGS}")
+MAKE_FLAGS = ("STANCFLAGS=--O1 --allow-undefined", "PRECOMPILED_HEADERS=false", f"CXXFLAGS_OPTIM={CXX_FLAGS}")
 
 
 def program_names() -> list[str]:
@@ -47,7 +49,7 @@ def compile_programs(names: Iterable[str]) -> None:
 def executable(name: str, source: str) -> Path:
     tools = toolchain()
     folder = build_dir() / "programs"
-    target = folder / f"{name}-{digest([source, MAKE_FLAGS, str(tools.cmdstan), tools.version])[:16]}"
+    target = folder / f"{name}-{digest([source, USER_HEADER, MAKE_FLAGS, str(tools.cmdstan), tools.version])[:16]}"
     if not target.exists():
         folder.mkdir(exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
@@ -61,6 +63,7 @@ def _compile(name: str, source: str, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         built = Path(scratch) / name
         built.with_suffix(".stan").write_text(source, "utf-8")
+        built.with_name("user_header.hpp").write_text(USER_HEADER, "utf-8")
         result = toolchain().make(*MAKE_FLAGS, str(built))
         if result.returncode != 0:
             log = target.with_suffix(".log")
