@@ -38,11 +38,12 @@ def _print_fixture(fixture: FixturePrediction) -> None:
     print()
     decisive = fixture.outcome in ("goals", "points", "xg")
     results = ("Home win", "Draw", "Away win") if decisive else ("Home has more", "Level", "Away has more")
+    shown = (0, 1, 2) if fixture.forecasts[0].home_mean else (0, 2)  # a continuous margin is never level
     chances = [
-        (f.scenario, *(with_interval(p, 0, 100) for p in (f.home_more, f.level, f.away_more)))
+        (f.scenario, *(with_interval((f.home_more, f.level, f.away_more)[i], 0, 100) for i in shown))
         for f in fixture.forecasts
     ]
-    print_table(("Chance, %", *results), chances)
+    print_table(("Chance, %", *(results[i] for i in shown)), chances)
     if scores := list(islice(fixture.forecasts[0].scores, LIKELIEST_SCORES)):
         print()
         rows = [(f.scenario, *(f"{100 * f.scores.get(score, 0):.1f}" for score in scores)) for f in fixture.forecasts]
