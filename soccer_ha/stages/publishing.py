@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from soccer_ha.artefacts import Provenance, digest, write_files
+from soccer_ha.artefacts import Provenance, digest, file_digest, file_digests, write_files
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import progress
 from soccer_ha.report.figures.style import Chart, chart_files
@@ -35,7 +35,7 @@ def publish(
     extra: Mapping[str, bytes] | None = None,
     kept: Iterable[Path] = (),
 ) -> Provenance:
-    """The manifest lists the files, so that the next call can remove those that no longer apply.
+    """The manifest lists the files, so that the next call can remove those that no longer apply, unless edited.
 
     `extra` holds further files to write, and `kept` names some that are already in place.
     """
@@ -48,13 +48,14 @@ def publish(
     }
     images = {chart: formats[f"{chart.name}.png"] for chart, formats in drawn.items()}
     files |= {"report.html": render_page(report.page, images), **(extra or {})}
-    listed = {name: digest(content) for name, content in files.items()} | {path.name: "" for path in kept}
+    listed = {name: digest(content) for name, content in files.items()} | file_digests(kept, folder)
     record = replace(provenance, details={**provenance.details, "files": listed})
     earlier = read_manifest(folder)
-    outdated = [folder / name for name in (earlier.details["files"] if earlier else ()) if name not in listed]
+    written = earlier.details["files"] if earlier else {}
     write_files({folder / name: content for name, content in files.items()})
-    for path in outdated:
-        if path.resolve().is_relative_to(folder.resolve()):
+    for name in written.keys() - listed.keys():
+        path = folder / name
+        if path.is_file() and path.resolve().is_relative_to(folder.resolve()) and file_digest(path) == written[name]:
             path.unlink(missing_ok=True)
     write_files({folder / MANIFEST: record.stamped_json().encode()})
     return record
