@@ -9,6 +9,7 @@ from soccer_ha import api
 from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.models.pooling import pool
 from soccer_ha.models.summaries import Summary
+from soccer_ha.report.sentences import findings
 
 
 @pytest.fixture
@@ -116,6 +117,21 @@ def test_periods_from_a_column_are_in_date_order(ask):
     assert by_column.folder != by_date.folder
 
 
+def test_groups_that_overlap_in_time_neither_rise_nor_fall(ask):
+    table = results(rng(), home_bonus=lambda t: 0.6 * (t["away"] % 2))
+    table["kit"] = np.where(table["away"].str[-1].astype(int) % 2, "plain", "striped")
+    (sentence,) = findings(ask(table, period_column="kit").answer)
+    assert "is higher for “striped” than for “plain”" in sentence or "is lower for “plain” than" in sentence
+
+
+def test_the_pooled_change_per_match_is_that_of_leagues_that_agree(ask):
+    table = results(rng(), 0.6, 0.1, n_teams=20)
+    answer = ask(pd.concat([table.assign(league=name) for name in "ABC"]), splits=[SPLIT]).answer
+    pooled, own = answer.pooled[-1].per_match, answer.leagues[0].changes[0].per_match
+    assert pooled.mean == pytest.approx(own.mean, abs=0.02)
+    assert f"fell from 2020-01-01, by {-pooled.mean:.2f} goals a match" in findings(answer)[0]
+
+
 def test_pooling_matches_a_direct_integration():
     value, sd = np.array([-0.3, -0.1, 0.05, -0.2]), np.array([0.1, 0.05, 0.12, 0.2])
     mean, spread = np.meshgrid(np.linspace(-1.5, 1.5, 900), np.linspace(0.0005, 1, 900))
@@ -166,8 +182,10 @@ def test_unlinked_teams_are_named(ask):
 def test_out_replaces_an_earlier_estimate_and_nothing_else(ask, tmp_path):
     table = results(rng(), n_teams=6)
     ask(table, out=tmp_path / "mine", by_team=True)
+    (tmp_path / "mine" / "teams.md").write_text("My notes")
     ask(table.assign(league="Other"), out=tmp_path / "mine")
-    assert not list((tmp_path / "mine").glob("t*")) and (tmp_path / "mine" / "other.nc").exists()
+    assert [path.name for path in (tmp_path / "mine").glob("t*")] == ["teams.md"]
+    assert (tmp_path / "mine" / "other.nc").exists()
     with pytest.raises(api.SoccerhaError, match="holds other files"):
         ask(table, out=tmp_path)
 

@@ -41,6 +41,7 @@ class Plan:
     failures: dict[str, str]
     """Why some leagues cannot answer the question."""
     set_aside: dict[str, int]
+    periods_overlap: bool
 
 
 def prepare(table: pd.DataFrame, question: Question, registry: Sequence[League], quick: bool) -> Plan:
@@ -78,7 +79,8 @@ def prepare(table: pd.DataFrame, question: Question, registry: Sequence[League],
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
     leagues[0].notes[:0] = notes
-    return Plan(outcome, leagues, failures, dict(Counter(reason.dropna())))
+    overlap = any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in leagues)
+    return Plan(outcome, leagues, failures, dict(Counter(reason.dropna())), overlap)
 
 
 def _counts(reasons: Counter[str]) -> str:

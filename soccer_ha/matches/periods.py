@@ -52,3 +52,9 @@ def column_periods(table: pd.DataFrame, column: str) -> tuple[pd.Series, list[st
             "For a number, use --covariate; for seasons, --by season."
         )
     return period, order
+
+
+def overlap(dates: pd.Series, period: pd.Series) -> bool:
+    """Whether the middle halves of two periods' dates overlap."""
+    halves = dates.groupby(period).quantile([0.25, 0.75]).unstack().sort_values(0.25)
+    return bool((halves[0.75].shift() > halves[0.25]).any())

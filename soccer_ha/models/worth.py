@@ -23,6 +23,8 @@ class Worth:
 
     per_match: Summary
     """The home side's extra count."""
+    neutral_count: Summary | None
+    """The count that the home effect multiplies. None for a margin."""
     home_win: Summary | None = None
     win_probability: Summary | None = None
     """The rise in the home side's chance of winning."""
@@ -76,14 +78,14 @@ def period_worth(
     design: Design, model: Model, parameters: Parameters, outcome: Outcome, period: int, level: Floats
 ) -> Worth:
     advantage = parameters["home_advantage"][:, period]
-    per_match = extra_count(model, level, advantage)
+    counts = summarise(extra_count(model, level, advantage)), summarise(np.exp(level)) if model.has_level else None
     if outcome.name not in ("goals", "points"):
-        return Worth(summarise(per_match))
+        return Worth(*counts)
     extra = family_parameter(model, parameters)
     at_home = result_probabilities(model, level + advantage, level, extra)
     gain = at_home - result_probabilities(model, level, level, extra)
     points = summarise(home_matches_per_season(design) * (WIN * gain[0] + DRAW * gain[1])) if model.has_level else None
-    return Worth(summarise(per_match), summarise(at_home[0]), summarise(gain[0]), points)
+    return Worth(*counts, summarise(at_home[0]), summarise(gain[0]), points)
 
 
 def home_matches_per_season(design: Design) -> int:

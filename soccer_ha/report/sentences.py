@@ -35,29 +35,56 @@ def describe_change(change: Summary, p_decline: float, outcome: Outcome, unit: s
     return f"home advantage in {outcome.label} {what}. The probability of a decline is {percent(p_decline)}."
 
 
-def _between(earlier: str | None, later: str) -> str:
+def _between(earlier: str, later: str) -> str:
     """Periods that are named by their dates read better as the day on which they meet."""
     dated = re.fullmatch(r"(?:from )?(\d{4}-\d\d-\d\d)(?: to .*)?", later)
     if dated and earlier in (
         f"before {dated[1]}",
-        f"{(earlier or '')[:10]} to {date.fromisoformat(dated[1]) - timedelta(1)}",
+        f"{earlier[:10]} to {date.fromisoformat(dated[1]) - timedelta(1)}",
     ):
         return f"from {dated[1]}"
     return "at the restart" if (earlier, later) == (PRE, POST) else f"between “{earlier}” and “{later}”"
 
 
-def change_sentence(league: str, change: Change, outcome: Outcome) -> str:
-    unit, when = f"{outcome.label} a match", _between(change.earlier, change.later)
-    return f"{league}: {describe_change(change.per_match, change.p_decline, outcome, unit, when)}"
+def _describe_difference(change: Summary, p_lower: float, outcome: Outcome, unit: str, first: str, second: str) -> str:
+    """For groups of matches that do not follow one another in time."""
+    likelier, where = max(p_lower, 1 - p_lower), f"for “{second}” than for “{first}”"
+    if likelier < PROBABLE:
+        what = f"is not clearly higher or lower {where}: {in_favour(change, outcome, unit)}"
+    else:
+        word, sign = ("lower", -1) if p_lower > 0.5 else ("higher", 1)
+        what = f"is {'probably ' * (likelier < CLEAR)}{word} {where}, by {in_favour(change, outcome, unit, sign)}"
+    return f"home advantage in {outcome.label} {what}. The probability that it is lower is {percent(p_lower)}."
 
 
-def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log") -> str:
-    unit, start = _unit(outcome, scale), f"Across {len(value.shrunken)} leagues"
-    if value.p_decline is None:
-        return f"{start}, home advantage in {outcome.label} averages {in_favour(value.mean, outcome, unit)}."
-    return (
-        f"{start}, {describe_change(value.mean, value.p_decline, outcome, unit, _between(value.earlier, value.period))}"
+def _compare(
+    change: Summary, p_decline: float, outcome: Outcome, unit: str, earlier: str, later: str, overlap: bool
+) -> str:
+    if overlap:
+        return _describe_difference(change, p_decline, outcome, unit, earlier, later)
+    return describe_change(change, p_decline, outcome, unit, _between(earlier, later))
+
+
+def change_sentence(league: str, change: Change, answer: Answer) -> str:
+    unit, periods = f"{answer.outcome.label} a match", (change.earlier, change.later)
+    return f"{league}: " + _compare(
+        change.per_match, change.p_decline, answer.outcome, unit, *periods, answer.periods_overlap
     )
+
+
+def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log", overlap: bool = False) -> str:
+    size, unit = (
+        (value.per_match, f"{outcome.label} a match") if value.per_match else (value.mean, _unit(outcome, scale))
+    )
+    start = f"Across {len(value.shrunken)} leagues"
+    if value.earlier is None or value.p_decline is None:
+        return f"{start}, {_worth(size, outcome)}"
+    return f"{start}, {_compare(size, value.p_decline, outcome, unit, value.earlier, value.period, overlap)}"
+
+
+def _worth(per_match: Summary, outcome: Outcome) -> str:
+    unit = f"{'' if outcome.more_is_better else 'fewer '}{outcome.label} a match"
+    return f"playing at home is worth {in_favour(per_match, outcome, unit)}."
 
 
 def _unit(outcome: Outcome, scale: str) -> str:
@@ -70,11 +97,9 @@ def slope_sentence(league: str, slope: Slope, answer: Answer) -> str:
 
 
 def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
-    sentences = [change_sentence(league.league, change, answer.outcome) for change in league.changes]
+    sentences = [change_sentence(league.league, change, answer) for change in league.changes]
     if not league.changes:
-        unit = f"{'' if answer.outcome.more_is_better else 'fewer '}{answer.outcome.label} a match"
-        size = in_favour(league.periods[0].worth.per_match, answer.outcome, unit)
-        sentences.append(f"{league.league}: playing at home is worth {size}.")
+        sentences.append(f"{league.league}: {_worth(league.periods[0].worth.per_match, answer.outcome)}")
     if league.slopes:
         held = " and ".join(f"{slope.covariate} held at {slope.centre:,.5g}" for slope in league.slopes)
         sentences = [f"{sentence} This is with {held} throughout." for sentence in sentences]
@@ -92,7 +117,7 @@ def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
 def findings(answer: Answer) -> list[str]:
     pooled = [value for value in answer.pooled if value.earlier is not None or value.period == WHOLE]
     return [
-        *(pooled_sentence(value, answer.outcome, answer.scale) for value in pooled),
+        *(pooled_sentence(value, answer.outcome, answer.scale, answer.periods_overlap) for value in pooled),
         *(sentence for league in answer.leagues for sentence in league_sentences(league, answer)),
     ]
 

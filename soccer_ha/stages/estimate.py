@@ -93,7 +93,9 @@ def estimate(
     likelihood = plan.leagues[0].model.likelihood
     unit = float(np.median([effect_unit(league.design, likelihood) for league in plan.leagues]))
     pooled = pooled_values(answers, plan.outcome, unit)
-    answer = Answer(plan.outcome, likelihood, quick, answers, pooled, plan.set_aside, notes, failures)
+    answer = Answer(
+        plan.outcome, likelihood, quick, answers, pooled, plan.set_aside, notes, failures, plan.periods_overlap
+    )
     report = estimate_report(answer, list(_provenance_lines(imported, sampling)))
     extra = {"estimate.json": json.dumps(answer.as_json(), indent=1).encode()}
     publish(
