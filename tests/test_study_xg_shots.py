@@ -99,12 +99,55 @@ def test_spreadsheet_habits_are_read_alike(tmp_path):
         ("Birch,2,0,home,0.8", "Brich,2,0,home,0.8", "line 3: .* does not join with .*line 2.*--rename"),
         ("Birch,Alder", "Alder,Alder", "line 5: 'Alder' plays itself"),
         ("free kick,foot", "free kick,foot,1", "line 3: there are more cells than headers"),
+        ("0,home,0.8", "0,Cedar,0.8", "line 3: the side 'Cedar' is neither 'Alder' nor 'Birch'"),
         ("body_part", "limb", "has no column for body_part"),
     ],
 )
 def test_bad_input_is_refused_with_its_place(tmp_path, old, new, message):
     with pytest.raises(SoccerhaError, match=f"wood-2021.csv,? {message}"):
         read(tmp_path, SMALL.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("0,away,", "0,ALDER,"),
+        ("0.02,0.5,own goal,corner,head", ",,own goal,,"),
+        ("2021-08-21", f"{SMALL.splitlines()[0]}\n2021-08-21"),
+    ],
+    ids=["a team for its side", "an own goal without details", "files pasted together"],
+)
+def test_other_ways_to_write_the_same_shots(tmp_path, old, new):
+    head, tail = SMALL.rsplit(old, 1)
+    pd.testing.assert_frame_equal(read(tmp_path, head + new + tail).shots, read(tmp_path, SMALL).shots)
+
+
+def test_a_league_in_two_letter_cases_and_a_season_with_a_decimal_comma(tmp_path):
+    extra = ["league,season", *['Wood,"2021,0"'] * 3, "WOOD,2021"]
+    sample = read(tmp_path, "\n".join(map(",".join, zip(SMALL.splitlines(), extra, strict=True))))
+    assert (sample.leagues, sample.seasons) == (["Wood"], ["2021"])
+
+
+def test_files_that_split_a_league_by_their_names_are_reported(tmp_path):
+    header, *rows = SMALL.splitlines()
+    paths = [tmp_path / "first.csv", tmp_path / "second.csv"]
+    for path, part in zip(paths, (rows[:3], rows[3:]), strict=True):
+        path.write_text("\n".join([header, *part]), "utf-8")
+    apart = read_shots(paths, paper_leagues())
+    assert "'first' and 'second' within a month" in oddities(apart.shots, apart.matches)[-1]
+
+
+def test_a_repeated_row_is_reported(tmp_path):
+    sample = read(tmp_path, SMALL + SMALL.splitlines()[-1])
+    assert oddities(sample.shots, sample.matches)[-1].endswith("too high (kept): Birch v Alder on 2021-08-21.")
+
+
+def test_wrong_axes_are_refused_even_in_one_match(tmp_path):
+    shots = made_up_shots((2018,))
+    turned = shots["x"].mask(shots["date"] == shots["date"].max(), 1 - shots["x"])
+    for faulty in (shots.assign(x=turned), shots.assign(x=shots["y"], y=shots["x"])):
+        with pytest.raises(SoccerhaError, match=r"csv, line \d+: .* shots from its own half"):
+            read(tmp_path, faulty.to_csv(index=False))
 
 
 def test_a_match_in_two_files_is_refused(tmp_path):
@@ -161,7 +204,6 @@ def test_samples_that_cannot_identify_the_model():
         (shots.head(30), "needs 20 goals"),
         (shots[~penalty | (shots["result"] == "goal")], "Every penalty was scored"),
         (shots.assign(x=0.9, y=0.5), "too alike"),
-        (shots.assign(x=1 - shots["x"]), "attack the goal at x = 1"),
     ):
         with pytest.raises(SoccerhaError, match=message):
             fit_shot_model(with_features(faulty))
