@@ -112,6 +112,12 @@ def test_short_runs_are_whole_and_within_a_season(matches):
     assert runs["defensive_ratio"].iloc[1] == pytest.approx(second["goals_against"].sum() / second["xg_against"].sum())
 
 
+def test_the_findings_say_how_often_short_runs_leave_the_long_term_range(own):
+    long_term, runs = (own[1].table(name)["offensive_ratio"] for name in ("long-term-ratios", "five-match-runs"))
+    outside = (~runs.between(long_term.min(), long_term.max())).mean()
+    assert any("offensive" in line and f"{outside:.0%} of five-match runs" in line for line in own[1].findings)
+
+
 @pytest.mark.parametrize(
     ("focus", "message"),
     [
