@@ -75,7 +75,7 @@ Day;Game;When;Side
 13.08.2023;ASHFORD v Brigg Town;45+1';Brigg Town
 Day;Game;When;Side
 13.08.2023;ASHFORD v Brigg Town;70';H
-26.08.2023;Colne vs. Ashford 0:1;92;A
+26.08.2023;COLNE VS. ASHFORD 0:1;92;A
 01.01.2020;Colne v Brigg;5;A
 """
     options = ReadOptions({"goal_date": "Day", "goal_minute": "When"}, renames={"Brigg Town": "Brigg"})
@@ -91,6 +91,8 @@ Day;Game;When;Side
         ("0-0", "1-0", "results.csv, line 3: .* goals make 0-0, but the score is 1-0"),
         ("3,3,2", "3,,2", "results.csv, line 3: in Brigg v Colne .* odds are missing"),
         ("4,3,2", "3/1,3,2", "results.csv, line 4: .* not decimal odds"),
+        ("4,3,2", "25,33,50", "results.csv, line 4: .* inverses add up to about 1"),
+        ("4,3,2", "4,3,210", "results.csv, line 4: .* inverses add up to about 1"),
         ("draw_odds", "x", "results.csv has no odds"),
         ("70,home", "61+1,home", "goals.csv, line 4: .* neither 45 nor 90"),
         ("70,home", "0,home", "goals.csv, line 4: .* is not a minute"),
@@ -119,6 +121,23 @@ def test_skipped_matches_are_listed(tmp_path):
     sample = read(tmp_path, RESULTS.replace("3,3,2", ",,"), skip_faulty=True)
     assert sample.matches["home"].to_list() == ["Ashford", "Colne"]
     assert [item.where for item in sample.set_aside] == ["Brigg v Colne on 2023-08-19"]
+    assert not sample.warnings
+
+
+def test_skipping_matches_with_goals_is_said_to_favour_goalless_ones(tmp_path):
+    sample = read(tmp_path, goals=GOALS.rsplit("2023", 1)[0], skip_faulty=True)
+    assert "goalless ones from 33.3% to 50.0%" in sample.warnings[0]
+
+
+def test_skipping_every_match_gives_the_cause(tmp_path):
+    with pytest.raises(SoccerhaError, match=r"Every match is set aside, .* Ashford v Brigg .* odds are missing"):
+        read(tmp_path, RESULTS.replace(",2\n", ",\n").replace(",4\n", ",\n"), skip_faulty=True)
+
+
+def test_minutes_that_restart_at_half_time_are_noticed(tmp_path):
+    goals = GOALS.splitlines()[0] + "".join(f"\n2023-08-12,Ashford,Brigg,{minute},home" for minute in range(1, 46))
+    sample = read(tmp_path, RESULTS.replace("2-1", "45-0").replace("0-1", "0-0"), goals)
+    assert "No goal comes after minute 45" in sample.warnings[-1]
 
 
 @pytest.mark.parametrize("variance", [0.0, 0.8])

@@ -31,7 +31,7 @@ HEADERS = {
     "away_after": ["awayafter", "ga"],
 }
 MINUTE = re.compile(r"(\d{1,3})(?:[.,]0+)?['’′.]? ?(?:\+ ?(\d\d?)['’′]?)?")
-FIXTURE = re.compile(r"(.+?) (?:vs?\.?|[-–]) (.+?)(?: \d+[-:–]\d+)?")
+FIXTURE = re.compile(r"(.+?) (?:vs?\.?|[-–]) (.+?)(?: \d+[-:–]\d+)?", re.IGNORECASE)
 LAST_MINUTE = 120
 
 

@@ -8,6 +8,8 @@ from soccer_ha.sources.files.values import parse_decimal
 OWN_COLUMNS = ("home_odds", "draw_odds", "away_odds")
 # football-data.co.uk's market averages, then single bookmakers.
 ODDS_COLUMNS = (OWN_COLUMNS, *(tuple(stem + r for r in "hda") for stem in ("bbav", "avg", "avgc", "b365", "ps")))
+BOOK = (0.8, 1.5)
+"""The range of a real sum of inverse odds. Percentages and lost decimal points fall below it."""
 
 
 def available_odds(matches: pd.DataFrame) -> list[tuple[str, ...]]:
@@ -15,11 +17,11 @@ def available_odds(matches: pd.DataFrame) -> list[tuple[str, ...]]:
 
 
 def win_probabilities(matches: pd.DataFrame) -> pd.DataFrame:
-    """`prob_win`, without the bookmakers' margin, and the `odds` columns used: each match's first complete set."""
+    """`prob_win`, without the bookmakers' margin, and the `odds` columns used: each match's first usable set."""
     found = pd.DataFrame({"prob_win": np.nan, "odds": ""}, matches.index)
     for names in available_odds(matches):
         implied = 1 / matches[list(names)].map(_decimal_odds).astype(float)
-        usable = implied.notna().all(axis=1) & found["prob_win"].isna()
+        usable = implied.sum(axis=1, skipna=False).between(*BOOK) & found["prob_win"].isna()
         found.loc[usable, "prob_win"] = implied[names[0]] / implied.sum(axis=1)
         found.loc[usable, "odds"] = ", ".join(names)
     return found

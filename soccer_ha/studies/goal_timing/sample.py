@@ -24,7 +24,10 @@ from soccer_ha.stages.import_matches import import_matches
 from soccer_ha.studies.goal_timing.goal_files import goal_paths, read_goals, renamed, split_options
 from soccer_ha.studies.goal_timing.joining import covered_days, join_goals
 from soccer_ha.studies.goal_timing.odds import OWN_COLUMNS, available_odds, win_probabilities
+from soccer_ha.text import counted
 from soccer_ha.workspace import Workspace
+
+MANY_GOALS, HOUR = 40, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +74,16 @@ def read_sample(
                 f"{fault.remedy}, or add --skip-faulty to list such matches and leave them out."
             )
         left_out.setdefault(fault.match, fault.cause)
-    matches = matches[~matches.index.isin(left_out)]
+    kept = matches[~matches.index.isin(left_out)]
+    if kept.empty:
+        match, why = min(left_out.items())
+        raise SoccerhaError(f"Every match is set aside, starting with {_title(table.loc[match])} ({why}).")
     return Sample(
-        matches.drop(columns=SCORE),
-        goals.loc[goals["match"].isin(matches.index), ["match", "minute", "added", "by_home"]],
+        kept.drop(columns=SCORE),
+        goals.loc[goals["match"].isin(kept.index), ["match", "minute", "added", "by_home"]],
         [*imported.set_aside, *unused, *(SetAside(_title(table.loc[m]), why) for m, why in sorted(left_out.items()))],
         imported.paired_names | paired,
-        imported.warnings,
+        [*imported.warnings, *_selection_warning(matches, kept), *_clock_warning(goals)],
         imported.input_digests | {str(path): file_digest(path) for path in files},
     )
 
@@ -94,7 +100,8 @@ def _require_columns(table: pd.DataFrame, path: Path) -> None:
 
 def _faults(matches: pd.DataFrame, goals: pd.DataFrame) -> Iterator[Fault]:
     for match in matches.index[matches["prob_win"].isna()]:
-        yield Fault(match, "the odds are missing, or are not decimal odds above 1", "Give all three")
+        cause = "the odds are missing, or are not decimal odds whose inverses add up to about 1"
+        yield Fault(match, cause, "Give all three, as in 2.1, 3.4 and 3.6")
     listed = Counter(zip(goals["match"], goals["by_home"], strict=True))
     places = goals.groupby("match")["where"].first()
     for match, home, away in matches[SCORE].fillna(-1).itertuples():
@@ -109,6 +116,23 @@ def _faults(matches: pd.DataFrame, goals: pd.DataFrame) -> Iterator[Fault]:
     wrong = (running.groupby(goals["match"]).cumsum() - goals[running.columns]).abs().gt(0).any(axis=1)
     for match, where in goals.loc[wrong, ["match", "where"]].itertuples(index=False):
         yield Fault(match, "the running score contradicts the goals' minutes and teams", "Correct it", where)
+
+
+def _selection_warning(matches: pd.DataFrame, kept: pd.DataFrame) -> Iterator[str]:
+    """A goalless match passes the check of goals even where the goal files do not cover it."""
+    priced = matches[matches["prob_win"].notna()].dropna(subset=SCORE)
+    before, after = (table[SCORE].eq(0).all(axis=1).mean() for table in (priced, kept))
+    if after > before:
+        yield (
+            f"Leaving out {counted(len(priced) - len(kept), 'match', 'matches')} with faulty goals raises the share of "
+            f"goalless ones from {before:.1%} to {after:.1%}, which can mimic an effect of the first goal. Give only "
+            "results that the goal files cover."
+        )
+
+
+def _clock_warning(goals: pd.DataFrame) -> Iterator[str]:
+    if len(goals) >= MANY_GOALS and (last := goals["minute"].max()) <= HOUR:
+        yield f"No goal comes after minute {last}. Count minutes from kick-off, not from the start of each half."
 
 
 def _title(match: pd.Series) -> str:
