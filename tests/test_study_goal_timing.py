@@ -11,8 +11,9 @@ from scipy.special import gammaln
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.studies.goal_timing import goal_timing_study
-from soccer_ha.studies.goal_timing.cox import fit_cox
+from soccer_ha.studies.goal_timing.cox import CoxFit, fit_cox
 from soccer_ha.studies.goal_timing.curves import Baseline, residuals
+from soccer_ha.studies.goal_timing.findings import hazard_ratio
 from soccer_ha.studies.goal_timing.frailty import PenalisedLikelihood, fit_frailty
 from soccer_ha.studies.goal_timing.models import MODELS, design
 from soccer_ha.studies.goal_timing.records import goal_records, split_at_events
@@ -199,6 +200,13 @@ def test_survival_curves_recover_a_constant_rate():
         assert abs(curve.at[75, "survival"] - truth) < 0.75 * width < 0.06
 
 
+def test_a_combined_hazard_ratio_counts_the_covariance():
+    covariance = np.array([[9, 0, 0], [0, 0.05, -0.01], [0, -0.01, 0.01]])
+    fit = CoxFit(MODELS["VI"], ["2023"], pd.Series({"a": 5, "b": -1, "c": 0.5}), covariance, 0)
+    # The variance is 0.05 - 4 × 0.01 + 4 × 0.01.
+    assert hazard_ratio(fit, {"c": 2, "b": 1}) == "1.00 (95% interval 0.65 to 1.55)"
+
+
 def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     matches, goals = simulate(132)
     matches[["home", "away"]] = list(permutations([f"=Club {letter}" for letter in "ABCDEFGHIJKL"], 2))
@@ -217,7 +225,7 @@ def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     assert not (folder / "comparison.csv").exists() and not (tmp_path / "outputs").exists()
     written = (folder / "report.html").stat().st_mtime_ns
     study = goal_timing_study(tmp_path / "r.csv", tmp_path / "g.parquet", folder, workspace=Workspace(tmp_path))
-    assert (folder / "report.html").stat().st_mtime_ns == written
+    assert study.reused and (folder / "report.html").stat().st_mtime_ns == written
     assert list(study.coefficients["model"].unique()) == ["I", "II", "III", "IV", "V", "VI", "VII"]
 
 

@@ -49,4 +49,4 @@ def goal_timing(
         print()
     for finding in study.findings:
         print_wrapped(finding, hanging=True)
-    print(f"\nWrote {study.folder / 'report.html'}, with its tables and figures beside it.")
+    print(f"\n{'Already current' if study.reused else 'Wrote'}: {study.folder / 'report.html'}")
