@@ -13,6 +13,7 @@ NEEDS = {
     DIST: "the ground's latitude and longitude, or the visitors' distance",
 }
 LIMITS = {"latitude": (-90, 90), "longitude": (-180, 360), "distance": (0, np.inf)}
+OTHER_HEADERS = {"latitude": ("lat",), "longitude": ("lon", "lng", "long"), "distance": ("distance_km",)}
 EARTH_RADIUS_KM = 6371
 
 
@@ -31,19 +32,21 @@ def beyond_expected(league: pd.DataFrame, difference: pd.Series) -> pd.Series:
 
 
 def referee_bias(league: pd.DataFrame) -> pd.Series:
-    """Without a count of fouls drawn, a side draws those that its opponent commits."""
-    known = known_outcomes(league)
+    """In a match without a count of fouls drawn, a side draws those that its opponent commits."""
+    known, difference = known_outcomes(league), pd.Series(np.nan, league.index)
     if "fouls-drawn" in known:
-        return beyond_expected(league, league["home_fouls_drawn"] - league["away_fouls_drawn"])
+        difference = (league["home_fouls_drawn"] - league["away_fouls_drawn"]).astype("float64")
     if "fouls" in known:
-        return beyond_expected(league, league["away_fouls"] - league["home_fouls"])
-    return pd.Series(np.nan, league.index)
+        difference = difference.fillna((league["away_fouls"] - league["home_fouls"]).astype("float64"))
+    return beyond_expected(league, difference)
 
 
 def fullness(league: pd.DataFrame) -> pd.Series:
-    """Equation (5). In a league that names no venues, each host has one ground."""
+    """Equation (5). A blank venue is the host's commonest that season, or else a ground of the host's own."""
     crowd = league["attendance"].astype("float64")
-    ground = league["venue"] if league["venue"].notna().any() else league["home"].mask(league["neutral"])
+    hosted = league[~league["neutral"]]
+    usual = hosted.groupby(["season", "home"])["venue"].transform(lambda venues: venues.mode().get(0))
+    ground = league["venue"].fillna(usual.astype("str")).fillna(hosted["home"])
     return (crowd / crowd.groupby(ground).transform("max")).mask(crowd == 0, 0.0)
 
 
@@ -70,15 +73,16 @@ def journeys_km(league: pd.DataFrame) -> pd.Series:
     return pd.Series(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(haversine, 1))), league.index)
 
 
-def _numbers(league: pd.DataFrame, column: str) -> pd.Series:
-    if column not in league:
+def _numbers(league: pd.DataFrame, quantity: str) -> pd.Series:
+    present = (name for name in (quantity, *OTHER_HEADERS[quantity]) if name in league and league[name].notna().any())
+    if (column := next(present, None)) is None:
         return pd.Series(np.nan, league.index)
-    low, high = LIMITS[column]
+    low, high = LIMITS[quantity]
     values = pd.to_numeric(league[column], errors="coerce").astype("float64")
     for match in league[league[column].notna() & ~values.between(low, high)].head(1).to_dict("records"):
         wanted = "of 0 or more" if high == np.inf else f"from {low} to {high}"
         raise SoccerhaError(
-            f"{match['league']}, {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}: the {column} "
+            f"{match['league']}, {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}: the {quantity} "
             f"{str(match[column])[:40]!r} is not a number {wanted}. Correct it, or use --ignore-column."
         )
     return values
