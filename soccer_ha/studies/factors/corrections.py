@@ -38,6 +38,7 @@ def _crowd(league: str, date: str, venue: str, why: str) -> Correction:
     return Correction(league, {"date": date, "venue": venue}, {"attendance": None}, why)
 
 
+KAZAN = {"venue": "BASKET HALL KAZAN", "latitude": 55.78, "longitude": 49.13}
 CORRECTIONS = (
     Correction("NBA", {"date": ("2020-07-30", "2020-10-11")}, {"neutral": True}, "played at one site in Florida"),
     Correction("ITA", {"away": "Siena"}, {"away": "Robur Siena"}, "one club under two names"),
@@ -52,6 +53,8 @@ CORRECTIONS = (
     _ground("EC", "BASKETBALL CITY MAINHATTAN", 50.10, 8.53, "a hall in Frankfurt, placed in New York"),
     _ground("EC", "TIPSPORT ARENA", 50.75, 15.05, "Liberec's hall, taken for Prague's", home="TUROW ZGORZELEC"),
     _ground("EL", "PALAIS DES SPORTS", 47.91, 1.91, "Orléans' hall, taken for Aris's", home="ENTENTE ORLEANAISE"),
+    Correction("EC", {"venue": "BASKET-HALL", "home": "UNICS"}, KAZAN, "Kazan's hall, taken for Krasnodar's"),
+    Correction("EL", {"venue": "BASKET-HALL", "home": "UNICS KAZAN"}, KAZAN, "Kazan's hall, taken for Krasnodar's"),
     _crowd("SPA", "2012-11-05", "Coliseum Alfonso Pérez", "95,000, where the next largest is 17,000"),
     _crowd("FRA", "2013-08-23", "Stade Louis II", "a crowd of 1"),
     _crowd("EL", "2011-10-17", "S.DARIUS AND S.GIRENAS SPORT CENTER", "14,547, where the next largest is 5,047"),
