@@ -11,8 +11,10 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimation.columns import covariate_values
 from soccer_ha.matches.factors import factor_values, journeys_km
 from soccer_ha.matches.schema import conform
+from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, plan_models
 from soccer_ha.studies.factors.corrections import mended
-from soccer_ha.studies.factors.metrics import league_metrics
+from soccer_ha.studies.factors.leagues import FOOTBALL, StudyLeague
+from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.workspace import Workspace
@@ -21,6 +23,13 @@ from soccer_ha.workspace import Workspace
 def matches(**columns):
     usual = {"league": "Toy", "season": "2020", "date": pd.Timestamp("2020-01-01"), "status": "played"}
     return conform(pd.DataFrame(usual | {"neutral": False, "home": "A", "away": "B"} | columns))
+
+
+def two_seasons():
+    """Of 240 matches each, with attendance and fouls."""
+    rng = np.random.default_rng(2)
+    table = results(rng).assign(home_fouls=rng.poisson(12, 480), away_fouls=rng.poisson(12, 480))
+    return matches(**table.astype({"season": "str"}))
 
 
 def season_around(stem, match, host, visitor):
@@ -64,11 +73,50 @@ def test_dist_runs_from_the_visitors_usual_ground_to_the_match():
     assert covariate_values(table.assign(dist=7), "DIST")[2] == 7
 
 
+def test_a_blank_venue_keeps_its_att_unless_the_ground_is_neutral():
+    venues, neutral = ["P", None, None, None, None], [False, False, False, False, True]
+    table = matches(home=list("AABBA"), away="C", venue=venues, neutral=neutral, attendance=[200, 50, 10, 20, 70])
+    assert factor_values(table, "ATT").tolist() == pytest.approx([1, 0.25, 0.5, 1, np.nan], nan_ok=True)
+
+
+def test_fouls_committed_stand_in_for_fouls_drawn_match_by_match():
+    table = matches(home=list("AB"), away=list("BA"), home_fouls=[9, 10], away_fouls=[9, 14])
+    table = table.assign(home_fouls_drawn=[12, np.nan], away_fouls_drawn=[10, np.nan])
+    assert factor_values(table, "RBIAS").tolist() == [2 + 2, 4 - 2]
+
+
+def test_coordinates_are_found_under_their_usual_short_headers():
+    table = matches(home=list("AB"), away=list("BA"), lat=0.0, lng=[0, 90])
+    assert journeys_km(table).tolist() == pytest.approx([10007.5, 10007.5], 1e-4)
+
+
 def test_a_factor_says_what_it_needs_and_names_an_impossible_place():
     with pytest.raises(SoccerhaError, match="RBIAS needs home_fouls"):
         covariate_values(matches(attendance=[1]), "RBIAS")
     with pytest.raises(SoccerhaError, match=r"A v B on 2020-01-01: the latitude '91'"):
         covariate_values(matches(latitude=[91], longitude=0), "DIST")
+
+
+@pytest.mark.parametrize(
+    ("crowds", "fouls", "factors", "games"),
+    [(25, 480, ["RBIAS"], 480), (200, 240, ["RBIAS"], 240), (100, 480, ["RBIAS", "ATT"], 100)],
+)
+def test_a_scarce_factor_does_not_take_the_regression_with_it(crowds, fouls, factors, games):
+    table = two_seasons()
+    table.loc[crowds:, "attendance"] = table.loc[: 479 - fouls, "home_fouls"] = None
+    metrics = league_metrics("Toy", table, "goals")
+    task = plan_models(metrics, OWN)[0][REGRESSION]
+    assert (list(task.labels), task.totals["count"]) == (factors, [games])
+    assert any("ATT is left out of the regression" in note for note in metrics.notes) == ("ATT" not in factors)
+
+
+def test_seasons_that_the_paper_skips_are_counted_once_and_not_called_unknown():
+    metrics = published_metrics(StudyLeague("TOY", "Toy", FOOTBALL, "toy", "2019"), two_seasons(), "goals")
+    tasks, notes = plan_models(metrics, PUBLISHED)
+    assert tasks[REGRESSION].totals["count"] == [240]
+    assert [note for note in (*metrics.notes, *notes) if "240" in note] == [
+        "Matches before 2019: 240 left out of the factors."
+    ]
 
 
 def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
@@ -78,6 +126,12 @@ def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
     assert english["attendance"].tolist() == [pd.NA, 900, 0, 500, pd.NA]
     assert english["crowd_period"].fillna("").tolist() == ["before", "before", "closed", "", "return"]
     assert mended(table, "GER")["attendance"][4] == 0
+
+
+def test_two_halls_of_one_name_are_told_apart_by_their_hosts():
+    hosts = ["UNICS", "PBC LOKOMOTIV KUBAN"]
+    table = matches(home=hosts, away=hosts[::-1], venue="BASKET-HALL", latitude=45.12, longitude=38.98)
+    assert journeys_km(mended(table, "EC")).min() > 1000
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from soccer_ha.text import counted
 HA_SEASON, HA_GAME = "HA_SEASON", "HA_GAME"
 FACTORS = (RBIAS, ATT, DIST)
 MIN_KNOWN = 20
+MIN_SHARE_KEPT = 0.1
 POINTS_FOR_WIN_AND_DRAW = {"goals": (3, 1), "points": (2, 0)}
 
 
@@ -29,6 +30,8 @@ class Metrics:
     factors: tuple[str, ...]
     """Those of its regression."""
     notes: tuple[str, ...]
+    factors_from: str = ""
+    """The first season whose factors count."""
 
     def values(self, metric: str) -> pd.DataFrame:
         """The rows in which it is known."""
@@ -58,7 +61,8 @@ def league_metrics(name: str, table: pd.DataFrame, score: str) -> Metrics:
         notes.append(f"Team-seasons with no points, or no home or no away match: {undefined:,} left out of HA_SEASON.")
     unusable = {factor: why for factor in FACTORS if (why := _unusable(games[factor], factor))}
     notes += [f"{factor} is left out: {why}." for factor, why in unusable.items()]
-    factors = tuple(factor for factor in FACTORS if factor not in unusable)
+    factors, scarce = _known_together(games, [factor for factor in FACTORS if factor not in unusable])
+    notes += scarce
     return Metrics(name, score, games.assign(**dict.fromkeys(unusable, np.nan)), teams, factors, tuple(notes))
 
 
@@ -75,7 +79,7 @@ def published_metrics(league: StudyLeague, recorded: pd.DataFrame, score: str) -
         f"Matches before {league.factors_from}: {{:,}} left out of the factors.": early.sum(),
     }
     notes = tuple(note.format(count) for note, count in counts.items() if count)
-    return replace(metrics, games=games, notes=notes + metrics.notes)
+    return replace(metrics, games=games, notes=notes + metrics.notes, factors_from=league.factors_from)
 
 
 def _team_seasons(table: pd.DataFrame, margin: pd.Series, advantage: pd.Series, score: str) -> pd.DataFrame:
@@ -93,3 +97,18 @@ def _unusable(values: pd.Series, factor: str) -> str | None:
     if values.count() < MIN_KNOWN:
         return f"it is known in {counted(values.count(), 'match', 'matches')}, and needs {MIN_KNOWN}"
     return "it is the same in every match" if np.ptp(values.dropna()) < 1e-9 else None
+
+
+def _known_together(games: pd.DataFrame, usable: list[str]) -> tuple[tuple[str, ...], list[str]]:
+    """The regression needs complete matches, so a scarce factor gives way before it costs the others nearly all."""
+    factors, notes = list(usable), []
+    while len(factors) > 1:
+        known, complete = games[factors].count(), len(games[factors].dropna())
+        if complete >= max(MIN_KNOWN, MIN_SHARE_KEPT * known.max()):
+            break
+        factors.remove(scarcest := known.idxmin())
+        notes.append(
+            f"{scarcest} is left out of the regression: it is known together with {' and '.join(factors)} "
+            f"in {complete:,} of {len(games):,} matches."
+        )
+    return tuple(factors), notes
