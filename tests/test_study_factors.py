@@ -11,8 +11,10 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimation.columns import covariate_values
 from soccer_ha.matches.factors import factor_values, journeys_km
 from soccer_ha.matches.schema import conform
-from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, plan_models
+from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
 from soccer_ha.studies.factors.corrections import mended
+from soccer_ha.studies.factors.findings import league_findings
+from soccer_ha.studies.factors.fitting import Fit
 from soccer_ha.studies.factors.leagues import FOOTBALL, StudyLeague
 from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
@@ -30,6 +32,14 @@ def two_seasons():
     rng = np.random.default_rng(2)
     table = results(rng).assign(home_fouls=rng.poisson(12, 480), away_fouls=rng.poisson(12, 480))
     return matches(**table.astype({"season": "str"}))
+
+
+def fitted(centre):
+    """Each mean and the slope of ATT have the 95% interval centre ± 0.95."""
+    draws = np.linspace(centre - 1, centre + 1, 400).reshape(4, 100, 1)
+    fit = Fit(dict.fromkeys(("level", "slope", "intercept"), draws), ["ATT"], 480, 1.0, {"slope": [400]}, 0)
+    fits = dict.fromkeys(("HA_GAME", "RBIAS", REGRESSION), fit)
+    return Result(league_metrics("Toy", two_seasons(), "goals"), fits, [], {})
 
 
 def season_around(stem, match, host, visitor):
@@ -119,6 +129,17 @@ def test_seasons_that_the_paper_skips_are_counted_once_and_not_called_unknown():
     ]
 
 
+def test_findings_give_their_uncertainty_and_name_each_league():
+    assert list(league_findings({"X": fitted(0.5)})) == [
+        "Home advantage, in goals of margin a match (HA_GAME), is 0.50 (−0.45 to 1.45) in X.",
+        "The foul count (RBIAS) favours neither side clearly in X: 0.500 (−0.450 to 1.450) fouls a match.",
+        "A fuller ground (ATT) has no clear link with home advantage in X: 0.500 (−0.450 to 1.450) goals per unit.",
+    ]
+    extent, fouls, _ = league_findings({"X": fitted(0.9), "Y": fitted(1), "Z": fitted(-1)})
+    assert extent.endswith("from −1.00 (−1.95 to −0.05) in Z to 1.00 (0.05 to 1.95) in Y.")
+    assert fouls.endswith("home side in Y; it favours the visitors in Z; it favours neither side clearly in X.")
+
+
 def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
     dates = pd.to_datetime(["2019-05-01", "2020-03-07", "2020-03-08", "2020-10-01", "2021-12-01"])
     table = matches(date=dates, season="2021-2022", attendance=[0, 900, None, 500, 0])
@@ -158,7 +179,7 @@ def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp
     study = factors_study(path, workers=1, workspace=workspace)
     assert study.leagues["ha_game"][0] == pytest.approx((table["home_goals"] - table["away_goals"]).mean())
     assert pd.read_csv(study.folder / "slopes.csv")["factor"].tolist() == ["ATT"]
-    assert f"A fuller ground (ATT) goes with more home advantage in {name}." in study.findings
+    assert study.findings[-1].startswith(f"A fuller ground (ATT) goes with more home advantage in {name}: ")
     assert all(any(f"{factor} is left out" in note for note in study.notes) for factor in ("RBIAS", "DIST"))
     assert name not in (study.folder / "report.html").read_text()
     assert not workspace.study("factors").exists()

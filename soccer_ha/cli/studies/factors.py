@@ -53,10 +53,10 @@ def factors(
     ]
     print_table(("League", "Games", "HA_SEASON", "HA_GAME", "RBIAS"), rows)
     if study.imported:
-        _print_list("Findings", study.findings)
+        _print_list("Findings, with 95% intervals", study.findings)
         _print_list("Left out", study.notes)
     else:
-        _print_list("Findings, from the mended data unless they say otherwise", study.findings)
+        _print_list("Findings, with 95% intervals, from the mended data unless they say otherwise", study.findings)
     print(f"\nTables, figures and what was left out: {study.folder / 'report.html'}")
     exit_if_failed(study.failures)
 

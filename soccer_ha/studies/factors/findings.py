@@ -4,15 +4,19 @@ import math
 from collections.abc import Iterator, Sequence
 
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
+from soccer_ha.models.design import Floats
+from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.report.comparison import Compared
 from soccer_ha.report.table import with_interval
 from soccer_ha.studies.factors.analysis import PUBLISHED, REGRESSION, REVISED, WITH_FANS, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, Crowds, change_name
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME
-from soccer_ha.text import counted, probability, signed
+from soccer_ha.text import probability
 
-CLEAR, CLOSE = 0.975, 0.05
+CLOSE = 0.05
+READING = "Ranges are 95% intervals, and a result is called clear when its interval excludes 0."
+LINKS = ("goes with more home advantage", "goes with less home advantage", "has no clear link with home advantage")
 SUBJECTS = {ATT: "A fuller ground", RBIAS: "A foul count that favours the home side", DIST: "A longer journey"}
 
 
@@ -20,35 +24,37 @@ def crowd_findings(crowds: Crowds) -> Iterator[str]:
     pooled = {period: leagues[POOLED] for period, leagues in crowds.estimates.items() if POOLED in leagues}
     if pooled:
         before, closed, back = (f"{math.expm1(pooled[period].mean):.0%}" for period in (BEFORE, CLOSED, RETURN))
-        fall, rise = (with_interval(pooled[change_name(*pair)]) for pair in ((BEFORE, CLOSED), (CLOSED, RETURN)))
+        pairs = (BEFORE, CLOSED), (CLOSED, RETURN), (BEFORE, RETURN)
+        fall, rise, net = (with_interval(pooled[change_name(*pair)]) for pair in pairs)
         yield (
             f"Pooled over the football leagues, playing at home added {before} to a side's goals before the closures, "
             f"{closed} behind closed doors and {back} after fans returned. On the log scale, the two changes are "
-            f"{fall} and {rise}."
+            f"{fall} and {rise}, and together {net}."
         )
 
 
 def league_findings(leagues: Leagues) -> Iterator[str]:
     for score in dict.fromkeys(result.metrics.score for result in leagues.values()):
-        means = sorted(
-            (float(result.fits[HA_GAME].level.mean()), name)
-            for name, result in leagues.items()
-            if result.metrics.score == score and HA_GAME in result.fits
-        )
-        ends = [f"{signed(mean, 2)} {score} a match in {name}" for mean, name in means]
+        means = _means({name: result for name, result in leagues.items() if result.metrics.score == score}, HA_GAME)
+        ends = [f"{with_interval(means[name], 2)} in {name}" for name in sorted(means, key=lambda n: means[n].mean)]
         if ends:
-            yield f"Home advantage {f'is {ends[0]}' if len(ends) == 1 else f'runs from {ends[0]} to {ends[-1]}'}."
+            extent = f"is {ends[0]}" if len(ends) == 1 else f"runs from {ends[0]} to {ends[-1]}"
+            yield f"Home advantage, in {score} of margin a match (HA_GAME), {extent}."
+    if means := _means(leagues, RBIAS):
+        wording = "favours the home side", "favours the visitors", "favours neither side clearly"
+        yield f"The foul count (RBIAS) {_verdict(means, wording, 'fouls a match')}."
     for factor, subject in SUBJECTS.items():
-        if chances := _chances(leagues, REGRESSION, factor):
-            yield f"{subject} ({factor}) {_verdict(chances)}."
+        if slopes := _slopes(leagues, REGRESSION, factor):
+            unit = f"{leagues[next(iter(slopes))].metrics.score} per unit"
+            yield f"{subject} ({factor}) {_verdict(slopes, LINKS, unit)}."
 
 
 def revision_findings(results: Results) -> Iterator[str]:
-    if chances := _chances(results[REVISED], WITH_FANS, ATT):
-        yield f"Among matches with a crowd before March 2020, a fuller ground {_verdict(chances)}."
+    if slopes := _slopes(results[REVISED], WITH_FANS, ATT):
+        yield f"Among matches with a crowd before March 2020, a fuller ground {_verdict(slopes, LINKS, 'per unit')}."
     moves = []
     for factor in FACTORS:
-        old, new = (_chances(results[convention], REGRESSION, factor) for convention in (PUBLISHED, REVISED))
+        old, new = (_chances(results[convention], factor) for convention in (PUBLISHED, REVISED))
         moves += [(abs(new[name] - old[name]), name, factor, old[name], new[name]) for name in old.keys() & new.keys()]
     if moves:
         _, league, factor, published, revised = max(moves)
@@ -68,19 +74,28 @@ def paper_findings(numbers: Sequence[Compared]) -> Iterator[str]:
         )
 
 
-def _chances(leagues: Leagues, model: str, factor: str) -> dict[str, float]:
+def _means(leagues: Leagues, metric: str) -> dict[str, Summary]:
+    return {name: summarise(result.fits[metric].level) for name, result in leagues.items() if metric in result.fits}
+
+
+def _slope_draws(leagues: Leagues, model: str, factor: str) -> dict[str, Floats]:
     slopes = {name: result.fits[model].labelled("slope") for name, result in leagues.items() if model in result.fits}
-    return {name: float((draws[factor] > 0).mean()) for name, draws in slopes.items() if factor in draws}
+    return {name: draws[factor] for name, draws in slopes.items() if factor in draws}
 
 
-def _verdict(chances: dict[str, float]) -> str:
-    sides = {
-        "more": [name for name, chance in chances.items() if chance >= CLEAR],
-        "less": [name for name, chance in chances.items() if chance <= 1 - CLEAR],
-    }
-    clear = [f"{side} home advantage in {', '.join(names)}" for side, names in sides.items() if names]
-    unclear = len(chances) - sum(map(len, sides.values()))
-    if not clear:
-        return f"has no clear link with home advantage in the {counted(unclear, 'league')} fitted"
-    rest = f"; it has no clear link in {counted(unclear, 'other league')}" if unclear else ""
-    return f"goes with {' and with '.join(clear)}{rest}"
+def _slopes(leagues: Leagues, model: str, factor: str) -> dict[str, Summary]:
+    return {name: summarise(draws) for name, draws in _slope_draws(leagues, model, factor).items()}
+
+
+def _chances(leagues: Leagues, factor: str) -> dict[str, float]:
+    return {name: float((draws > 0).mean()) for name, draws in _slope_draws(leagues, REGRESSION, factor).items()}
+
+
+def _verdict(estimates: dict[str, Summary], wording: tuple[str, str, str], unit: str) -> str:
+    """`wording` is for an interval above 0, below it and across it. A single league gets its numbers too."""
+    above, below, across = wording
+    groups: dict[str, list[str]] = {words: [] for words in wording}
+    for name, estimate in estimates.items():
+        groups[above if estimate.lower > 0 else below if estimate.upper < 0 else across].append(name)
+    verdict = "; it ".join(f"{words} in {', '.join(names)}" for words, names in groups.items() if names)
+    return verdict if len(estimates) > 1 else f"{verdict}: {with_interval(*estimates.values())} {unit}"

@@ -72,7 +72,10 @@ def paper_report(
     mended = [*_summaries(revised), *with_fans, *_captioned(_numbered_tables(revised, as_printed=False))]
     notes = _notes(results)
     sections = [
-        Section("Findings", ["These use the mended data, unless they say otherwise.", Bullets(sentences)]),
+        Section(
+            "Findings",
+            [f"These use the mended data, unless they say otherwise. {findings.READING}", Bullets(sentences)],
+        ),
         Section("When fans left and returned", [key_chart, Folded("The estimates", [returning])]),
         Section("The paper's tables", [*numbered, Folded("Every printed number beside ours", [comparison])]),
         Section("The paper's figures", figures),
@@ -103,7 +106,7 @@ def own_report(results: Results, omissions: Sequence[str]) -> Written:
     shown, checks = [*_summaries(leagues), *_present(compared)], _present([tables.diagnostics_table(results)])
     sentences, notes = list(findings.league_findings(leagues)), [*omissions, *_notes(results)]
     sections = [
-        Section("Findings", [Bullets(sentences)] if sentences else []),
+        Section("Findings", [findings.READING, Bullets(sentences)] if sentences else []),
         Section("Left out", [Bullets(notes)] if notes else []),
         Section("Figures", figures),
         Section("Tables", [*shown, Folded("Sampler diagnostics", checks)]),
