@@ -11,13 +11,16 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimation.columns import covariate_values
 from soccer_ha.matches.factors import factor_values, journeys_km
 from soccer_ha.matches.schema import conform
+from soccer_ha.report.figures.intervals import LABEL_WIDTH
 from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
+from soccer_ha.studies.factors.charts import short_names
 from soccer_ha.studies.factors.corrections import mended
 from soccer_ha.studies.factors.findings import league_findings
 from soccer_ha.studies.factors.fitting import Fit
 from soccer_ha.studies.factors.leagues import FOOTBALL, StudyLeague
 from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
+from soccer_ha.studies.factors.reports import own_report
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.workspace import Workspace
 
@@ -138,6 +141,22 @@ def test_findings_give_their_uncertainty_and_name_each_league():
     extent, fouls, _ = league_findings({"X": fitted(0.9), "Y": fitted(1), "Z": fitted(-1)})
     assert extent.endswith("from −1.00 (−1.95 to −0.05) in Z to 1.00 (0.05 to 1.95) in Y.")
     assert fouls.endswith("home side in Y; it favours the visitors in Z; it favours neither side clearly in X.")
+
+
+def test_long_league_names_stay_distinct_as_labels():
+    stem = "Campeonato Brasileiro de Futebol"
+    labels = short_names(["NBA", f"{stem} Série A", f"{stem} Série B", f"{stem} I, {stem}", f"{stem} II, {stem}"])
+    assert labels[0] == "NBA" and labels[2].endswith("Série B")
+    assert len(set(labels)) == 5 and max(map(len, labels)) <= LABEL_WIDTH
+
+
+def test_tiny_leagues_get_no_empty_tables_and_a_shared_note_once():
+    metrics = league_metrics("Toy", matches(home=list("AB"), away=list("BA"), home_goals=[2, 1], away_goals=1), "goals")
+    written = own_report(
+        {OWN: {"X": Result(metrics, {}, ["Both.", "One."], {}), "Y": Result(metrics, {}, ["Both."], {})}}, []
+    )
+    assert [table.name for table in written.report.folders[""]] == ["leagues"]
+    assert written.notes == ["Each league: Both.", "X: One."]
 
 
 def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():

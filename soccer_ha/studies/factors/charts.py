@@ -13,6 +13,7 @@ from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
 from soccer_ha.studies.factors.drawing import Column, draw_distributions, draw_histograms, draw_seasons
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
 
+LONGEST_NAME = 28
 NO_ADVANTAGE = {HA_SEASON: 0.5, HA_GAME: 0.0, RBIAS: 0.0}
 MEANINGS = {
     HA_SEASON: "share of points won at home",
@@ -21,6 +22,15 @@ MEANINGS = {
     ATT: "crowd over the ground's largest",
     DIST: "journey over the league's median",
 }
+
+
+def short_names(names: list[str]) -> list[str]:
+    """For labels. Long names often differ only at the end, so the middle goes; any that then clash are numbered."""
+    half = LONGEST_NAME // 2
+    short = [
+        name if len(name) <= LONGEST_NAME else f"{name[:half].rstrip()}… {name[-half:].lstrip()}" for name in names
+    ]
+    return [f"{number}. {name}" if short.count(name) > 1 else name for number, name in enumerate(short, 1)]
 
 
 def distribution_chart(name: str, group: str, results: Results, metric: str) -> Chart | None:

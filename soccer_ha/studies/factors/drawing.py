@@ -75,7 +75,7 @@ def draw_seasons(
         axes.axhline(null, color=GREY, linewidth=1, linestyle=":")
         labels = [season[:12] for season in seasons[::step]]
         axes.set_xticks(range(0, len(seasons), step), labels, rotation=30, ha="right", fontsize=8)
-        axes.set(title=league[:40], xlim=(-0.5, len(seasons) - 0.5))
+        axes.set(title=league, xlim=(-0.5, len(seasons) - 0.5))
         axes.grid(axis="y")
     for axes in grid[len(means) :]:
         axes.remove()
@@ -89,7 +89,7 @@ def _rows(figure: Figure, leagues: list[str], columns: int) -> np.ndarray:
         axes.set_yticks([])
         axes.spines["left"].set_visible(False)
     for axes, league in zip(grid[:, 0], leagues, strict=True):
-        axes.set_ylabel(textwrap.fill(league, 14, max_lines=3, placeholder="…"), rotation=0, ha="right", va="center")
+        axes.set_ylabel(textwrap.fill(league, 16), rotation=0, ha="right", va="center")
     return grid
 
 

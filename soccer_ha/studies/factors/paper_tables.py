@@ -14,6 +14,7 @@ from soccer_ha.studies.factors import printed
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues
 from soccer_ha.studies.factors.fitting import chance_greater, chance_positive
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
+from soccer_ha.studies.factors.totals import MIN_VALUES
 from soccer_ha.text import probability, signed
 
 BRACKETS = "The paper's value is in brackets."
@@ -65,8 +66,9 @@ def greater_table(name: str, leagues: Leagues, metric: str, as_printed: bool) ->
 
 
 def correlation_table(name: str, leagues: Leagues, as_printed: bool) -> Table:
-    correlations = [result.metrics.teams[[HA_SEASON, HA_GAME]].corr().iloc[0, 1] for result in leagues.values()]
-    data = pd.DataFrame({"league": list(leagues), "correlation": correlations})
+    pairs = (result.metrics.teams[[HA_SEASON, HA_GAME]] for result in leagues.values())
+    correlations = [pair.corr(min_periods=MIN_VALUES).iloc[0, 1] for pair in pairs]
+    data = pd.DataFrame({"league": list(leagues), "correlation": correlations}).dropna(ignore_index=True)
     if as_printed:
         data["printed_correlation"] = data["league"].map(printed.CORRELATIONS)
     caption = "Pearson's correlation, over team-seasons, of HA_SEASON with the mean HA_GAME of home matches."

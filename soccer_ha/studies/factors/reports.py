@@ -11,7 +11,17 @@ from soccer_ha.report.figures.style import Chart
 from soccer_ha.report.page import Bullets, Folded, Page, Report, Section
 from soccer_ha.report.table import Table
 from soccer_ha.studies.factors import charts, findings, paper_tables, tables
-from soccer_ha.studies.factors.analysis import MEANS, OWN, PUBLISHED, REGRESSION, REVISED, WITH_FANS, Leagues, Results
+from soccer_ha.studies.factors.analysis import (
+    MEANS,
+    OWN,
+    PUBLISHED,
+    REGRESSION,
+    REVISED,
+    WITH_FANS,
+    Leagues,
+    Result,
+    Results,
+)
 from soccer_ha.studies.factors.crowds import Crowds
 from soccer_ha.studies.factors.leagues import BASKETBALL, FOOTBALL
 from soccer_ha.studies.factors.metrics import HA_GAME, HA_SEASON
@@ -95,8 +105,9 @@ def own_report(results: Results, omissions: Sequence[str]) -> Written:
     compared: list[Table | None] = []
     for score in SPORTS.values():
         group = _scoring(leagues, score)
+        labelled = list(zip(charts.short_names(list(group)), group.values(), strict=True))
         for start in range(0, len(group), LEAGUES_PER_FIGURE):
-            some = {name: group[name] for name in list(group)[start : start + LEAGUES_PER_FIGURE]}
+            some = dict(labelled[start : start + LEAGUES_PER_FIGURE])
             suffix = f"_{start // LEAGUES_PER_FIGURE + 1}" if start else ""
             figures += _figures({OWN: some}, "your leagues", [f"{score}_{name}{suffix}" for name in FIGURE_NAMES])
         for metric in (HA_SEASON, HA_GAME):
@@ -104,7 +115,7 @@ def own_report(results: Results, omissions: Sequence[str]) -> Written:
     compared.append(paper_tables.correlation_table("correlations", leagues, as_printed=False))
     compared.append(paper_tables.regression_table("regression", leagues, as_printed=False))
     shown, checks = [*_summaries(leagues), *_present(compared)], _present([tables.diagnostics_table(results)])
-    sentences, notes = list(findings.league_findings(leagues)), [*omissions, *_notes(results)]
+    sentences, notes = list(findings.league_findings(leagues)), [*omissions, *_own_notes(leagues)]
     sections = [
         Section("Findings", [findings.READING, Bullets(sentences)] if sentences else []),
         Section("Left out", [Bullets(notes)] if notes else []),
@@ -162,8 +173,20 @@ def _figures(results: Results, group: str, names: Sequence[str]) -> list[Chart]:
 
 def _notes(results: Results) -> list[str]:
     return [
-        f"{league}{'' if convention == OWN else f', {convention}'}: {note}"
+        f"{league}, {convention}: {note}"
         for convention, leagues in results.items()
         for league, result in leagues.items()
-        for note in (*result.notes, *(f"{model} failed: {why}" for model, why in result.failures.items()))
+        for note in _left_out(result)
     ]
+
+
+def _own_notes(leagues: Leagues) -> list[str]:
+    """What holds for every league is said once."""
+    notes = {league: _left_out(result) for league, result in leagues.items()}
+    shared = [note for note in next(iter(notes.values())) if all(note in own for own in notes.values())]
+    particular = [f"{league}: {note}" for league, own in notes.items() for note in own if note not in shared]
+    return [f"Each league: {note}" if len(leagues) > 1 else note for note in shared] + particular
+
+
+def _left_out(result: Result) -> list[str]:
+    return [*result.notes, *(f"{model} failed: {why}" for model, why in result.failures.items())]
