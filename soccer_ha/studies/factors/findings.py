@@ -98,4 +98,4 @@ def _verdict(estimates: dict[str, Summary], wording: tuple[str, str, str], unit:
     for name, estimate in estimates.items():
         groups[above if estimate.lower > 0 else below if estimate.upper < 0 else across].append(name)
     verdict = "; it ".join(f"{words} in {', '.join(names)}" for words, names in groups.items() if names)
-    return verdict if len(estimates) > 1 else f"{verdict}: {with_interval(*estimates.values())} {unit}"
+    return verdict if len(estimates) > 1 else f"{verdict}: {with_interval(next(iter(estimates.values())))} {unit}"
