@@ -6,7 +6,7 @@ from functools import partial
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
-from soccer_ha.report.figures.style import Chart, direction_label
+from soccer_ha.report.figures.style import WIDTH, Chart, direction_label
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
@@ -14,6 +14,7 @@ from soccer_ha.studies.factors.drawing import Column, draw_distributions, draw_h
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
 
 LONGEST_NAME = 28
+INCHES_PER_LETTER = 0.07
 NO_ADVANTAGE = {HA_SEASON: 0.5, HA_GAME: 0.0, RBIAS: 0.0}
 MEANINGS = {
     HA_SEASON: "share of points won at home",
@@ -89,9 +90,8 @@ def slopes_chart(name: str, group: str, results: Results) -> Chart | None:
     draw = partial(draw_intervals, rows=rows, panels=[panel for panel in panels if panel.series])
     caption = "The slopes and the intercept α of the regression, with 95% intervals. A slope is an association."
     note = "Left of 0, a higher value of the factor goes with less home advantage."
-    return Chart(
-        name, f"HA_GAME against the factors in {group}", caption, draw, intervals_height(len(rows), 2), note=note
-    )
+    height, width = intervals_height(len(rows), 2), WIDTH + INCHES_PER_LETTER * max(map(len, rows))
+    return Chart(name, f"HA_GAME against the factors in {group}", caption, draw, height, width, note)
 
 
 def crowds_chart(crowds: Crowds) -> Chart:
