@@ -87,6 +87,13 @@ def test_every_exhibit_is_there_and_every_correction_applies(study):
     assert corrections.loc[corrections["league"] == "NBA", "matches"].tolist() == [171]
 
 
+def test_the_texts_comparison_of_two_groups_of_leagues(study):
+    row = read(study, "comparison").set_index("item").loc["ABA, EC, EL > NBA, SLO"]
+    pairs = read(study, "table4").query("league in ['ABA', 'EC', 'EL'] and other in ['NBA', 'SLO']")
+    assert row["ours"] == pytest.approx(pairs["p_greater"].mean())
+    assert row["printed"] == pytest.approx(pairs["printed_p_greater"].mean(), abs=0.0005)
+
+
 def test_estimate_reads_a_match_table_with_the_three_factors(study, workspace):
     path = match_table_path(next(league for league in LEAGUES if league.code == "ABA"), workspace)
     question = Question(covariates=["RBIAS", "ATT", "DIST"])

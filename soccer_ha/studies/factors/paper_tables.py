@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
+from statistics import fmean
 
 import pandas as pd
 
@@ -111,6 +112,14 @@ def text_numbers(leagues: Leagues) -> Iterator[Compared]:
                 yield Compared("Text", code, f"league mean of {metric}", value, float(fit.level.mean()))
     for code, value in printed.MEAN_ATT.items():
         yield Compared("Text", code, "mean ATT", value, leagues[code].metrics.games[ATT].mean())
+    for code, value in printed.ATT_SLOPE.items():
+        if fit := leagues[code].fits.get(REGRESSION):
+            yield Compared("Text", code, "ATT slope", value, float(fit.labelled("slope")[ATT].mean()))
+    groups = printed.HIGHER_GROUP, printed.LOWER_GROUP
+    if all(HA_SEASON in leagues[code].fits for group in groups for code in group):
+        chances = [chance_greater(*(leagues[code].fits[HA_SEASON] for code in pair))[0] for pair in product(*groups)]
+        item = " > ".join(", ".join(group) for group in groups)
+        yield Compared("Text", item, "mean P(higher HA_SEASON)", printed.P_GROUP_HIGHER, fmean(chances))
     for code, value in printed.P_RBIAS_POSITIVE.items():
         if fit := leagues[code].fits.get(RBIAS):
             yield Compared("Text", code, "P(league mean of RBIAS > 0)", value, *chance_positive(fit.level))

@@ -55,7 +55,7 @@ def paper_report(
     numbered = _captioned(numbered)
     numbers = [number for table in numbered for number in paper_tables.table_numbers(table)]
     numbers += paper_tables.text_numbers(published)
-    comparison = comparison_table(numbers, "Each printed number beside ours, under the published conventions.")
+    comparison = comparison_table(numbers, "The printed numbers beside ours, under the published conventions.")
     figures = [
         chart
         for sport, score in SPORTS.items()
@@ -87,7 +87,7 @@ def paper_report(
             [f"These use the mended data, unless they say otherwise. {findings.READING}", Bullets(sentences)],
         ),
         Section("When fans left and returned", [key_chart, Folded("The estimates", [returning])]),
-        Section("The paper's tables", [*numbered, Folded("Every printed number beside ours", [comparison])]),
+        Section("The paper's tables", [*numbered, Folded("The printed numbers beside ours", [comparison])]),
         Section("The paper's figures", figures),
         Section("Published and revised", [corrections, changes, Folded("The published summaries", summaries)]),
         Section("Revised tables", [Folded("Every table from the mended data", mended)]),
