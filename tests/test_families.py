@@ -29,6 +29,13 @@ def test_counts_sum_to_one_and_are_simulated_as_they_are_scored(name, extra):
     assert np.all(np.abs(seen - mass[:5, :5]) < 4 * np.sqrt(mass[:5, :5] / n))
 
 
+@pytest.mark.parametrize(("name", "extra"), COUNTS)
+def test_results_are_the_sums_of_their_scores(name, extra):
+    mass = mass_of(name, extra)
+    summed = [np.tril(mass, -1).sum(), np.trace(mass), np.triu(mass, 1).sum()]
+    assert FAMILIES[name].results(np.array([FIRST]), np.array([SECOND]), extra)[:, 0] == pytest.approx(summed, abs=1e-6)
+
+
 def test_the_bivariate_covariance_is_lambda3():
     mass, counts = mass_of("bivariate-poisson", np.log(0.6)), np.arange(80)
     assert counts @ mass @ counts - (counts @ mass.sum(1)) * (counts @ mass.sum(0)) == pytest.approx(0.6)

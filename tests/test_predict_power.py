@@ -45,6 +45,14 @@ def test_the_rest_of_a_season_adds_to_the_real_points(running):
     assert at_home[f"before {SPLIT}"] > at_home["neutral ground"] + 30
 
 
+def test_expected_points_are_the_fixtures_chances_whatever_the_seed(running):
+    first, second = (api.predict(running[1].folder, whole=True, seed=seed).table for seed in (1, -1))
+    assert first["mean"].tolist() == second["mean"].tolist()
+    forecasts = [api.predict(running[1].folder, "Club 1", f"Club {n}").forecasts[0] for n in range(2, 13)]
+    at_home = first.query("team == 'Club 1'")["at_home"].iloc[0]
+    assert at_home == pytest.approx(sum(3 * f.home_more.mean + f.level.mean for f in forecasts), abs=0.15)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

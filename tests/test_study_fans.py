@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm, poisson
+from scipy.stats import norm
 from test_study_xg_shots import made_up_shots
 
 from soccer_ha import api
@@ -10,7 +10,7 @@ from soccer_ha.inference.netcdf import read_posterior
 from soccer_ha.report.table import with_interval
 from soccer_ha.stages.predict import FIXTURE_DRAWS, load_fit
 from soccer_ha.studies.fans.fits import BLOG_MODEL
-from soccer_ha.studies.fans.points import average_changes, expected_points
+from soccer_ha.studies.fans.points import average_changes
 from soccer_ha.studies.fans.study import fans_study
 
 SPLIT = "2019-12-15"
@@ -67,16 +67,10 @@ def test_the_tables_are_those_of_predict_on_the_stored_fits(own):
     assert fixture["away_goals_mean"].nunique() == 1
 
 
-def test_expected_points_are_those_of_poisson_scores():
-    mass = np.outer(*poisson.pmf(np.arange(30), [[2.1], [0.7]]))
-    win, level, loss = np.tril(mass, -1).sum(), np.trace(mass), np.triu(mass, 1).sum()
-    np.testing.assert_allclose(expected_points(2.1, 0.7), [3 * win + level, 3 * (win + loss) + 2 * level])
-
-
 def test_the_average_change_in_points_has_an_interval_and_agrees_with_predict(own):
     home, total = average_changes(load_fit(own.folder / "blog.nc", FIXTURE_DRAWS))
-    simulated = own.table("points").query("model == 'blog'")[["home_change", "total_change"]].mean()
-    np.testing.assert_allclose([home.mean, total.mean], simulated, atol=0.15)
+    predicted = own.table("points").query("model == 'blog'")[["home_change", "total_change"]].mean()
+    np.testing.assert_allclose([home.mean, total.mean], predicted, atol=0.05)
     assert home.lower < home.mean - 1 and home.upper < 0
     assert any(
         f"all 56 matches without fans changes the average team's home points by {with_interval(home, 1)}" in line

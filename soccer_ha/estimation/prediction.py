@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.schema import UNPLAYED
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.models.design import Design, Floats, Ints
+from soccer_ha.models.families import FAMILIES
 from soccer_ha.models.model import Model
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.models.terms import Parameters, family_parameter, predictors
-from soccer_ha.models.worth import DRAW, WIN, result_family, result_probabilities, score_probabilities
+from soccer_ha.models.worth import expected_points, result_family, result_probabilities, score_probabilities
 
 NEUTRAL = "neutral ground"
 
@@ -111,38 +113,47 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
     real = ~pending & scored & (pending.any() and not whole and fit.outcome.name != "xg")
     home, away = (rows[side].map(teams).to_numpy() for side in ("home", "away"))
     scenarios = _scenarios(fit, home, away, 1.0 - rows["neutral"].to_numpy(float))
-    tables = []
-    for name, design in scenarios.items():
-        rng = np.random.default_rng(seed)
-        margin = np.where(real, (rows["home_value"] - rows["away_value"]).to_numpy(), _margins(fit, design, rng))
-        tables.append(_standings(fit, design, margin, teams, rng).assign(scenario=name))
+    known = (rows["home_value"] - rows["away_value"]).where(real).to_numpy()
+    tables = [
+        _standings(fit, design, known, teams, np.random.default_rng(derived_seed(seed))).assign(scenario=name)
+        for name, design in scenarios.items()
+    ]
     table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
     unit = "points" if fit.model.has_level else "wins"
     return SeasonPrediction(fit.league, season, unit, int((~real).sum()), int(real.sum()), table)
 
 
-def _margins(fit: StoredFit, design: Design, rng: np.random.Generator) -> Floats:
-    family = result_family(fit.model)
-    rates = predictors(design, fit.model, fit.parameters)
-    home, away = family.simulate(*rates, family_parameter(fit.model, fit.parameters), rng)
-    return np.asarray(home - away)
-
-
 def _standings(
-    fit: StoredFit, design: Design, margin: Floats, teams: dict[str, int], rng: np.random.Generator
+    fit: StoredFit, design: Design, known: Floats, teams: dict[str, int], rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Ties for first place go to the better total margin, and then to chance."""
-    win, draw = (WIN, DRAW) if fit.model.has_level else (1, 0.5)
+    """`known` holds the real margins, and NaN for matches to be played. Means are exact, and the rest is simulated.
+
+    Ties for first place go to the better total margin, and then to chance.
+    """
+    open_matches = np.flatnonzero(np.isnan(known))
+    rates = predictors(design.subset(open_matches), fit.model, fit.parameters)
+    extra = family_parameter(fit.model, fit.parameters)
+    margin = np.tile(known, (len(rates[0]), 1))
+    margin[:, open_matches] = np.subtract(*result_family(fit.model).simulate(*rates, extra, rng))
+    results = np.array([margin > 0, margin == 0, margin < 0])
+    chances = results[:, 0].astype(float)
+    chances[:, open_matches] = FAMILIES[fit.model.likelihood].results(*rates, extra).mean(axis=1)
+
     hosts, visitors = ((side[:, None] == list(teams.values())) * 1.0 for side in (design.home, design.away))
-    at_home = (win * (margin > 0) + draw * (margin == 0)) @ hosts
-    total = at_home + (win * (margin < 0) + draw * (margin == 0)) @ visitors
+    at_home, away = expected_points(fit.model, results)
+    total = at_home @ hosts + away @ visitors
     first = np.lexsort((rng.random(total.shape), margin @ (hosts - visitors), total))[:, -1]
     lower, upper = np.quantile(total, [0.025, 0.975], axis=0)
-    columns = {"team": list(teams), "mean": total.mean(axis=0), "lower": lower, "upper": upper}
-    chances = np.bincount(first, minlength=len(teams)) / len(first)
-    return pd.DataFrame(columns | {"at_home": at_home.mean(axis=0), "p_first": chances}).sort_values(
-        "mean", ascending=False
-    )
+    at_home, away = expected_points(fit.model, chances)
+    columns = {
+        "team": list(teams),
+        "mean": at_home @ hosts + away @ visitors,
+        "lower": lower,
+        "upper": upper,
+        "at_home": at_home @ hosts,
+        "p_first": np.bincount(first, minlength=len(teams)) / len(first),
+    }
+    return pd.DataFrame(columns).sort_values("mean", ascending=False)
 
 
 def _scenarios(fit: StoredFit, home: Ints, away: Ints, at_home: Floats) -> dict[str, Design]:

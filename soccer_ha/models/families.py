@@ -1,4 +1,4 @@
-"""The likelihoods. Each keeps its density, its simulator and its derivatives together; docs/models.md has the maths.
+"""The likelihoods. Each keeps its density, simulator, results and derivatives together; see docs/models.md.
 
 `first` and `second` are the two sides' linear predictors, and `extra` is the family's own parameter, or None.
 """
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
+from soccer_ha.models import margins
 from soccer_ha.models.design import Floats
 
 Pair = tuple[Floats, Floats]
@@ -22,6 +23,8 @@ class Family:
     log_density: Callable[[Floats, Floats, Floats, Floats, Any], Floats]
     """Of (home value, away value, first, second, extra)."""
     simulate: Callable[[Floats, Floats, Any, Rng], Pair]
+    results: Callable[[Floats, Floats, Any], Floats]
+    """The chances that the home side has more, the same and fewer."""
     extra: str | None = None
     observes: str = "counts"
     """Only families that observe the same thing can be compared."""
@@ -57,12 +60,14 @@ def _normal(margin: Floats, mean: Floats, noise: Any) -> tuple[Floats, Floats, F
 def _independent(
     terms: Callable[..., tuple[Floats, Floats, Floats]],
     draw: Callable[[Floats, Any, Rng], Floats],
+    results: Callable[[Floats, Floats, Any], Floats],
     extra: str | None = None,
     observes: str = "counts",
 ) -> Family:
     return Family(
         lambda x, y, first, second, extra: terms(x, first, extra)[0] + terms(y, second, extra)[0],
         lambda first, second, extra, rng: (draw(np.exp(first), extra, rng), draw(np.exp(second), extra, rng)),
+        results,
         extra,
         observes,
         terms,
@@ -73,7 +78,7 @@ def _gamma_draw(mean: Floats, noise: Any, rng: Rng) -> Floats:
     return np.asarray(rng.gamma(noise**-2.0, mean * noise**2))
 
 
-POISSON = _independent(_poisson, lambda rate, _, rng: np.asarray(rng.poisson(rate)))
+POISSON = _independent(_poisson, lambda rate, _, rng: np.asarray(rng.poisson(rate)), margins.of_poisson_counts)
 
 
 def _bivariate_density(x: Floats, y: Floats, first: Floats, second: Floats, log_covariance: Any) -> Floats:
@@ -111,21 +116,33 @@ def _dixon_coles_draw(first: Floats, second: Floats, rho: Any, rng: Rng) -> Pair
     return home, np.where(moves, 1 - away, away)
 
 
+def _dixon_coles_results(first: Floats, second: Floats, rho: Any) -> Floats:
+    zero = np.zeros(())
+    moved = np.exp(-np.exp(first) - np.exp(second)) * (_low_score_factor(zero, zero, first, second, rho) - 1)
+    return np.asarray(margins.of_poisson_counts(first, second) + np.array([-moved, 2 * moved, -moved]))
+
+
 FAMILIES = {
     "poisson": POISSON,
-    "bivariate-poisson": Family(_bivariate_density, _bivariate_draw, "log_covariance"),
+    "bivariate-poisson": Family(_bivariate_density, _bivariate_draw, margins.of_poisson_counts, "log_covariance"),
     "dixon-coles": Family(
         lambda x, y, *rest: POISSON.log_density(x, y, *rest) + np.log(_low_score_factor(x, y, *rest)),
         _dixon_coles_draw,
+        _dixon_coles_results,
         "rho",
     ),
     "negative-binomial": _independent(
-        _negative_binomial, lambda rate, noise, rng: np.asarray(rng.poisson(_gamma_draw(rate, noise, rng))), "noise"
+        _negative_binomial,
+        lambda rate, noise, rng: np.asarray(rng.poisson(_gamma_draw(rate, noise, rng))),
+        margins.of_negative_binomial_counts,
+        "noise",
     ),
-    "gamma": _independent(_gamma, _gamma_draw, "noise", observes="amounts"),
+    # Expected goals are taken as the means of Poisson goals.
+    "gamma": _independent(_gamma, _gamma_draw, margins.of_poisson_counts, "noise", observes="amounts"),
     "normal": Family(
         lambda x, y, first, second, noise: _normal(x - y, first - second, noise)[0],
         lambda first, second, noise, rng: (rng.normal(first - second, noise), np.zeros_like(first)),
+        margins.of_a_normal_margin,
         "noise",
         observes="margins",
         terms=_normal,
@@ -133,6 +150,7 @@ FAMILIES = {
     "shared-rate": Family(
         lambda x, y, *rest: POISSON.log_density(x, y, *_shared_rates(*rest), None),
         lambda first, second, extra, rng: POISSON.simulate(*_shared_rates(first, second, extra), None, rng),
+        lambda first, second, extra: margins.of_poisson_counts(*_shared_rates(first, second, extra)),
         "log_covariance",
     ),
 }

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr
 
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.design import Design, Floats
@@ -54,11 +53,13 @@ def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floa
 
 def result_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
     """Whether the home side has more, the same or fewer, with the axes result and draw."""
-    if model.likelihood == "normal" and extra is not None:
-        more = ndtr((first - second) / extra[:, 0])
-        return np.array([more, np.zeros_like(more), 1 - more])
-    mass = score_probabilities(model, first, second, extra)
-    return np.array([np.tril(mass, -1).sum((1, 2)), np.trace(mass, axis1=1, axis2=2), np.triu(mass, 1).sum((1, 2))])
+    return FAMILIES[model.likelihood].results(first, second, None if extra is None else extra[:, 0])
+
+
+def expected_points(model: Model, results: Floats) -> Floats:
+    """The home side's and the away side's, from the chances of the three results. A margin counts wins."""
+    win, draw = (WIN, DRAW) if model.has_level else (1, 0.5)
+    return np.asarray(win * results[::2] + draw * results[1])
 
 
 def neutral_level(design: Design, model: Model, parameters: Parameters, period: int) -> Floats:
@@ -84,7 +85,7 @@ def period_worth(
     extra = family_parameter(model, parameters)
     at_home = result_probabilities(model, level + advantage, level, extra)
     gain = at_home - result_probabilities(model, level, level, extra)
-    points = summarise(home_matches_per_season(design) * (WIN * gain[0] + DRAW * gain[1])) if model.has_level else None
+    points = summarise(home_matches_per_season(design) * expected_points(model, gain)[0]) if model.has_level else None
     return Worth(*counts, summarise(at_home[0]), summarise(gain[0]), points)
 
 

@@ -19,7 +19,7 @@ from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.schema import PLAYED
 from soccer_ha.models.model import model_from_record
 
-FIXTURE_DRAWS, SEASON_DRAWS = 2000, 10_000
+FIXTURE_DRAWS, SEASON_DRAWS = 2000, 5000
 
 
 def predict(
