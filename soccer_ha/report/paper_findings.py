@@ -1,9 +1,8 @@
-"""The paper's report in words: findings, the reproduction's verdict, diagnostics and provenance."""
+"""The paper's report in words: the findings, overall and for each league."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from soccer_ha.estimation.answers import PooledValue
 from soccer_ha.matches.cleaning import POST, PRE
@@ -12,7 +11,6 @@ from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
 from soccer_ha.models.pooling import pool
 from soccer_ha.models.specification import REVISED
 from soccer_ha.models.summaries import Summary, summarise
-from soccer_ha.report.comparison import Compared
 from soccer_ha.report.estimate_tables import Cell, summary_table
 from soccer_ha.report.results import Results
 from soccer_ha.report.sentences import CLEAR, describe_change, pooled_sentence
@@ -27,10 +25,6 @@ WHY_THEY_DIFFER = (
     "“Stated” follows the paper's equations, with a true bivariate Poisson for cards.",
     "“Revised” is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
     "sides' rates move at the restart, so that a fall in both is not read as a change in home advantage.",
-)
-SECTION_7 = (
-    "Section 7's goals per match do not reproduce exactly. The paper gives no formula; ours is exp(μ)(exp(T) − 1) at "
-    "the leagues' mean μ and T. Its “median” decline of 0.07 is nearer the mean of its own Table 4."
 )
 
 
@@ -101,55 +95,3 @@ def league_table(results: Results, league: League) -> Table:
         if (fit := spec.fits(outcome).get(league))
     )
     return summary_table(league.slug, f"{league.name}, on the log scale, with 95% intervals.", rows, 2)
-
-
-def reproduction_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
-    table = pd.DataFrame(numbers)
-    for where, rows in table.groupby("where") if numbers else ():
-        gaps = (rows["ours"] - rows["printed"]).abs()
-        if where == "Table 2":
-            absolute = rows[rows["quantity"] == "mean_abs_bias"]
-            means = absolute.groupby(absolute["item"].str.rpartition(": ")[2])[["ours", "printed"]].mean()
-            pairs = ", ".join(f"{name} {row.ours:.3f} (printed {row.printed:.3f})" for name, row in means.iterrows())
-            yield f"Table 2: mean absolute bias over its cells is {pairs}."
-        elif where == "Table 3":
-            yield f"Table 3: {(gaps == 0).sum()} of {len(gaps)} counts are exact."
-        elif where in ("Table 4", "Table 5"):
-            means, chances = (
-                gaps[rows["quantity"].isin(names)].max() for names in (("pre", "post", "change"), ("p_decline",))
-            )
-            yield f"{where}: the largest differences are {means:.3f} on a mean and {chances:.3f} on a probability."
-
-
-def diagnostics_table(results: Results) -> Table:
-    rows: list[dict[str, Cell]] = []
-    for spec in results.specs.values():
-        for (outcome, covariance), fits in spec.variants.items():
-            if checks := [fit.posterior.diagnostics for fit in fits.values()]:
-                rows.append(
-                    {
-                        "Model": spec.spec.variant(outcome, covariance),
-                        "Fits": len(checks),
-                        "Gates met": sum(not check.missed for check in checks),
-                        "Highest R-hat": float(
-                            np.max([v for check in checks for r in check.r_hat.values() for v in r])
-                        ),
-                        "Lowest ESS of the change": round(min(check.ess["change"][0] for check in checks)),
-                        "Divergences": sum(check.divergences for check in checks),
-                    }
-                )
-    return summary_table("diagnostics", "The worst diagnostics over the leagues.", rows, 1)
-
-
-def provenance_lines(results: Results) -> Iterator[str]:
-    fits = [fit for spec in results.specs.values() for variant in spec.variants.values() for fit in variant.values()]
-    if fits:
-        days = sorted({fit.provenance.created[:10] for fit in fits})
-        yield f"Fitted on {' to '.join(dict.fromkeys((days[0], days[-1])))}."
-        yield f"Sampler settings: {'; '.join(sorted({fit.sampler_settings for fit in fits}))}."
-        yield (
-            "Tools: "
-            + ", ".join(sorted({f"{name} {v}" for fit in fits for name, v in fit.provenance.tools.items()}))
-            + "."
-        )
-        yield "Each stored fit records the hashes of its inputs, its settings and its priors."

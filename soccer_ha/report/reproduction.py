@@ -1,0 +1,55 @@
+"""Whether the paper reproduced: the verdict in words, and the numbers behind it."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.models.specification import PUBLISHED
+from soccer_ha.report.comparison import Compared, comparison_table, table_numbers
+from soccer_ha.report.page import Block, Bullets, Folded
+from soccer_ha.report.results import Results
+from soccer_ha.report.table import Table
+from soccer_ha.report.text_numbers import text_numbers
+
+CAPTION = (
+    "Printed numbers beside those of the published specification. The Monte Carlo (MC) error is ours alone; the "
+    "printed numbers carry their own. Tables 6 and 7 describe the sampler, and are not expected to match."
+)
+SECTION_7 = (
+    "Section 7's goals per match do not reproduce exactly. The paper gives no formula; ours is exp(μ)(exp(T) − 1) at "
+    "the leagues' mean μ and T. Its “median” decline of 0.07 is nearer the mean of its own Table 4."
+)
+
+
+def reproduction(results: Results, tables: Sequence[Table]) -> tuple[list[Block], Table]:
+    """The page's section and the whole comparison, from the published specification's `tables`."""
+    published = results.specs[PUBLISHED.name]
+    in_text = list(text_numbers(results, published))
+    in_tables = [number for table in tables for number in table_numbers(table)]
+    notes = [SECTION_7] if any(number.where == "Section 7" for number in in_text) else []
+    if len(published.variants[GOALS, True]) < len(results.leagues):
+        notes.append("Section 6.1.2's sensitivity results need goals with λ3 > 0, which `make sensitivity` fits.")
+    blocks: list[Block] = [Bullets([*_verdict(in_tables), *notes])]
+    if in_text:
+        blocks.append(Folded("The numbers in the text", [comparison_table(in_text, "Printed numbers beside ours.")]))
+    blocks.append(Folded("Every number in the tables", [comparison_table(in_tables, CAPTION)]))
+    return blocks, comparison_table([*in_tables, *in_text], " ".join([CAPTION, *notes, *results.cautions]))
+
+
+def _verdict(numbers: Sequence[Compared]) -> Iterator[str]:
+    table = pd.DataFrame(numbers)
+    for where, rows in table.groupby("where") if numbers else ():
+        gaps = (rows["ours"] - rows["printed"]).abs()
+        if where == "Table 2":
+            absolute = rows[rows["quantity"] == "mean_abs_bias"]
+            means = absolute.groupby(absolute["item"].str.rpartition(": ")[2])[["ours", "printed"]].mean()
+            pairs = ", ".join(f"{name} {row.ours:.3f} (printed {row.printed:.3f})" for name, row in means.iterrows())
+            yield f"Table 2: mean absolute bias over its cells is {pairs}."
+        elif where == "Table 3":
+            yield f"Table 3: {(gaps == 0).sum()} of {len(gaps)} counts are exact."
+        elif where in ("Table 4", "Table 5"):
+            means, chances = (
+                gaps[rows["quantity"].isin(names)].max() for names in (("pre", "post", "change"), ("p_decline",))
+            )
+            yield f"{where}: the largest differences are {means:.3f} on a mean and {chances:.3f} on a probability."
