@@ -1,11 +1,10 @@
-"""The specifications side by side, and the revised changes pooled over leagues."""
+"""The specifications side by side, and the changes pooled over leagues."""
 
 from functools import partial
 
 from soccer_ha.estimation.answers import PooledValue, pooled_value
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
-from soccer_ha.models.specification import REVISED
 from soccer_ha.report.estimate_tables import Cell, pooled_table, summary_table
 from soccer_ha.report.exhibits import source_name
 from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
@@ -15,7 +14,7 @@ from soccer_ha.report.table import Table
 
 
 def pooled_changes(results: Results) -> dict[Outcome, PooledValue]:
-    fits = {outcome: results.specs[REVISED.name].fits(outcome) for outcome in PAPER_OUTCOMES.values()}
+    fits = {outcome: results.quoted.fits(outcome) for outcome in PAPER_OUTCOMES.values()}
     return {
         outcome: pooled_value(POST, PRE, {k.name: fit.contrast.change for k, fit in leagues.items()}, outcome)
         for outcome, leagues in fits.items()
@@ -23,7 +22,7 @@ def pooled_changes(results: Results) -> dict[Outcome, PooledValue]:
     }
 
 
-def pooled_tables(pooled: dict[Outcome, PooledValue]) -> list[Table]:
+def pooled_tables(results: Results, pooled: dict[Outcome, PooledValue]) -> list[Table]:
     if not pooled:
         return []
     shrunken: list[dict[str, Cell]] = [
@@ -31,11 +30,12 @@ def pooled_tables(pooled: dict[Outcome, PooledValue]) -> list[Table]:
         for outcome, value in pooled.items()
         for league, change in value.shrunken.items()
     ]
-    caption = "T′ − T under the revised specification, pooled over leagues, with 95% intervals."
-    return [
+    caption = f"T′ − T under the {results.quoted.spec.name} specification, pooled over leagues, with 95% intervals."
+    tables = [
         pooled_table({outcome.label: value for outcome, value in pooled.items()}, caption),
         summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
     ]
+    return [table.noted(f"Source: {source_name(results.source)}.") for table in tables]
 
 
 def specifications_chart(results: Results) -> Chart | None:

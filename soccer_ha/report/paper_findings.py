@@ -3,24 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from soccer_ha.estimation.answers import PooledValue
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.models.pooling import pool
 from soccer_ha.models.specification import REVISED
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.report.estimate_tables import Cell, summary_table
 from soccer_ha.report.results import Results
-from soccer_ha.report.sentences import CLEAR, describe_change, pooled_sentence
+from soccer_ha.report.sentences import CLEAR, PROBABLE, describe_change, pooled_sentence
 from soccer_ha.report.table import Table
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
 from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
 from soccer_ha.text import counted, interval
 
 WHY_THEY_DIFFER = (
-    "“Published” follows the authors' released code, and reproduces their numbers. For yellow cards that code has "
+    "“Published” follows the authors' released code, to reproduce their numbers. For yellow cards that code has "
     "no covariance between the sides, uses the home team's effect for both, and applies one prior twice.",
     "“Stated” follows the paper's equations, with a true bivariate Poisson for cards.",
     "“Revised” is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
@@ -28,9 +29,39 @@ WHY_THEY_DIFFER = (
 )
 
 
+def setting(results: Results) -> str:
+    leagues = [results.quoted.matches[GOALS][league] for league in results.quoted.fits(GOALS)]
+    text = "Did playing at home matter less when football restarted without crowds, in the Covid-19 pandemic of 2020?"
+    if not leagues:
+        return text
+    matches = pd.concat(leagues)
+    return (
+        f"{text} The data are {counted(len(matches), 'match', 'matches')} in {counted(len(leagues), 'league')}, "
+        f"from {matches['date'].min().year} to {matches['date'].max().year}, of which "
+        f"{(matches['period'] == POST).sum():,} came after the league's restart."
+    )
+
+
+def how_to_read(results: Results) -> Iterator[str]:
+    spec = results.quoted.spec
+    if not any(map(results.quoted.fits, PAPER_OUTCOMES.values())):
+        return
+    source = f"The leagues' results are from the {spec.name} specification"
+    yield (
+        f"{source}{'' if spec == REVISED else ', because the revised one, which is the one to quote, is not fitted'}. "
+        "They are not the effect of fans alone: substitution rules, training and travel changed at the restart too."
+    )
+    yield (
+        "Home advantage is T before the restart and T′ after it. It is on the log scale, where 0.10 is about 10% more "
+        "goals or cards; fewer cards favour a side, so there a negative T is an advantage. P(decline) is the "
+        f"probability that the advantage fell. A change is called clear from a probability of {CLEAR:.1%}, and "
+        f"probable from {PROBABLE:.0%}."
+    )
+
+
 def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterator[str]:
     for outcome in PAPER_OUTCOMES.values():
-        fits = results.specs[REVISED.name].fits(outcome)
+        fits = results.quoted.fits(outcome)
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
@@ -48,8 +79,8 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
         spread = pooled[outcome].spread
         yield (
             f"Taken one at a time, the change in {outcome.label} is a clear fall in {_listed(fell)} and a clear rise "
-            f"in {_listed(rose)}. True changes differ between leagues with an sd of {spread.mean:.2f} "
-            f"(95% interval {interval(spread.lower, spread.upper, 2)})."
+            f"in {_listed(rose)}. Allowing for chance, the standard deviation of the change between leagues is "
+            f"{spread.mean:.2f} (95% interval {interval(spread.lower, spread.upper, 2)})."
         )
     if results.simulation is not None:
         mean = mean_absolute_bias(results.simulation)
@@ -72,7 +103,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def league_sentence(results: Results, league: League, outcome: Outcome) -> str:
-    contrast = results.specs[REVISED.name].fits(outcome)[league].contrast
+    contrast = results.quoted.fits(outcome)[league].contrast
     return f"{league.name}: " + describe_change(
         contrast.change, contrast.p_decline, outcome, "on the log scale", "at the restart"
     )
@@ -84,8 +115,8 @@ def league_table(results: Results, league: League) -> Table:
         {
             "Outcome": outcome.label,
             "Specification": name,
-            "T": fit.contrast.pre,
-            "T after": fit.contrast.post,
+            "Before (T)": fit.contrast.pre,
+            "After (T′)": fit.contrast.post,
             "Change": fit.contrast.change,
             "P(decline)": fit.contrast.p_decline,
             "True change": truth.change(outcome) if truth else None,

@@ -1,7 +1,7 @@
 """What the paper's report contains: the exhibits of each output folder, and the page that shows them."""
 
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
-from soccer_ha.models.specification import PUBLISHED, REVISED
+from soccer_ha.models.specification import PUBLISHED
 from soccer_ha.report import paper_findings as words
 from soccer_ha.report.across_specs import pooled_changes, pooled_tables, specifications_chart
 from soccer_ha.report.exhibits import source_name, spec_charts, spec_tables
@@ -14,7 +14,6 @@ from soccer_ha.report.table import Table
 from soccer_ha.workspace import ARCHIVE, DEMO
 
 SIMULATED_BANNER = "Simulated data: these leagues are made up, and say nothing about real football."
-NOT_ONLY_FANS = "These are changes at the restart, when substitution rules, training and travel changed too."
 
 
 def build_report(results: Results) -> Report:
@@ -23,9 +22,9 @@ def build_report(results: Results) -> Report:
         name: [*tables[name], *spec_charts(results, spec)] for name, spec in results.specs.items()
     }
     pooled = pooled_changes(results)
-    folders[REVISED.name] += [table.noted(f"Source: {source_name(results.source)}.") for table in pooled_tables(pooled)]
+    folders[results.quoted.spec.name] += pooled_tables(results, pooled)
     exhibits: list[Block] = [
-        Folded(f"{name}: {spec.spec.role}", list(folders[name]), open=name == REVISED.name)
+        Folded(f"{name}: {spec.spec.role}", list(folders[name]), open=spec is results.quoted)
         for name, spec in reversed(list(results.specs.items()))
         if folders[name]
     ]
@@ -38,19 +37,19 @@ def build_report(results: Results) -> Report:
     gaps, diagnostics = [*results.missing, *results.cautions], diagnostics_table(results)
     findings = list(words.findings(results, pooled))
     sections = [
-        Section(
-            "Findings", [Bullets(findings), f"From the revised specification. {NOT_ONLY_FANS}"] if findings else []
-        ),
+        Section("Findings", [Bullets(findings), *words.how_to_read(results)]),
         Section("Missing or unchecked", [Bullets(gaps)] if gaps else []),
         Section("Did the paper reproduce?", reproduced),
-        Section("Three specifications", [Bullets(words.WHY_THEY_DIFFER), side_by_side] if side_by_side else []),
+        Section(
+            "Three specifications", [Bullets(words.WHY_THEY_DIFFER), *folders[""]] if len(results.specs) > 1 else []
+        ),
         Section("Tables and figures", exhibits),
         Section("Leagues", _leagues(results)),
         Section("Companion studies", [_study(study) for study in results.studies]),
         Section("Diagnostics", [diagnostics] if len(diagnostics.display) else []),
         Section("Provenance", [Bullets([f"Source: {source_name(results.source)}.", *provenance_lines(results)])]),
     ]
-    subtitle = f"After Benz & Lopez (2021). Source: {source_name(results.source)}."
+    subtitle = f"{words.setting(results)} After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""
     return Report(folders, Page("Home advantage without fans", subtitle, sections, banner))
 
@@ -61,10 +60,9 @@ def _study(study: StudySummary) -> Folded:
 
 
 def _leagues(results: Results) -> list[Block]:
-    revised = results.specs[REVISED.name]
     blocks: list[Block] = []
     for league in sorted(results.leagues, key=lambda league: league.name):
-        outcomes = [outcome for outcome in PAPER_OUTCOMES.values() if league in revised.fits(outcome)]
+        outcomes = [outcome for outcome in PAPER_OUTCOMES.values() if league in results.quoted.fits(outcome)]
         sentences = [words.league_sentence(results, league, outcome) for outcome in outcomes]
         if len((table := words.league_table(results, league)).display):
             blocks.append(Folded(league.name, [*sentences, table]))

@@ -1,7 +1,7 @@
 """Read what the earlier stages stored, leaving out whatever no longer matches the cleaned data."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from soccer_ha.artefacts import DamagedArtefact, read_table
 from soccer_ha.inference.netcdf import read_posterior, read_provenance
@@ -26,7 +26,7 @@ def load_results(workspace: Workspace) -> Results:
     gaps: Gaps = defaultdict(list)
     specs = {name: _spec_results(workspace, data, spec, gaps) for name, spec in specifications_of(workspace).items()}
     missing = [
-        f"{state} ({variant}): {'every league' if len(names) == len(data.leagues) else ', '.join(names)}. "
+        f"{state} ({variant}): {_named(names, data.leagues)}. "
         f"Run {workspace.command('fit' if len(data.tables) == len(data.leagues) else 'run')}."
         for (state, variant), names in gaps.items()
     ]
@@ -38,6 +38,13 @@ def load_results(workspace: Workspace) -> Results:
             f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
         )
     return Results(workspace.source, data.leagues, specs, simulation, tuple(missing), list(_studies(workspace)))
+
+
+def _named(names: Sequence[str], leagues: Sequence[League]) -> str:
+    others = [league.name for league in leagues if league.name not in names]
+    if not others:
+        return "every league"
+    return f"every league but {', '.join(others)}" if len(others) < len(names) else ", ".join(names)
 
 
 def _studies(workspace: Workspace) -> Iterator[StudySummary]:
