@@ -2,6 +2,12 @@
 
 import shutil
 
+import numpy as np
+import pytest
+
+from soccer_ha import api
+from soccer_ha.matches.outcomes import YELLOW_CARDS
+from soccer_ha.report.paper_findings import whole_count_effect
 from soccer_ha.report.paper_report import build_report
 from soccer_ha.stages.stored_results import load_results
 
@@ -21,3 +27,17 @@ def test_one_published_league_has_findings_and_names_what_is_missing(demo_worksp
     assert findings.items[0].startswith("Simulated North: home advantage in goals")
     assert "from the published specification, because the revised one" in source
     assert "published): every league but Simulated North." in page["Missing or unchecked"][0].items[0]
+
+
+@pytest.fixture(scope="module")
+def results(finished_demo):
+    return load_results(api.Workspace(finished_demo[0], "demo"))
+
+
+@pytest.mark.parametrize("period", ["pre", "post"])
+def test_a_percentage_is_of_all_cards_and_not_of_their_unshared_part(results, period):
+    for league, fit in results.quoted.fits(YELLOW_CARDS).items():
+        matches = results.quoted.matches[YELLOW_CARDS][league]
+        home, away = matches.loc[matches["period"] == period, ["home_value", "away_value"]].mean()
+        effect = whole_count_effect(fit.posterior, matches, period)
+        assert effect.mean == pytest.approx(np.log(home / away), abs=effect.sd / 4)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.estimation.answers import PooledValue
+from soccer_ha.inference.posterior import Posterior
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
@@ -65,8 +66,9 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
+        matches = results.quoted.matches[outcome]
         before, after = (
-            _edge(summarise(pool([getattr(fit.contrast, period) for fit in fits.values()]).mean))
+            _edge([whole_count_effect(fit.posterior, matches[league], period) for league, fit in fits.items()])
             for period in (PRE, POST)
         )
         yield (
@@ -91,7 +93,19 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
         )
 
 
-def _edge(effect: Summary) -> str:
+def whole_count_effect(posterior: Posterior, matches: pd.DataFrame, period: str) -> Summary:
+    """The log of an average side's count at home over its count away. That is T, but for λ3, which T does not scale."""
+    seasons = matches.loc[matches["period"] == period, "season"].value_counts(normalize=True)
+    rate = np.exp(posterior.pooled("intercept")) @ seasons.reindex(posterior.labels["season"], fill_value=0).to_numpy()
+    if period in posterior.labels.get("level_period", ()):
+        rate *= np.exp(posterior.pooled("period_level")[:, 0])
+    shared = np.exp(posterior.pooled("log_covariance")[:, 0]) if "log_covariance" in posterior.draws else 0
+    advantage = posterior.pooled("home_advantage")[:, posterior.labels["period"].index(period)]
+    return summarise(np.log((rate * np.exp(advantage) + shared) / (rate + shared)))
+
+
+def _edge(effects: Sequence[Summary]) -> str:
+    effect = summarise(pool(effects).mean)
     mean, lower, upper = (
         f"{np.expm1(value):+z.0%}".replace("-", "−") for value in (effect.mean, effect.lower, effect.upper)
     )

@@ -14,7 +14,7 @@ from soccer_ha.stages.catalogue import CleanData, FitKey, load_clean_data, no_cl
 from soccer_ha.stages.manifest import current_manifest, read_manifest, study_manifests
 from soccer_ha.workspace import DEMO, Workspace
 
-REPORTED_VARIABLES = ("home_advantage", "intercept", "log_covariance")
+REPORTED_VARIABLES = ("home_advantage", "intercept", "period_level", "log_covariance")
 Gaps = dict[tuple[str, str], list[str]]
 """League names, by the state of their fit and by variant."""
 
