@@ -57,7 +57,8 @@ def specifications_chart(results: Results) -> Chart | None:
     return Chart(
         "specifications",
         "The change in home advantage under each specification",
-        "Posterior means and 95% intervals of T′ − T. For goals, published and stated are the same fit.",
+        "Posterior means and 95% intervals of the change, T′ − T. For goals, published and stated are the same fit. "
+        "For cards, the published T acts on another share of the rate, so compare its sign and not its size.",
         partial(draw_intervals, rows=rows, panels=panels),
         intervals_height(len(rows), 2.4),
         note=f"Source: {source_name(results.source)}.",

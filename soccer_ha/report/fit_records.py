@@ -5,8 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from soccer_ha.report.estimate_tables import Cell, summary_table
+from soccer_ha.report.exhibits import source_name
 from soccer_ha.report.results import Results
 from soccer_ha.report.table import Table
+from soccer_ha.sources.archive import BASE
+from soccer_ha.workspace import ARCHIVE
+
+PAPER = (
+    "Benz & Lopez (2021), “Estimating the change in soccer's home advantage during the Covid-19 pandemic using "
+    "bivariate Poisson regression”. Tables and figures are numbered as there."
+)
 
 
 def diagnostics_table(results: Results) -> Table:
@@ -26,10 +34,22 @@ def diagnostics_table(results: Results) -> Table:
                         "Divergences": sum(check.divergences for check in checks),
                     }
                 )
-    return summary_table("diagnostics", "The worst diagnostics over the leagues.", rows, 1)
+    caption = (
+        "The sampler's worst diagnostics over the leagues, and its divergences in all. A fit meets its gates if its "
+        "chains agree (R-hat near 1), its effective sample sizes (ESS) are large enough, and hardly any draws diverge. "
+        "λ3 is the rate that the two sides share."
+    )
+    return summary_table("diagnostics", caption, rows, 1)
 
 
 def provenance_lines(results: Results) -> Iterator[str]:
+    yield f"The paper: {PAPER}"
+    pinned = (
+        ", in the GitHub repository {}/{} at commit {:.12}".format(*BASE.split("/"))
+        if results.source == ARCHIVE
+        else ""
+    )
+    yield f"Source: {source_name(results.source)}{pinned}."
     fits = [fit for spec in results.specs.values() for variant in spec.variants.values() for fit in variant.values()]
     if fits:
         days = sorted({fit.provenance.created[:10] for fit in fits})

@@ -71,7 +71,8 @@ def advantage_table(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Table
     number = 4 if outcome == GOALS else 5
     caption = (
         f"Table {number}. Home advantage in {outcome.label} on the log scale: posterior means before (T) and after "
-        f"(T′) the restart. A decline is T′ {'<' if outcome.more_is_better else '>'} T."
+        f"(T′) the restart. A decline is T′ {'<' if outcome.more_is_better else '>'} T. The interval is of T′ − T, and "
+        f"% change is T′ − T over |T|, so a decline is {'negative' if outcome.more_is_better else 'positive'}."
     )
     if not data["gates_met"].all():
         caption += " An unchecked fit missed a diagnostic gate under the paper's sampler settings."

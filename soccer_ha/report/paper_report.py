@@ -1,5 +1,7 @@
 """What the paper's report contains: the exhibits of each output folder, and the page that shows them."""
 
+from collections.abc import Sequence
+
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.models.specification import PUBLISHED
 from soccer_ha.report import paper_findings as words
@@ -13,6 +15,10 @@ from soccer_ha.report.results import Results, StudySummary
 from soccer_ha.report.table import Table
 from soccer_ha.workspace import ARCHIVE, DEMO
 
+READING_ORDER = (
+    *("pooled", "figure1", "table4", "figure4", "figure2", "table5", "figure5", "figure6", "shrunken"),
+    *("table3", "figure3", "table2", "table6", "table7"),
+)
 SIMULATED_BANNER = "Simulated data: these leagues are made up, and say nothing about real football."
 
 
@@ -24,7 +30,7 @@ def build_report(results: Results) -> Report:
     pooled = pooled_changes(results)
     folders[results.quoted.spec.name] += pooled_tables(results, pooled)
     exhibits: list[Block] = [
-        Folded(f"{name}: {spec.spec.role}", list(folders[name]), open=spec is results.quoted)
+        Folded(f"{name.capitalize()}: {spec.spec.role}", _in_reading_order(folders[name]), open=spec is results.quoted)
         for name, spec in reversed(list(results.specs.items()))
         if folders[name]
     ]
@@ -47,11 +53,16 @@ def build_report(results: Results) -> Report:
         Section("Leagues", _leagues(results)),
         Section("Companion studies", [_study(study) for study in results.studies]),
         Section("Diagnostics", [diagnostics] if len(diagnostics.display) else []),
-        Section("Provenance", [Bullets([f"Source: {source_name(results.source)}.", *provenance_lines(results)])]),
+        Section("Provenance", [Bullets(list(provenance_lines(results)))]),
     ]
     subtitle = f"{words.setting(results)} After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""
     return Report(folders, Page("Home advantage without fans", subtitle, sections, banner))
+
+
+def _in_reading_order(exhibits: Sequence[Table | Chart]) -> list[Table | Chart]:
+    """Goals, then cards, then both; the data, the simulation and the sampler come last."""
+    return sorted(exhibits, key=lambda exhibit: READING_ORDER.index(exhibit.name))
 
 
 def _study(study: StudySummary) -> Folded:

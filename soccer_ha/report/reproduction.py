@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES
 from soccer_ha.models.specification import PUBLISHED
 from soccer_ha.report.comparison import Compared, comparison_table, table_numbers
+from soccer_ha.report.league_tables import ESTIMATES
 from soccer_ha.report.page import Block, Bullets, Folded
 from soccer_ha.report.results import Results
 from soccer_ha.report.table import Table
 from soccer_ha.report.text_numbers import text_numbers
+from soccer_ha.text import counted
 
+CLOSE_IN_SDS = 0.25
 CAPTION = (
     "Printed numbers beside those of the published specification. The Monte Carlo (MC) error is ours alone; the "
     "printed numbers carry their own. Tables 6 and 7 describe the sampler, and are not expected to match."
 )
 SECTION_7 = (
-    "Section 7's goals per match do not reproduce exactly. The paper gives no formula; ours is exp(μ)(exp(T) − 1) at "
+    "Section 7 gives no formula for its goals per match, so they need not match ours, which is exp(μ)(exp(T) − 1) at "
     "the leagues' mean μ and T. Its “median” decline of 0.07 is nearer the mean of its own Table 4."
 )
 
@@ -30,11 +33,35 @@ def reproduction(results: Results, tables: Sequence[Table]) -> tuple[list[Block]
     notes = [SECTION_7] if any(number.where == "Section 7" for number in in_text) else []
     if len(published.variants[GOALS, True]) < len(results.leagues):
         notes.append("Section 6.1.2's sensitivity results need goals with λ3 > 0, which `make sensitivity` fits.")
-    blocks: list[Block] = [Bullets([*_verdict(in_tables), *notes])]
+    blocks: list[Block] = [_answer(results, tables), Bullets([*_verdict(in_tables), *_text_verdict(in_text), *notes])]
     if in_text:
         blocks.append(Folded("The numbers in the text", [comparison_table(in_text, "Printed numbers beside ours.")]))
     blocks.append(Folded("Every number in the tables", [comparison_table(in_tables, CAPTION)]))
     return blocks, comparison_table([*in_tables, *in_text], " ".join([CAPTION, *notes, *results.cautions]))
+
+
+def _answer(results: Results, tables: Sequence[Table]) -> str:
+    fitted = [table.data for table in tables if table.name in ("table4", "table5")]
+    if not fitted:
+        return "Not checked yet: the published specification is not fitted."
+    rows = pd.concat(fitted)
+    gap = max(((rows[name] - rows[f"printed_{name}"]).abs() / rows[f"{name}_sd"]).max() for name in ESTIMATES)
+    so_far = "" if len(rows) == len(PAPER_OUTCOMES) * len(results.leagues) else ", in what is fitted so far"
+    return (
+        f"{'Yes' if gap <= CLOSE_IN_SDS else 'Not closely'}{so_far}. Following the authors' released code, our "
+        f"{len(rows) * len(ESTIMATES)} estimates of home advantage and its change differ from the printed ones by at "
+        f"most {gap:.2f} of a posterior standard deviation; we count up to {CLOSE_IN_SDS} as the same."
+    )
+
+
+def _text_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
+    if counts := [number for number in numbers if number.printed % 1 == 0 and number.ours % 1 == 0]:
+        others = [
+            f" {number.where}, {number.item}, {number.quantity}: {number.ours} (printed {number.printed})."
+            for number in counts
+            if number.ours != number.printed
+        ]
+        yield f"The text: {len(counts) - len(others)} of {len(counts)} counts are exact." + "".join(others)
 
 
 def _verdict(numbers: Sequence[Compared]) -> Iterator[str]:
@@ -52,4 +79,7 @@ def _verdict(numbers: Sequence[Compared]) -> Iterator[str]:
             means, chances = (
                 gaps[rows["quantity"].isin(names)].max() for names in (("pre", "post", "change"), ("p_decline",))
             )
-            yield f"{where}: the largest differences are {means:.3f} on a mean and {chances:.3f} on a probability."
+            yield (
+                f"{where}, over {counted(rows['item'].nunique(), 'league')}: the largest differences are {means:.3f} "
+                f"on a mean and {chances:.3f} on a probability."
+            )
