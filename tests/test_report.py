@@ -1,14 +1,17 @@
 """What the paper's report says, from the demo's stored fits. Nothing is drawn."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from soccer_ha import api
-from soccer_ha.matches.outcomes import YELLOW_CARDS
+from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.report.league_tables import ESTIMATES, advantage_table
 from soccer_ha.report.paper_findings import whole_count_effect
 from soccer_ha.report.paper_report import build_report
+from soccer_ha.report.reproduction import reproduction
 from soccer_ha.stages.stored_results import load_results
 
 NORTH = "simulated-north"
@@ -41,3 +44,11 @@ def test_a_percentage_is_of_all_cards_and_not_of_their_unshared_part(results, pe
         home, away = matches.loc[matches["period"] == period, ["home_value", "away_value"]].mean()
         effect = whole_count_effect(fit.posterior, matches, period)
         assert effect.mean == pytest.approx(np.log(home / away), abs=effect.sd / 4)
+
+
+@pytest.mark.parametrize(("sds", "answer"), [(0.1, "Yes, in what"), (1, "Not closely, in what")])
+def test_the_answer_on_reproduction_follows_the_numbers(results, sds, answer):
+    table = advantage_table(results.specs["published"].fits(GOALS), GOALS)
+    printed = {f"printed_{name}": table.data[name] + sds * table.data[f"{name}_sd"] for name in ESTIMATES}
+    summary = reproduction(results, [replace(table, data=table.data.assign(**printed))]).summary
+    assert summary[0].startswith(answer)

@@ -50,11 +50,13 @@ def how_to_read(results: Results) -> Iterator[str]:
     source = f"The leagues' results are from the {spec.name} specification"
     yield (
         f"{source}{'' if spec == REVISED else ', because the revised one, which is the one to quote, is not fitted'}. "
-        "They are not the effect of fans alone: substitution rules, training and travel changed at the restart too."
+        "The paper fits each league alone, and does not pool them. A change at the restart is not the effect of fans "
+        "alone: substitution rules, training and travel changed too."
     )
     yield (
         "Home advantage is T before the restart and T′ after it. It is on the log scale, where 0.10 is about 10% more "
-        "goals or cards; fewer cards favour a side, so there a negative T is an advantage. P(decline) is the "
+        "goals. Fewer cards favour a side, so there a negative T is an advantage; it acts only on the cards that do "
+        "not rise and fall with the other side's, so the percentage of all cards is smaller. P(decline) is the "
         f"probability that the advantage fell. A change is called clear from a probability of {CLEAR:.1%}, and "
         f"probable from {PROBABLE:.0%}."
     )

@@ -10,7 +10,7 @@ from soccer_ha.report.exhibits import source_name, spec_charts, spec_tables
 from soccer_ha.report.figures.style import Chart
 from soccer_ha.report.fit_records import diagnostics_table, provenance_lines
 from soccer_ha.report.page import Block, Bullets, Folded, Page, Picture, Report, Section
-from soccer_ha.report.reproduction import reproduction
+from soccer_ha.report.reproduction import Reproduction, reproduction
 from soccer_ha.report.results import Results, StudySummary
 from soccer_ha.report.table import Table
 from soccer_ha.workspace import ARCHIVE, DEMO
@@ -34,10 +34,10 @@ def build_report(results: Results) -> Report:
         for name, spec in reversed(list(results.specs.items()))
         if folders[name]
     ]
-    reproduced: list[Block] = []
+    reproduced = Reproduction()
     if results.source == ARCHIVE:
-        reproduced, comparison = reproduction(results, tables[PUBLISHED.name])
-        folders[PUBLISHED.name].append(comparison)
+        reproduced = reproduction(results, tables[PUBLISHED.name])
+        folders[PUBLISHED.name] += reproduced.files
     side_by_side = specifications_chart(results)
     folders[""] = [side_by_side] if side_by_side else []
     gaps, diagnostics = [*results.missing, *results.cautions], diagnostics_table(results)
@@ -45,7 +45,7 @@ def build_report(results: Results) -> Report:
     sections = [
         Section("Findings", [Bullets(findings), *words.how_to_read(results)]),
         Section("Missing or unchecked", [Bullets(gaps)] if gaps else []),
-        Section("Did the paper reproduce?", reproduced),
+        Section("Did the paper reproduce?", reproduced.summary),
         Section(
             "Three specifications", [Bullets(words.WHY_THEY_DIFFER), *folders[""]] if len(results.specs) > 1 else []
         ),
@@ -54,6 +54,7 @@ def build_report(results: Results) -> Report:
         Section("Companion studies", [_study(study) for study in results.studies]),
         Section("Diagnostics", [diagnostics] if len(diagnostics.display) else []),
         Section("Provenance", [Bullets(list(provenance_lines(results)))]),
+        Section("Appendix", reproduced.appendix),
     ]
     subtitle = f"{words.setting(results)} After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""

@@ -1,6 +1,7 @@
 """Whether the paper reproduced: the verdict in words, and the numbers behind it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -25,8 +26,16 @@ SECTION_7 = (
 )
 
 
-def reproduction(results: Results, tables: Sequence[Table]) -> tuple[list[Block], Table]:
-    """The page's section and the whole comparison, from the published specification's `tables`."""
+@dataclass(frozen=True)
+class Reproduction:
+    summary: Sequence[Block] = ()
+    appendix: Sequence[Block] = ()
+    """The tables' numbers, which fill many printed pages."""
+    files: Sequence[Table] = ()
+
+
+def reproduction(results: Results, tables: Sequence[Table]) -> Reproduction:
+    """From the published specification's `tables`."""
     published = results.specs[PUBLISHED.name]
     in_text = list(text_numbers(results, published))
     in_tables = [number for table in tables for number in table_numbers(table)]
@@ -36,8 +45,11 @@ def reproduction(results: Results, tables: Sequence[Table]) -> tuple[list[Block]
     blocks: list[Block] = [_answer(results, tables), Bullets([*_verdict(in_tables), *_text_verdict(in_text), *notes])]
     if in_text:
         blocks.append(Folded("The numbers in the text", [comparison_table(in_text, "Printed numbers beside ours.")]))
-    blocks.append(Folded("Every number in the tables", [comparison_table(in_tables, CAPTION)]))
-    return blocks, comparison_table([*in_tables, *in_text], " ".join([CAPTION, *notes, *results.cautions]))
+    return Reproduction(
+        [*blocks, "The appendix sets every number of the paper's tables beside ours."],
+        [Folded("Every number in the paper's tables", [comparison_table(in_tables, CAPTION)])],
+        [comparison_table([*in_tables, *in_text], " ".join([CAPTION, *notes, *results.cautions]))],
+    )
 
 
 def _answer(results: Results, tables: Sequence[Table]) -> str:
