@@ -33,7 +33,7 @@ def periods_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
         f"figure{number}",
         f"Home advantage in {outcome.label}, before and after the restart",
         f"Figure {number}. Posterior densities of T and T′ for {outcome.label}, with their medians marked. "
-        "The league with the largest advantage before the restart is at the top.",
+        "Each period has its own vertical scale. The largest advantage before the restart is at the top.",
         partial(draw_ridges, ridges=ridges, series=series, axis=axis),
         height=_height(ridges),
     )
@@ -65,9 +65,9 @@ def draw_ridges(figure: Figure, ridges: Sequence[Ridge], series: Mapping[str, st
     """The first ridge is at the bottom. `series` maps each overlaid density's name to its colour."""
     axes = figure.subplots()
     curves = [[_density(draws) for draws in ridge.series] for ridge in ridges]
-    scale = 0.92 / max(height.max() for row in curves for _, height in row)
+    scales = 0.85 / np.max([[height.max() for _, height in row] for row in curves], axis=0)
     for row, ridge in enumerate(ridges):
-        for draws, (x, height), colour in zip(ridge.series, curves[row], series.values(), strict=True):
+        for draws, (x, height), scale, colour in zip(ridge.series, curves[row], scales, series.values(), strict=True):
             axes.fill_between(x, row, row + scale * height, color=colour, alpha=0.35, linewidth=0)
             axes.plot(x, row + scale * height, color=colour, linewidth=0.9)
             median = np.median(draws)

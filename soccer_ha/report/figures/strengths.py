@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from soccer_ha.inference.posterior import Posterior
 from soccer_ha.matches.leagues import League
 from soccer_ha.models.design import Floats
-from soccer_ha.report.figures.style import BLUE, GREY, Chart
+from soccer_ha.report.figures.style import BLUE, FAINT, GREY, Chart
 
 QUADRANTS = {
     (1, 1): "Strong attack, strong defence",
@@ -37,8 +37,8 @@ def strengths_chart(league: League, posterior: Posterior) -> Chart:
 
 def draw_strengths(figure: Figure, names: Sequence[str], attack: Floats, defence: Floats) -> None:
     axes = figure.subplots()
-    axes.axhline(0, color=GREY, linewidth=0.8, linestyle="--")
-    axes.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
+    axes.axhline(0, color=FAINT)
+    axes.axvline(0, color=FAINT)
     axes.scatter(attack, defence, color=BLUE, s=24, zorder=3)
     axes.margins(0.17)
     axes.invert_yaxis()
