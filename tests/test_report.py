@@ -52,3 +52,9 @@ def test_the_answer_on_reproduction_follows_the_numbers(results, sds, answer):
     printed = {f"printed_{name}": table.data[name] + sds * table.data[f"{name}_sd"] for name in ESTIMATES}
     summary = reproduction(results, [replace(table, data=table.data.assign(**printed))]).summary
     assert summary[0].startswith(answer)
+
+
+def test_the_headline_gives_the_stated_change_too(results):
+    page = sections(results)
+    table = page["Three specifications"][1].data.set_index("quantity")
+    assert f"put the fall at {-table.at['goals, stated', 'mean_mean']:.2f} " in page["Findings"][0].items[1]

@@ -1,5 +1,6 @@
 """The specifications side by side, and the changes pooled over leagues."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from soccer_ha.estimation.answers import PooledValue, pooled_value
@@ -9,12 +10,14 @@ from soccer_ha.report.estimate_tables import Cell, pooled_table, summary_table
 from soccer_ha.report.exhibits import source_name
 from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.report.figures.style import Chart
-from soccer_ha.report.results import Results
+from soccer_ha.report.results import Results, SpecResults
 from soccer_ha.report.table import Table
 
+Pooled = dict[Outcome, PooledValue]
 
-def pooled_changes(results: Results) -> dict[Outcome, PooledValue]:
-    fits = {outcome: results.quoted.fits(outcome) for outcome in PAPER_OUTCOMES.values()}
+
+def pooled_changes(spec: SpecResults) -> Pooled:
+    fits = {outcome: spec.fits(outcome) for outcome in PAPER_OUTCOMES.values()}
     return {
         outcome: pooled_value(POST, PRE, {k.name: fit.contrast.change for k, fit in leagues.items()}, outcome)
         for outcome, leagues in fits.items()
@@ -22,7 +25,7 @@ def pooled_changes(results: Results) -> dict[Outcome, PooledValue]:
     }
 
 
-def pooled_tables(results: Results, pooled: dict[Outcome, PooledValue]) -> list[Table]:
+def pooled_tables(results: Results, pooled: Pooled) -> list[Table]:
     if not pooled:
         return []
     shrunken: list[dict[str, Cell]] = [
@@ -36,6 +39,16 @@ def pooled_tables(results: Results, pooled: dict[Outcome, PooledValue]) -> list[
         summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
     ]
     return [table.noted(f"Source: {source_name(results.source)}.") for table in tables]
+
+
+def pooled_by_specification(pooled: Mapping[str, Pooled]) -> list[Table]:
+    values = {
+        f"{outcome.label}, {name}": changes[outcome]
+        for outcome in PAPER_OUTCOMES.values()
+        for name, changes in pooled.items()
+        if outcome in changes
+    }
+    return [pooled_table(values, "T′ − T pooled over leagues, with 95% intervals.")] if values else []
 
 
 def specifications_chart(results: Results) -> Chart | None:

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from soccer_ha.estimation.answers import PooledValue
 from soccer_ha.inference.posterior import Posterior
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.models.pooling import pool
-from soccer_ha.models.specification import REVISED
+from soccer_ha.models.specification import REVISED, STATED
 from soccer_ha.models.summaries import Summary, summarise
+from soccer_ha.report.across_specs import Pooled
 from soccer_ha.report.estimate_tables import Cell, summary_table
-from soccer_ha.report.results import Results
-from soccer_ha.report.sentences import CLEAR, PROBABLE, describe_change, pooled_sentence
+from soccer_ha.report.results import Results, SpecResults
+from soccer_ha.report.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
 from soccer_ha.report.table import Table
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
 from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
@@ -62,22 +62,22 @@ def how_to_read(results: Results) -> Iterator[str]:
     )
 
 
-def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterator[str]:
+def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterator[str]:
+    spec = results.quoted.spec
+    pooled, stated = by_specification[spec.name], by_specification.get(STATED.name, {})
     for outcome in PAPER_OUTCOMES.values():
         fits = results.quoted.fits(outcome)
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
-        matches = results.quoted.matches[outcome]
-        before, after = (
-            _edge([whole_count_effect(fit.posterior, matches[league], period) for league, fit in fits.items()])
-            for period in (PRE, POST)
-        )
-        yield (
-            f"In a typical league, playing at home changed a side's {outcome.label} by {before} before the restart, "
-            f"and by {after} after it."
-        )
-        yield pooled_sentence(pooled[outcome], outcome)
+        # The released card model gives both sides the host's effect, so it has no average side.
+        if outcome == GOALS or not spec.released_code:
+            yield _typical_league(results.quoted, outcome)
+        sentence = pooled_sentence(pooled[outcome], outcome)
+        if spec == REVISED and outcome in stated and stated[outcome].shrunken.keys() == pooled[outcome].shrunken.keys():
+            fall = in_favour(stated[outcome].mean, outcome, "on the log scale", sign=-1)
+            sentence += f" The paper's own equations put the fall at {fall}."
+        yield sentence
         fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
         rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
         spread = pooled[outcome].spread
@@ -93,6 +93,18 @@ def findings(results: Results, pooled: Mapping[Outcome, PooledValue]) -> Iterato
             f"on average. Linear regression misses by {mean[REGRESSION]:.2f} as the paper coded it, and by "
             f"{mean[SUM_TO_ZERO]:.2f} with sum-to-zero coding."
         )
+
+
+def _typical_league(spec: SpecResults, outcome: Outcome) -> str:
+    fits, matches = spec.fits(outcome), spec.matches[outcome]
+    before, after = (
+        _edge([whole_count_effect(fit.posterior, matches[league], period) for league, fit in fits.items()])
+        for period in (PRE, POST)
+    )
+    return (
+        f"In a typical league, playing at home changed a side's {outcome.label} by {before} before the restart, "
+        f"and by {after} after it."
+    )
 
 
 def whole_count_effect(posterior: Posterior, matches: pd.DataFrame, period: str) -> Summary:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.models.specification import PUBLISHED
 from soccer_ha.report import paper_findings as words
-from soccer_ha.report.across_specs import pooled_changes, pooled_tables, specifications_chart
+from soccer_ha.report.across_specs import pooled_by_specification, pooled_changes, pooled_tables, specifications_chart
 from soccer_ha.report.exhibits import source_name, spec_charts, spec_tables
 from soccer_ha.report.figures.style import Chart
 from soccer_ha.report.fit_records import diagnostics_table, provenance_lines
@@ -27,8 +27,8 @@ def build_report(results: Results) -> Report:
     folders: dict[str, list[Table | Chart]] = {
         name: [*tables[name], *spec_charts(results, spec)] for name, spec in results.specs.items()
     }
-    pooled = pooled_changes(results)
-    folders[results.quoted.spec.name] += pooled_tables(results, pooled)
+    pooled = {name: pooled_changes(spec) for name, spec in results.specs.items()}
+    folders[results.quoted.spec.name] += pooled_tables(results, pooled[results.quoted.spec.name])
     exhibits: list[Block] = [
         Folded(f"{name.capitalize()}: {spec.spec.role}", _in_reading_order(folders[name]), open=spec is results.quoted)
         for name, spec in reversed(list(results.specs.items()))
@@ -40,15 +40,14 @@ def build_report(results: Results) -> Report:
         folders[PUBLISHED.name] += reproduced.files
     side_by_side = specifications_chart(results)
     folders[""] = [side_by_side] if side_by_side else []
+    compared: list[Block] = [Bullets(words.WHY_THEY_DIFFER), *pooled_by_specification(pooled), *folders[""]]
     gaps, diagnostics = [*results.missing, *results.cautions], diagnostics_table(results)
     findings = list(words.findings(results, pooled))
     sections = [
         Section("Findings", [Bullets(findings), *words.how_to_read(results)]),
         Section("Missing or unchecked", [Bullets(gaps)] if gaps else []),
         Section("Did the paper reproduce?", reproduced.summary),
-        Section(
-            "Three specifications", [Bullets(words.WHY_THEY_DIFFER), *folders[""]] if len(results.specs) > 1 else []
-        ),
+        Section("Three specifications", compared if len(results.specs) > 1 else []),
         Section("Tables and figures", exhibits),
         Section("Leagues", _leagues(results)),
         Section("Companion studies", [_study(study) for study in results.studies]),
