@@ -1,4 +1,4 @@
-"""What the paper's report says, from the demo's stored fits. Nothing is drawn."""
+"""What the report says, mostly from the demo's stored fits."""
 
 import shutil
 from dataclasses import replace
@@ -8,6 +8,7 @@ import pytest
 
 from soccer_ha import api
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.report.figures.style import Chart, chart_files
 from soccer_ha.report.league_tables import ESTIMATES, advantage_table
 from soccer_ha.report.paper_findings import whole_count_effect
 from soccer_ha.report.paper_report import build_report
@@ -58,3 +59,8 @@ def test_the_headline_gives_the_stated_change_too(results):
     page = sections(results)
     table = page["Three specifications"][1].data.set_index("quantity")
     assert f"put the fall at {-table.at['goals, stated', 'mean_mean']:.2f} " in page["Findings"][0].items[1]
+
+
+def test_letters_that_the_font_lacks_get_one_plain_warning(capsys):
+    chart_files(Chart("teams", "FC 東京", "", lambda figure: None, height=1, vector_format="svg"))
+    assert capsys.readouterr().err.count("show as boxes") == 1

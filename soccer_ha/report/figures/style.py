@@ -1,6 +1,8 @@
 """Colours, type and rendering, shared by every figure."""
 
 import io
+import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,11 +11,14 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from soccer_ha.progress import warn
+
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
 INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
 WIDTH = 7.5
+MISSING_GLYPH = r"Glyph \d+ .* missing from"
 UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 STYLE: Any = {
@@ -56,6 +61,16 @@ class Chart:
 
 
 def chart_files(chart: Chart) -> dict[str, bytes]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", MISSING_GLYPH)
+        files = _rendered(chart)
+    boxes = f"Some letters in the figure {chart.name} are not in its font, and show as boxes. The tables have them."
+    for message in {boxes if re.match(MISSING_GLYPH, str(item.message)) else str(item.message) for item in caught}:
+        warn(message)
+    return files
+
+
+def _rendered(chart: Chart) -> dict[str, bytes]:
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(chart.width, chart.height), layout="constrained")
         chart.draw(figure)
