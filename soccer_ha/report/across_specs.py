@@ -6,11 +6,12 @@ from functools import partial
 from soccer_ha.estimation.answers import PooledValue, pooled_value
 from soccer_ha.matches.cleaning import POST, PRE
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
-from soccer_ha.report.estimate_tables import Cell, pooled_table, summary_table
+from soccer_ha.report.estimate_tables import pooled_table
 from soccer_ha.report.exhibits import source_name
 from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.report.figures.style import Chart
 from soccer_ha.report.results import Results, SpecResults
+from soccer_ha.report.summary_table import Cell, summary_table
 from soccer_ha.report.table import Table
 
 Pooled = dict[Outcome, PooledValue]

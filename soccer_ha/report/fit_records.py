@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from soccer_ha.report.estimate_tables import Cell, summary_table
 from soccer_ha.report.exhibits import source_name
 from soccer_ha.report.results import Results
+from soccer_ha.report.summary_table import Cell, summary_table
 from soccer_ha.report.table import Table
 from soccer_ha.sources.archive import BASE
 from soccer_ha.workspace import ARCHIVE

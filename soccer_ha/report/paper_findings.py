@@ -13,9 +13,9 @@ from soccer_ha.models.pooling import pool
 from soccer_ha.models.specification import REVISED, STATED
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.report.across_specs import Pooled
-from soccer_ha.report.estimate_tables import Cell, summary_table
 from soccer_ha.report.results import Results, SpecResults
 from soccer_ha.report.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
+from soccer_ha.report.summary_table import Cell, summary_table
 from soccer_ha.report.table import Table
 from soccer_ha.simulation.leagues import DEMO_LEAGUES
 from soccer_ha.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
