@@ -62,5 +62,5 @@ def test_the_headline_gives_the_stated_change_too(results):
 
 
 def test_letters_that_the_font_lacks_get_one_plain_warning(capsys):
-    chart_files(Chart("teams", "FC 東京", "", lambda figure: None, height=1, vector_format="svg"))
+    chart_files(Chart("teams", "FC \U00013000", "", lambda figure: None, height=1, vector_format="svg"))
     assert capsys.readouterr().err.count("show as boxes") == 1

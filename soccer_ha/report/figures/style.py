@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -18,10 +19,13 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
 INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
 WIDTH = 7.5
+WIDER_FONTS = {"Arial Unicode MS", "Noto Sans CJK JP", "Noto Sans Thai", "WenQuanYi Zen Hei"}
+"""For names in other scripts, where installed."""
 MISSING_GLYPH = r"Glyph \d+ .* missing from"
 UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 STYLE: Any = {
+    "font.family": ["DejaVu Sans", *sorted(WIDER_FONTS.intersection(font_manager.get_font_names()))],
     "font.size": 9.5,
     "text.color": INK,
     "text.parse_math": False,
@@ -64,7 +68,7 @@ def chart_files(chart: Chart) -> dict[str, bytes]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", MISSING_GLYPH)
         files = _rendered(chart)
-    boxes = f"Some letters in the figure {chart.name} are not in its font, and show as boxes. The tables have them."
+    boxes = f"Some letters in the figure {chart.name} show as boxes, for lack of a font such as Noto Sans CJK."
     for message in {boxes if re.match(MISSING_GLYPH, str(item.message)) else str(item.message) for item in caught}:
         warn(message)
     return files
