@@ -14,11 +14,13 @@ from soccer_ha.estimation.preparing import Plan, Prepared, prepare
 from soccer_ha.estimation.question import Question
 from soccer_ha.estimation.ranking import rank, rivals
 from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.inference.programs import program_source
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import FitTask, run_fit_task, run_stan_tasks
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.models.choices import effect_unit
 from soccer_ha.models.model import Model
+from soccer_ha.models.stan_data import program_name
 from soccer_ha.progress import progress
 from soccer_ha.report.estimate_report import estimate_report
 from soccer_ha.sources.combining import Imported
@@ -116,11 +118,16 @@ def _tasks(league: Prepared, plan: Plan, sampling: Sampling, quick: bool, compar
             model,
             sampling,
             identity=f"{league.name} {plan.outcome.name} {model.likelihood}",
-            provenance=Provenance(inputs | {"model": digest(asdict(model))}, settings, details),
+            provenance=Provenance(inputs | _model_digests(model, quick), settings, details),
             quick=quick,
         )
         for model in models
     }
+
+
+def _model_digests(model: Model, quick: bool) -> dict[str, str]:
+    program = {} if quick else {"program": digest(program_source(program_name(model)))}
+    return {"model": digest(asdict(model)), **program}
 
 
 def _file_stems(leagues: Sequence[Prepared]) -> list[str]:

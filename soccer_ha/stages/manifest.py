@@ -29,7 +29,7 @@ def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:
 def code_digest() -> str:
     """A report is made again after an upgrade."""
     package = Path(__file__).parent.parent
-    return digest(file_digests([*package.rglob("*.py"), *package.rglob("*.html")], package))
+    return digest(file_digests((path for path in package.rglob("*") if path.suffix != ".pyc"), package))
 
 
 def study_manifests(workspace: Workspace) -> list[Path]:
