@@ -58,11 +58,12 @@ class Workspace:
     def fit(self, spec: str, league: str, stem: str) -> Path:
         return self.outputs / "fits" / spec / league / f"{stem}.nc"
 
-    def command(self, stage: str) -> str:
-        """The command that runs `stage` for this source, quoted for a message."""
+    def command(self, *stages: str) -> str:
+        """The commands that run `stages` for this source, quoted for a message."""
         if self.source == DEMO:
             return "`soccerha demo`"
-        return f"`soccerha {stage}`" if self.source == ARCHIVE else f"`soccerha {stage} --source {self.source}`"
+        option = "" if self.source == ARCHIVE else f" --source {self.source}"
+        return " and ".join(f"`soccerha {stage}{option}`" for stage in stages)
 
     def _for_source(self, folder: Path) -> Path:
         return folder if self.source == ARCHIVE else folder / self.source

@@ -15,6 +15,7 @@ from conftest import COMMAND
         (["clean"], "Run `soccerha scrape` first"),
         (["fit"], "Run `soccerha scrape` and `soccerha clean` first"),
         (["report"], "Run `soccerha scrape` and `soccerha clean` first"),
+        (["report", "--source", "demo"], "Run `soccerha demo` first"),
         (["fit", "--league", "bundesliga"], "Did you mean german-bundesliga"),
         (["run", "--league", "bundesliga"], "Did you mean german-bundesliga"),
         (["fit", "--outcome", "tries"], "Choose from: goals, yellow-cards"),

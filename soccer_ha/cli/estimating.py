@@ -115,7 +115,7 @@ def predict(
     as_json: AsJson = False,
     seed: Seed = DEFAULT_SEED,
 ) -> None:
-    """What home advantage is worth in a fixture, or in a season's table."""
+    """What home advantage is worth in a fixture or a season."""
     from soccer_ha.cli.prediction_output import print_prediction
     from soccer_ha.stages.predict import predict
 
@@ -146,7 +146,7 @@ def power(
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """The chance that your schedule would detect a change, and placebo splits."""
+    """The chance that your schedule would detect a change."""
     from soccer_ha.cli.prediction_output import print_power
     from soccer_ha.stages.power import power
 

@@ -48,7 +48,7 @@ def scrape(
 
 @commands.command()
 def clean(leagues: Leagues = None, source: Source = ARCHIVE) -> None:
-    """Split each league at its restart, and say which rows are set aside."""
+    """Split leagues at their restarts, and list rows set aside."""
     from soccer_ha.cli import paper_output
     from soccer_ha.stages.clean import clean
 
@@ -122,7 +122,7 @@ def run(
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Scrape, clean, fit, simulate and report, redoing only what is stale."""
+    """Scrape, clean, fit, simulate and report, where stale."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.stages.run import run

@@ -6,7 +6,6 @@ from itertools import islice
 
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
-from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.report.table import with_interval
 from soccer_ha.stages.power import PowerResults
 from soccer_ha.text import counted, interval, signed
@@ -16,7 +15,10 @@ LIKELIEST_SCORES = 5
 
 def print_prediction(prediction: FixturePrediction | SeasonPrediction, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(asdict(prediction), indent=1, default=lambda table: table.to_dict("records")))
+        record = asdict(prediction)
+        if isinstance(prediction, FixturePrediction):
+            record["outcome"] = prediction.outcome.name
+        print(json.dumps(record, indent=1, default=lambda table: table.to_dict("records")))
     elif isinstance(prediction, FixturePrediction):
         _print_fixture(prediction)
     else:
@@ -24,7 +26,7 @@ def print_prediction(prediction: FixturePrediction | SeasonPrediction, as_json: 
 
 
 def _print_fixture(fixture: FixturePrediction) -> None:
-    label = Outcome(fixture.outcome, more_is_better=True).label
+    label = fixture.outcome.label
     print_wrapped(f"{fixture.home} v {fixture.away}, with their strengths of {fixture.season} and 95% intervals.\n")
     if fixture.forecasts[0].home_mean:
         means = [
@@ -36,7 +38,7 @@ def _print_fixture(fixture: FixturePrediction) -> None:
             ("Expected " + label, "Margin"), [(f.scenario, with_interval(f.margin, 1)) for f in fixture.forecasts]
         )
     print()
-    decisive = fixture.outcome in ("goals", "points", "xg")
+    decisive = fixture.outcome.decides_results
     results = ("Home win", "Draw", "Away win") if decisive else ("Home has more", "Level", "Away has more")
     shown = (0, 1, 2) if fixture.forecasts[0].home_mean else (0, 2)  # a continuous margin is never level
     chances = [
@@ -90,7 +92,7 @@ def print_power(results: PowerResults, as_json: bool) -> None:
             (
                 league.league,
                 f"{league.matches_before:,} + {league.matches_after:,}",
-                f"{league.power:.0%} ± {200 * league.power_se:.0f}",
+                f"{league.power:.0%} ± {196 * league.power_se:.0f}",
                 f"±{league.detectable_change:.2f}",
                 f"{league.placebos_as_large} of {len(league.placebos)}",
                 f"{signed(league.observed_change, 2)} ± {1.96 * league.observed_sd:.2f}",

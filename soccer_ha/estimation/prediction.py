@@ -49,7 +49,7 @@ class Forecast:
 @dataclass(frozen=True)
 class FixturePrediction:
     league: str
-    outcome: str
+    outcome: Outcome
     season: str
     home: str
     away: str
@@ -82,7 +82,7 @@ def predict_fixture(fit: StoredFit, home: str, away: str, season: str | None = N
     teams = _teams(fit, found)
     scenarios = _scenarios(fit, np.array([teams[home]]), np.array([teams[away]]), np.ones(1))
     forecasts = [_forecast(fit, name, design) for name, design in scenarios.items()]
-    return FixturePrediction(fit.league, fit.outcome.name, found, home, away, forecasts)
+    return FixturePrediction(fit.league, fit.outcome, found, home, away, forecasts)
 
 
 def _forecast(fit: StoredFit, scenario: str, design: Design) -> Forecast:

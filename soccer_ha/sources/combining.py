@@ -21,6 +21,8 @@ from soccer_ha.sources.merging import (
 from soccer_ha.sources.naming import fill_seasons, mapped, standard_seasons, with_league_names, with_team_names
 from soccer_ha.sources.reading import PLACE, Reading, SetAside
 
+RENAME_ADVICE = " If so, add --rename"
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -82,7 +84,7 @@ def combine(
         for _, copy in copies[copies["conflict"]].iterrows()
     ]
     warnings += [
-        f'{rare!r} may be a misspelling of {usual!r}. If so, add --rename "{rare}={usual}".'
+        f'{rare!r} may be a misspelling of {usual!r}.{RENAME_ADVICE} "{rare}={usual}".'
         for rare, usual in likely_misspellings(unique)
     ]
     if not {"goals", "points"} & known_outcomes(unique).keys():

@@ -101,6 +101,5 @@ def load_clean_data(workspace: Workspace) -> CleanData:
 
 def no_clean_data(workspace: Workspace, what: str = "matches") -> SoccerhaError:
     return SoccerhaError(
-        f"There are no cleaned {what} in {workspace.clean}. "
-        f"Run {workspace.command('scrape')} and {workspace.command('clean')} first."
+        f"There are no cleaned {what} in {workspace.clean}. Run {workspace.command('scrape', 'clean')} first."
     )

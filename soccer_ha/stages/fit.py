@@ -132,7 +132,7 @@ class _Job:
             if lacking := self.data.lacking(key):
                 self.failures[key] = (
                     f"its prior needs all {len(self.data.leagues)} leagues, and {len(lacking)} are not cleaned. "
-                    f"Run {self.workspace.command('scrape')} and {self.workspace.command('clean')} without --league."
+                    f"Run {self.workspace.command('scrape', 'clean')} without --league."
                 )
         keys = [key for key in keys if key not in self.failures]
         preliminary = [other for key in keys for other in key.preliminary(self.data.leagues)]

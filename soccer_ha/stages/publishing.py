@@ -21,7 +21,7 @@ def check_replaceable(folder: Path) -> None:
         raise SoccerhaError(f"--out must name a folder, and {folder} is a file.")
     earlier = read_manifest(folder)
     foreign = not earlier and any(path.suffix != ".nc" and not path.name.startswith(".") for path in folder.glob("*"))
-    if foreign or (earlier and "missing" in earlier.details):
+    if foreign or (earlier and "missing" in earlier.details):  # only the paper's report lists missing fits
         raise SoccerhaError(
             f"{folder} holds other files, which might be overwritten. Give --out a new or empty folder."
         )

@@ -12,7 +12,7 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.seasons import wanted_seasons
 from soccer_ha.progress import progress, warn
 from soccer_ha.sources import football_data
-from soccer_ha.sources.combining import combine
+from soccer_ha.sources.combining import RENAME_ADVICE, combine
 from soccer_ha.sources.fbref.joining import page_readings
 from soccer_ha.sources.fbref.pages import read_page
 from soccer_ha.sources.fbref.scraper import FBREF, LeaguePages, fetch_reports, fetch_schedules
@@ -118,7 +118,7 @@ def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading
             *imported.warnings,
             *(f"Set aside {item.where}: {item.reason}." for item in imported.set_aside),
         ):
-            warn(warning.partition(" If so, add --rename")[0])
+            warn(warning.partition(RENAME_ADVICE)[0])  # `scrape` has no such option
         table = imported.matches
         write_table(path, table, provenance)
     return {league: table}

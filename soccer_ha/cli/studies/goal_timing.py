@@ -32,7 +32,7 @@ def goal_timing(
     date_format: DateFormat = None,
     encoding: Encoding = None,
 ) -> None:
-    """How the first goal changes the wait for the second (Nevo & Ritov)."""
+    """How the first goal changes the wait for the second."""
     from soccer_ha.cli.printing import print_table, print_wrapped
     from soccer_ha.progress import say, warn
     from soccer_ha.studies.goal_timing import goal_timing_study
