@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SOCCERHA := $(BIN)/soccerha
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
 NBA_FOULS ?= $(wildcard ../shared/samples/nba_team_fouls.csv)
 
@@ -25,11 +26,11 @@ sensitivity: all
 	$(SOCCERHA) report
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(PYTEST)
 
 # Compare the outputs of `make all` with the paper and with independent fits.
 check: $(VENV)/.installed-dev all
-	$(BIN)/pytest -m reproduction
+	$(PYTEST) -m reproduction
 
 docs: all
 	mkdir -p docs/results

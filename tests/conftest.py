@@ -8,6 +8,7 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from soccer_ha import api
@@ -53,9 +54,12 @@ def soccerha(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def finished_demo(tmp_path_factory):
-    root = tmp_path_factory.mktemp("demo")
-    return root, api.demo(root)
+def finished_demo(tmp_path_factory, worker_id):
+    """Made by the first test process that needs it; the others find it up to date."""
+    base = tmp_path_factory.getbasetemp()
+    root = (base if worker_id == "master" else base.parent) / "demo"
+    with FileLock(root.with_suffix(".lock")):
+        return root, api.demo(root)
 
 
 @pytest.fixture
