@@ -18,6 +18,7 @@ from soccer_ha.models.design import Floats
 
 Draws = dict[str, Floats]
 """By variable, with the axes chain, draw and element."""
+READ_BLOCK_BYTES = 16 << 20
 
 
 class _Program(cmdstanpy.CmdStanModel):
@@ -74,17 +75,24 @@ def _program(path: Path) -> _Program:
 
 def _read_draws(chains: list[Path], columns: tuple[str, ...]) -> Draws:
     """Leave out the sampler's own coordinates, which are half of the columns."""
-    kept = [column for column in columns if not column.partition("[")[0].endswith("_raw")]
-    variables = np.array([column.partition("[")[0] for column in kept])
-    options = {
-        "read_options": pyarrow.csv.ReadOptions(column_names=columns, skip_rows=1, use_threads=False),
-        "convert_options": pyarrow.csv.ConvertOptions(
-            include_columns=kept, column_types=dict.fromkeys(kept, "float64"), null_values=[]
+    variables: dict[str, list[str]] = {}
+    for column in columns:
+        if not (name := column.partition("[")[0]).endswith("_raw"):
+            variables.setdefault(name, []).append(column)
+    kept = [column for group in variables.values() for column in group]
+    options = (
+        pyarrow.csv.ReadOptions(column_names=columns, skip_rows=1, use_threads=False, block_size=READ_BLOCK_BYTES),
+        pyarrow.csv.ParseOptions(quote_char=False),
+        pyarrow.csv.ConvertOptions(
+            include_columns=kept, column_types=dict.fromkeys(kept, pyarrow.float64()), null_values=[]
         ),
-    }
+    )
     tables = []
     for path in chains:
-        rows = b"\n".join(line for line in path.read_bytes().splitlines() if not line.startswith(b"#"))
-        tables.append(np.asarray(pyarrow.csv.read_csv(pyarrow.BufferReader(rows + b"\n"), **options)))
-    values = np.stack(tables)
-    return {str(name): values[:, :, variables == name] for name in dict.fromkeys(variables)}
+        rows = b"\n".join(line for line in path.read_bytes().split(b"\n") if not line.startswith(b"#"))
+        tables.append(pyarrow.csv.read_csv(pyarrow.BufferReader(rows), *options))
+    table = pyarrow.concat_tables(tables)
+    return {
+        name: np.column_stack([table[column].to_numpy() for column in group]).reshape(len(chains), -1, len(group))
+        for name, group in variables.items()
+    }
