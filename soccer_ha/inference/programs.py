@@ -19,9 +19,10 @@ STAN_DIR = Path(__file__).parent.parent / "stan"
 # With --allow-undefined, CmdStan includes a `user_header.hpp` that lies beside the program.
 USER_HEADER = (STAN_DIR / "fast_output.hpp").read_text("utf-8")
 # The data blocks bound every index. As a make variable, STAN_NO_RANGE_CHECKS would rebuild CmdStan's main too.
-CXX_FLAGS = "-DSTAN_NO_RANGE_CHECKS -fno-stack-protector -fno-math-errno -fvisibility=hidden"
+# These go in the preprocessor's flags, to come after conda's -O2.
+CXX_FLAGS = "-O3 -DSTAN_NO_RANGE_CHECKS -fno-stack-protector -fno-math-errno -fvisibility=hidden"
 # Precompiled headers would be built once per parallel compile, and cost more than they save.
-MAKE_FLAGS = ("STANCFLAGS=--O1 --allow-undefined", "PRECOMPILED_HEADERS=false", f"CXXFLAGS_OPTIM={CXX_FLAGS}")
+MAKE_FLAGS = ("STANCFLAGS=--O1 --allow-undefined", "PRECOMPILED_HEADERS=false", f"CPPFLAGS_OPTIM={CXX_FLAGS}")
 
 
 def program_names() -> list[str]:

@@ -70,13 +70,14 @@ transformed parameters {
     home_advantage = segment(coefficients, n_seasons + 1, n_periods);
     period_level = coefficients[n_seasons + n_periods + 1 : n_seasons + n_periods + n_levels];
     log_covariance = tail(coefficients, has_covariance);
-    // The data fix mu + mean(attack) + mean(defence), so that sum is what is sampled.
-    intercept = head(coefficients, n_seasons) - season_means(attack, season_start);
+    vector[n_teams] effects = attack;
     if (has_defence) {
       defence = team_effects_jacobian(defence_raw, sigma[2], team_guess[2], 1, team_information, team_season,
                                       season_start);
-      intercept -= season_means(defence, season_start);
+      effects += defence;
     }
+    // The data fix mu + mean(attack) + mean(defence), so that sum is what is sampled.
+    intercept = head(coefficients, n_seasons) - season_means(effects, season_start);
   }
 }
 model {
