@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from soccer_ha.inference.programs import executable
+from soccer_ha.inference.programs import MAKE_FLAGS, executable
 from soccer_ha.models.design import Design, home_advantage_prior
 from soccer_ha.models.model import Model
 from soccer_ha.models.stan_data.common import StanData
 
 
-def baseline_program(name: str) -> Path:
-    """Compiled as our own programs are."""
-    return executable(name, (Path(__file__).parent / "stan" / f"{name}.stan").read_text("utf-8"))
+def baseline_program(name: str, tuned: bool = True) -> Path:
+    """Compiled as our own programs are, or else with CmdStan's defaults."""
+    source = (Path(__file__).parent / "stan" / f"{name}.stan").read_text("utf-8")
+    return executable(name, source, MAKE_FLAGS if tuned else ("PRECOMPILED_HEADERS=false",))
 
 
 def _fixtures(design: Design) -> StanData:

@@ -22,7 +22,8 @@ from soccer_ha.simulation.study import Batch, run_batch
 from soccer_ha.stages.predict import load_fit
 from soccer_ha.workspace import Workspace
 
-OUR_REPEATS, OUR_SEASONS = 5, 50
+OUR_REPEATS, OUR_SEASONS = 20, 200
+"""Enough to take about as long as a rival's run, because a shared machine's speed drifts."""
 CARD_SHARE = 0.2
 """Of one chain's iterations that the baseline's card model runs."""
 
@@ -55,11 +56,11 @@ def ours(design: Design, model: Model, repeats: int = OUR_REPEATS) -> Timed:
     return timed(*map(run, range(repeats)))
 
 
-def literal(design: Design, model: Model, share: float) -> tuple[Timed, float]:
+def literal(design: Design, model: Model, share: float, tuned: bool = True) -> tuple[Timed, float]:
     """One of the paper's chains, cut to `share` of its iterations; and the CPU seconds of the whole fit."""
     (paper,) = Sampling(paper_settings=True).runs(model)
     run = replace(paper, chains=1, warmup=int(paper.warmup * share), draws=int(paper.draws * share))
-    program, data = baseline_program("baseline"), baseline_data(design, model)
+    program, data = baseline_program("baseline", tuned), baseline_data(design, model)
     result = timed(lambda: sample_executable(program, data, run, seed=1)["home_advantage"])
     return result, result.cpu * paper.chains / share
 
@@ -88,13 +89,15 @@ def compare_samplers(workspace: Workspace) -> float:
     goals, cards = stored("published", GOALS.name), stored("published", YELLOW_CARDS.name)
     literal_goals, goals_cpu = literal(*goals, share=1)
     literal_cards, cards_cpu = literal(*cards, share=CARD_SHARE)
+    _, preliminary_cpu = literal(*stored("published", f"{YELLOW_CARDS.name}.no-covariance"), share=1)
     results = {
         ("goals", "soccerha"): ours(*goals),
         ("goals", "baseline"): literal_goals,
+        ("goals", "baseline, default flags"): literal(*goals, share=1, tuned=False)[0],
         ("goals", "NumPyro"): timed(lambda: sample_home_advantage(goals[0], chains=3, warmup=2000, draws=5000)),
-        ("released cards", "soccerha"): ours(*cards),
+        ("released cards", "soccerha"): ours(*cards, repeats=10),
         ("released cards", "baseline"): literal_cards,
-        ("bivariate cards", "soccerha"): ours(*stored("stated", YELLOW_CARDS.name), repeats=2),
+        ("bivariate cards", "soccerha"): ours(*stored("stated", YELLOW_CARDS.name), repeats=5),
     }
     rows = [
         (
@@ -112,5 +115,4 @@ def compare_samplers(workspace: Workspace) -> float:
     our_season, literal_season = season_costs()
     print(f"\nOne simulated season: {our_season:.3f} CPU s, against the baseline's {literal_season:.1f}.")
     matches = sum(len(stored("published", GOALS.name, league.slug)[0].home) for league in paper_leagues())
-    # The preliminary card fits are left out, which favours the baseline.
-    return (goals_cpu + cards_cpu) * matches / len(goals[0].home) + 100 * len(CELLS) * literal_season
+    return (goals_cpu + preliminary_cpu + cards_cpu) * matches / len(goals[0].home) + 100 * len(CELLS) * literal_season

@@ -1,5 +1,5 @@
 // The paper's models written match by match, with no reduction and no change of variables:
-// goals with lambda3 = 0 (has_defence), or the released yellow-card model (otherwise).
+// goals with lambda3 = 0 (has_defence), or the released yellow-card models (otherwise).
 data {
   int<lower=0, upper=1> has_defence;
   int<lower=0, upper=1> has_covariance;

@@ -47,25 +47,25 @@ def compile_programs(names: Iterable[str]) -> None:
 
 
 @cache
-def executable(name: str, source: str) -> Path:
+def executable(name: str, source: str, flags: tuple[str, ...] = MAKE_FLAGS) -> Path:
     tools = toolchain()
     folder = build_dir() / "programs"
-    target = folder / f"{name}-{digest([source, USER_HEADER, MAKE_FLAGS, str(tools.cmdstan), tools.version])[:16]}"
+    target = folder / f"{name}-{digest([source, USER_HEADER, flags, str(tools.cmdstan), tools.version])[:16]}"
     if not target.exists():
         folder.mkdir(exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                _compile(name, source, target)
+                _compile(name, source, flags, target)
     return target
 
 
-def _compile(name: str, source: str, target: Path) -> None:
+def _compile(name: str, source: str, flags: tuple[str, ...], target: Path) -> None:
     say(f"Compiling the Stan program {name}. This happens once.")
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         built = Path(scratch) / name
         built.with_suffix(".stan").write_text(source, "utf-8")
         built.with_name("user_header.hpp").write_text(USER_HEADER, "utf-8")
-        result = toolchain().make(*MAKE_FLAGS, str(built))
+        result = toolchain().make(*flags, str(built))
         if result.returncode != 0:
             log = target.with_suffix(".log")
             log.write_text(result.stdout + result.stderr, "utf-8")
