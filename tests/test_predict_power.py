@@ -1,4 +1,6 @@
 import json
+import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +8,9 @@ from made_up import SPLIT, results
 from scipy import stats
 
 from soccer_ha import api
+from soccer_ha.estimation.prediction import predict_fixture
 from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.stages.predict import load_fit
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +90,14 @@ def test_power_follows_the_normal_theory(soccerha, tmp_path):
     assert league["power"] == pytest.approx(stats.norm.cdf(0.25 / sd - 1.96), abs=0.08)
     assert league["detectable_change"] == pytest.approx(2.8 * sd, rel=0.1)
     assert len(league["placebos"]) == 20 and max(placebo["date"] for placebo in league["placebos"]) < SPLIT
+
+
+@pytest.mark.parametrize("factor", [100, 10_000])
+def test_high_counts_take_little_memory(running, factor):
+    fit = load_fit(running[1].posteriors["Toy"], 2000)
+    fit = replace(fit, parameters=fit.parameters | {"intercept": fit.parameters["intercept"] + np.log(factor)})
+    tracemalloc.start()
+    forecast = predict_fixture(fit, "Club 1", "Club 2").forecasts[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6 and forecast.home_mean.mean > factor / 2

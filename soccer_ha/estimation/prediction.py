@@ -93,8 +93,9 @@ def _forecast(fit: StoredFit, scenario: str, design: Design) -> Forecast:
         return Forecast(scenario, summarise(first - second), None, None, results[0], results[1], results[2], {})
     shared = np.exp(fit.parameters["log_covariance"][:, 0]) if fit.model.has_covariance else 0
     home, away = np.exp(first) + shared, np.exp(second) + shared
-    mass = pd.DataFrame(score_probabilities(fit.model, first, second, extra).mean(axis=0)).stack()
-    scores = {f"{x}-{y}": float(value) for (x, y), value in mass.sort_values(ascending=False).items() if value > 0.001}
+    mass = score_probabilities(fit.model, first, second, extra)
+    likely = sorted(np.argwhere(mass > 0.001), key=lambda score: -mass[tuple(score)])
+    scores = {f"{x}-{y}": float(mass[x, y]) for x, y in likely}
     means = summarise(home - away), summarise(home), summarise(away)
     return Forecast(scenario, *means, results[0], results[1], results[2], scores)
 

@@ -1,5 +1,6 @@
 """What home advantage is worth in counts, results and points."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from soccer_ha.models.terms import Parameters, family_parameter, predictors
 
 WIN, DRAW = 3, 1
 MATCHES_FOR_LEVEL = 400
-MAX_GRID_CELLS = 20_000_000
+MAX_GRID_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,21 @@ def result_family(model: Model) -> Family:
 
 
 def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
-    """From one pair of predictors per draw, with the axes draw, home count and away count."""
-    family = result_family(model)
+    """The mean over one pair of predictors per draw, with the axes home count and away count.
+
+    High counts use fewer draws, to bound memory. Where even one draw is too much, the result is empty.
+    """
     highest = np.exp(np.quantile([first, second], 0.99))
     if extra is not None and model.has_covariance:
         highest += np.exp(extra).max()
-    counts = np.arange(
-        min(10 + 2 * highest + 5 * np.sqrt(highest), np.sqrt(MAX_GRID_CELLS / len(first)) + highest) // 1
-    )
-    rest = (first[:, None, None], second[:, None, None], None if extra is None else extra[:, :, None])
-    mass: Floats = np.exp(family.log_density(counts[:, None], counts, *rest))
+    size = int(10 + 2 * highest + 5 * np.sqrt(highest))
+    if size**2 > MAX_GRID_CELLS:
+        return np.zeros((0, 0))
+    counts, kept = np.arange(float(size)), slice(None, None, math.ceil(len(first) * size**2 / MAX_GRID_CELLS))
+    rest = (first[kept, None, None], second[kept, None, None], None if extra is None else extra[kept, :, None])
+    mass = np.exp(result_family(model).log_density(counts[:, None], counts, *rest))
     mass /= np.maximum(mass.sum(axis=(1, 2), keepdims=True), 1e-300)
-    return mass
+    return np.asarray(mass.mean(axis=0))
 
 
 def result_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
