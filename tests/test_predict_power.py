@@ -8,8 +8,9 @@ from made_up import SPLIT, results
 from scipy import stats
 
 from soccer_ha import api
-from soccer_ha.estimation.prediction import predict_fixture
+from soccer_ha.estimation.prediction import predict_fixture, predict_season
 from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
 from soccer_ha.stages.predict import load_fit
 
 
@@ -101,3 +102,9 @@ def test_high_counts_take_little_memory(running, factor):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 300e6 and forecast.home_mean.mean > factor / 2
+
+
+def test_a_table_of_points_counts_wins_whatever_the_likelihood(running):
+    fit = replace(load_fit(running[1].posteriors["Toy"], 50), outcome=KNOWN_OUTCOMES["points"])
+    season = predict_season(fit, None, whole=True, seed=1)
+    assert season.unit == "wins" and np.allclose(season.table.groupby("scenario")["mean"].sum(), 132)

@@ -17,7 +17,13 @@ from soccer_ha.models.families import FAMILIES
 from soccer_ha.models.model import Model
 from soccer_ha.models.summaries import Summary, summarise
 from soccer_ha.models.terms import Parameters, family_parameter, predictors
-from soccer_ha.models.worth import expected_points, result_family, result_probabilities, score_probabilities
+from soccer_ha.models.worth import (
+    counts_wins,
+    expected_points,
+    result_family,
+    result_probabilities,
+    score_probabilities,
+)
 
 NEUTRAL = "neutral ground"
 
@@ -120,7 +126,7 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
         for name, design in scenarios.items()
     ]
     table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
-    unit = "points" if fit.model.has_level else "wins"
+    unit = "wins" if counts_wins(fit.model, fit.outcome) else "points"
     return SeasonPrediction(fit.league, season, unit, int((~real).sum()), int(real.sum()), table)
 
 
@@ -141,11 +147,11 @@ def _standings(
     chances[:, open_matches] = FAMILIES[fit.model.likelihood].results(*rates, extra).mean(axis=1)
 
     hosts, visitors = ((side[:, None] == list(teams.values())) * 1.0 for side in (design.home, design.away))
-    at_home, away = expected_points(fit.model, results)
+    at_home, away = expected_points(fit.model, results, fit.outcome)
     total = at_home @ hosts + away @ visitors
     first = np.lexsort((rng.random(total.shape), margin @ (hosts - visitors), total))[:, -1]
     lower, upper = np.quantile(total, [0.025, 0.975], axis=0)
-    at_home, away = expected_points(fit.model, chances)
+    at_home, away = expected_points(fit.model, chances, fit.outcome)
     columns = {
         "team": list(teams),
         "mean": at_home @ hosts + away @ visitors,

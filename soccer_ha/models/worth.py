@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import GOALS, Outcome
 from soccer_ha.models.design import Design, Floats
 from soccer_ha.models.families import FAMILIES, Family
 from soccer_ha.models.model import Model
@@ -60,9 +60,14 @@ def result_probabilities(model: Model, first: Floats, second: Floats, extra: Flo
     return FAMILIES[model.likelihood].results(first, second, None if extra is None else extra[:, 0])
 
 
-def expected_points(model: Model, results: Floats) -> Floats:
-    """The home side's and the away side's, from the chances of the three results. A margin counts wins."""
-    win, draw = (WIN, DRAW) if model.has_level else (1, 0.5)
+def counts_wins(model: Model, outcome: Outcome) -> bool:
+    """High-scoring sports do not share football's points for a win and a draw."""
+    return not model.has_level or outcome.name == "points"
+
+
+def expected_points(model: Model, results: Floats, outcome: Outcome = GOALS) -> Floats:
+    """The home side's and the away side's points or wins, from the chances of the three results."""
+    win, draw = (1, 0.5) if counts_wins(model, outcome) else (WIN, DRAW)
     return np.asarray(win * results[::2] + draw * results[1])
 
 
@@ -89,8 +94,8 @@ def period_worth(
     extra = family_parameter(model, parameters)
     at_home = result_probabilities(model, level + advantage, level, extra)
     gain = at_home - result_probabilities(model, level, level, extra)
-    points = summarise(home_matches_per_season(design) * expected_points(model, gain)[0]) if model.has_level else None
-    return Worth(*counts, summarise(at_home[0]), summarise(gain[0]), points)
+    points = summarise(home_matches_per_season(design) * expected_points(model, gain)[0])
+    return Worth(*counts, summarise(at_home[0]), summarise(gain[0]), None if counts_wins(model, outcome) else points)
 
 
 def home_matches_per_season(design: Design) -> int:
