@@ -3,6 +3,7 @@ import tracemalloc
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import SPLIT, results
 from scipy import stats
@@ -108,3 +109,16 @@ def test_a_table_of_points_counts_wins_whatever_the_likelihood(running):
     fit = replace(load_fit(running[1].posteriors["Toy"], 50), outcome=KNOWN_OUTCOMES["points"])
     season = predict_season(fit, None, whole=True, seed=1)
     assert season.unit == "wins" and np.allclose(season.table.groupby("scenario")["mean"].sum(), 132)
+
+
+def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(running):
+    fit = load_fit(running[1].posteriors["Toy"], 50)
+
+    def with_guest(status):
+        guest = fit.matches.tail(1).assign(away="Guest", status=status, home_value=np.nan, used=False)
+        return predict_season(replace(fit, matches=pd.concat([fit.matches, guest])), None, whole=True, seed=1)
+
+    season = with_guest("played")
+    assert (season.teams_left_out, season.simulated_matches) == (["Guest"], 132)
+    with pytest.raises(api.SoccerhaError, match="Guest has no usable result"):
+        with_guest("unplayed")

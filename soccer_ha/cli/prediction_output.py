@@ -68,6 +68,10 @@ def _print_season(season: SeasonPrediction) -> None:
     }
     teams, scenarios = season.table["team"].unique(), season.table["scenario"].unique()
     print_table(("Team", *scenarios), [(team, *(cells[team, name] for name in scenarios)) for team in teams])
+    if season.teams_left_out:
+        print_wrapped(
+            f"\nLeft out with their matches, for lack of a usable result: {', '.join(season.teams_left_out)}."
+        )
 
 
 def print_power(results: PowerResults, as_json: bool) -> None:

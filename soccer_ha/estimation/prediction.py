@@ -9,7 +9,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.schema import UNPLAYED
+from soccer_ha.matches.schema import PLAYED, UNPLAYED
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.models.design import Design, Floats, Ints
@@ -70,6 +70,8 @@ class SeasonPrediction:
     simulated_matches: int
     counted_matches: int
     """Real results that the table includes."""
+    teams_left_out: list[str]
+    """With their matches, none of which the fit could use."""
     table: pd.DataFrame
     """`scenario, team, mean, lower, upper, at_home, p_first`"""
 
@@ -112,8 +114,11 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
         raise SoccerhaError(f"A table needs a fit of goals, xG or points, and this one is of {fit.outcome.label}.")
     season = _find_season(fit, season) if season else fit.design.seasons[-1]
     teams, rows = _teams(fit, season), fit.matches[fit.matches["season"] == season]
-    if unknown := sorted(set(rows["home"]).union(rows["away"]) - teams.keys()):
-        raise SoccerhaError(f"{unknown[0]} has no usable result in {season}, so its strength is not known.")
+    unknown = sorted(set(rows["home"]).union(rows["away"]) - teams.keys())
+    # Such as a lower league's side in a play-off for which there is no xG.
+    rows = rows[~(rows[["home", "away"]].isin(unknown).any(axis=1) & (rows["status"] == PLAYED))]
+    if needed := sorted(set(rows["home"]).union(rows["away"]) - teams.keys()):
+        raise SoccerhaError(f"{needed[0]} has no usable result in {season}, so its strength is not known.")
     pending = (rows["status"] == UNPLAYED).to_numpy()
     scored = rows[["home_value", "away_value"]].notna().all(axis=1).to_numpy()
     # xG says how the played matches should have ended, not how they did.
@@ -127,7 +132,7 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
     ]
     table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
     unit = "wins" if counts_wins(fit.model, fit.outcome) else "points"
-    return SeasonPrediction(fit.league, season, unit, int((~real).sum()), int(real.sum()), table)
+    return SeasonPrediction(fit.league, season, unit, int((~real).sum()), int(real.sum()), unknown, table)
 
 
 def _standings(
