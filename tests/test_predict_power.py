@@ -122,3 +122,10 @@ def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(runni
     assert (season.teams_left_out, season.simulated_matches) == (["Guest"], 132)
     with pytest.raises(api.SoccerhaError, match="Guest has no usable result"):
         with_guest("unplayed")
+
+
+def test_points_at_a_neutral_ground_are_not_won_at_home(running):
+    fit = load_fit(running[1].posteriors["Toy"], 50)
+    fit = replace(fit, matches=fit.matches.assign(neutral=fit.matches["home"] == "Club 1"))
+    table = predict_season(fit, None, whole=False, seed=1).table
+    assert ((table["at_home"] == 0) == (table["team"] == "Club 1")).all()

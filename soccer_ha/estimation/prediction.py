@@ -124,10 +124,11 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
     # xG says how the played matches should have ended, not how they did.
     real = ~pending & scored & (pending.any() and not whole and fit.outcome.name != "xg")
     home, away = (rows[side].map(teams).to_numpy() for side in ("home", "away"))
-    scenarios = _scenarios(fit, home, away, 1.0 - rows["neutral"].to_numpy(float))
+    hosted = 1.0 - rows["neutral"].to_numpy(float)
+    scenarios = _scenarios(fit, home, away, hosted)
     known = (rows["home_value"] - rows["away_value"]).where(real).to_numpy()
     tables = [
-        _standings(fit, design, known, teams, np.random.default_rng(derived_seed(seed))).assign(scenario=name)
+        _standings(fit, design, known, hosted, teams, np.random.default_rng(derived_seed(seed))).assign(scenario=name)
         for name, design in scenarios.items()
     ]
     table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
@@ -136,7 +137,7 @@ def predict_season(fit: StoredFit, season: str | None, whole: bool, seed: int) -
 
 
 def _standings(
-    fit: StoredFit, design: Design, known: Floats, teams: dict[str, int], rng: np.random.Generator
+    fit: StoredFit, design: Design, known: Floats, hosted: Floats, teams: dict[str, int], rng: np.random.Generator
 ) -> pd.DataFrame:
     """`known` holds the real margins, and NaN for matches to be played. Means are exact, and the rest is simulated.
 
@@ -162,7 +163,7 @@ def _standings(
         "mean": at_home @ hosts + away @ visitors,
         "lower": lower,
         "upper": upper,
-        "at_home": at_home @ hosts,
+        "at_home": (at_home * hosted) @ hosts,
         "p_first": np.bincount(first, minlength=len(teams)) / len(first),
     }
     return pd.DataFrame(columns).sort_values("mean", ascending=False)
