@@ -129,3 +129,9 @@ def test_points_at_a_neutral_ground_are_not_won_at_home(running):
     fit = replace(fit, matches=fit.matches.assign(neutral=fit.matches["home"] == "Club 1"))
     table = predict_season(fit, None, whole=False, seed=1).table
     assert ((table["at_home"] == 0) == (table["team"] == "Club 1")).all()
+
+
+def test_power_names_the_likelihoods_that_it_covers(running):
+    question = api.Question(splits=[SPLIT], likelihood="dixon-coles")
+    with pytest.raises(api.SoccerhaError, match="Choose a --likelihood from: poisson"):
+        api.power(running[1].folder.with_name("results.csv"), question, -0.2)

@@ -129,7 +129,9 @@ def power(
     splits: Splits = None,
     outcome: OutcomeName = None,
     better: Better = None,
-    likelihood: LikelihoodName = None,
+    likelihood: Annotated[
+        str | None, typer.Option(metavar="NAME", help="poisson, negative-binomial, gamma or normal.")
+    ] = None,
     simulations: Annotated[
         int, typer.Option(metavar="N", help="Simulated data sets per league.")
     ] = DEFAULT_SIMULATIONS,

@@ -11,6 +11,7 @@ from soccer_ha.inference.tasks import design_of
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.choices import effect_unit
+from soccer_ha.models.families import FAMILIES
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.sources.combining import Imported
@@ -51,6 +52,9 @@ def power(
     imported = import_matches(paths, options=options, workspace=workspace)
     plan = prepare(imported.matches, question, all_leagues(workspace.leagues_file), quick=True)
     first = plan.leagues[0]
+    if FAMILIES[first.model.likelihood].terms is None:
+        covered = ", ".join(name for name, family in FAMILIES.items() if family.terms)
+        raise SoccerhaError(f"Power cannot use {first.model.likelihood}. Choose a --likelihood from: {covered}.")
     if not 0 < abs(change) <= MAX_CHANGE * effect_unit(first.design, first.model.likelihood):
         raise SoccerhaError(
             "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
