@@ -209,3 +209,9 @@ def test_the_command(soccerha, tmp_path):
     printed = soccerha("estimate", "all.csv", "--split", SPLIT, "--quick", "--league", "b").stdout
     fall = -answer["leagues"][1]["changes"][0]["per_match"]["mean"]
     assert f"B: home advantage in goals fell from 2020-01-01, by {fall:.2f} goals a match (95%" in printed
+
+
+def test_a_margins_sentence_quotes_its_table(ask):
+    (league,) = ask(results(rng(), likelihood="normal", n_teams=6), splits=[SPLIT]).answer.leagues
+    assert league.changes[0].per_match == league.changes[0].estimate
+    assert league.periods[0].worth.per_match == league.periods[0].home_advantage
