@@ -9,6 +9,7 @@ from soccer_ha import api
 from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.models.pooling import pool
 from soccer_ha.models.summaries import Summary
+from soccer_ha.report.estimate_tables import changes_table
 from soccer_ha.report.sentences import findings
 
 
@@ -120,7 +121,9 @@ def test_periods_from_a_column_are_in_date_order(ask):
 def test_groups_that_overlap_in_time_neither_rise_nor_fall(ask):
     table = results(rng(), home_bonus=lambda t: 0.6 * (t["away"] % 2))
     table["kit"] = np.where(table["away"].str[-1].astype(int) % 2, "plain", "striped")
-    (sentence,) = findings(ask(table, period_column="kit").answer)
+    answer = ask(table, period_column="kit").answer
+    assert "later" not in changes_table(answer).caption
+    (sentence,) = findings(answer)
     assert "is higher for “striped” than for “plain”" in sentence or "is lower for “plain” than" in sentence
 
 
@@ -215,3 +218,9 @@ def test_a_margins_sentence_quotes_its_table(ask):
     (league,) = ask(results(rng(), likelihood="normal", n_teams=6), splits=[SPLIT]).answer.leagues
     assert league.changes[0].per_match == league.changes[0].estimate
     assert league.periods[0].worth.per_match == league.periods[0].home_advantage
+
+
+def test_a_pooled_sentence_names_the_covariate_that_is_held(ask):
+    table = results(rng(), n_teams=6)
+    answer = ask(pd.concat([table.assign(league=name) for name in "AB"]), covariates=["attendance"]).answer
+    assert findings(answer)[0].endswith("with attendance held at each league's mean throughout.")

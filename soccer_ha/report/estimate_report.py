@@ -91,9 +91,8 @@ def _charts(answer: Answer) -> list[Chart]:
             Panel(name.replace(" → ", " →\n") if len(name) > 30 else name, axis, {"": rows})
             for name, rows in changes.items()
         ]
-        charts.append(
-            _interval_chart(answer, "changes", f"Change in home advantage in {label}", "Later minus earlier.", panels)
-        )
+        order = "The second group minus the first." if answer.periods_overlap else "Later minus earlier."
+        charts.append(_interval_chart(answer, "changes", f"Change in home advantage in {label}", order, panels))
     if seasons := {league.league: league.seasons for league in shown if league.seasons}:
         axis = f"Home effect ({'←' if answer.outcome.more_is_better else '→'} less home advantage)"
         draw = partial(draw_seasons, leagues=seasons, axis=axis)

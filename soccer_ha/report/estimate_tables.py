@@ -59,7 +59,8 @@ def changes_table(answer: Answer) -> Table:
         for league in answer.leagues
         for change in filter(None, (*league.changes, league.first_to_last))
     )
-    return summary_table("changes", f"Changes in the home effect, later minus earlier, {_scale(answer)}.", rows, 3)
+    order = "“To” minus “From”" if answer.periods_overlap else "later minus earlier"
+    return summary_table("changes", f"Changes in the home effect, {order}, {_scale(answer)}.", rows, 3)
 
 
 def pooled_table(values: Mapping[str, PooledValue], caption: str) -> Table:
@@ -84,7 +85,10 @@ def _by_group(answer: Answer, kind: str, groups: Sequence[Mapping[str, Summary]]
         for name, value in values.items()
     )
     manner = "smoothed over time" if kind == "season" else "partially pooled"
-    return summary_table(f"{kind}s", f"The home effect by {kind}, {manner}, {_scale(answer)}.", rows, 2)
+    caption = f"The home effect by {kind}, {manner}, {_scale(answer)}."
+    if kind == "team" and any(league.changes for league in answer.leagues):
+        caption += " Teams also differ by the periods in which they played."
+    return summary_table(f"{kind}s", caption, rows, 2)
 
 
 def by_strength(teams: Mapping[str, Summary], answer: Answer) -> dict[str, Summary]:

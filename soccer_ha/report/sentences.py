@@ -103,21 +103,27 @@ def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
     if league.slopes:
         held = " and ".join(f"{slope.covariate} held at {slope.centre:,.5g}" for slope in league.slopes)
         sentences = [f"{sentence} This is with {held} throughout." for sentence in sentences]
+    label, scale = answer.outcome.label, "on the log scale" if answer.scale == "log" else "as a margin"
     if league.seasons:
         (first, start), *_, (last, end) = league.seasons.items()
         trend = f"{with_interval(start, 2)} in {first}, and {with_interval(end, 2)} in {last}"
-        sentences.append(f"{league.league}: smoothed over the seasons, the home effect was {trend}.")
+        sentences.append(
+            f"{league.league}: smoothed over the seasons, the home effect on {label}, {scale}, was {trend}."
+        )
     if league.team_spread:
         sentences.append(
-            f"{league.league}: teams' home advantages differ with an sd of {with_interval(league.team_spread)}."
+            f"{league.league}: teams' home effects on {label}, {scale}, differ with an sd of "
+            f"{with_interval(league.team_spread)}."
         )
     return sentences + [slope_sentence(league.league, slope, answer) for slope in league.slopes]
 
 
 def findings(answer: Answer) -> list[str]:
     pooled = [value for value in answer.pooled if value.earlier is not None or value.period == WHOLE]
+    covariates = " and ".join(slope.covariate for slope in answer.leagues[0].slopes)
+    held = f" This is with {covariates} held at each league's mean throughout." if covariates else ""
     return [
-        *(pooled_sentence(value, answer.outcome, answer.scale, answer.periods_overlap) for value in pooled),
+        *(pooled_sentence(value, answer.outcome, answer.scale, answer.periods_overlap) + held for value in pooled),
         *(sentence for league in answer.leagues for sentence in league_sentences(league, answer)),
     ]
 
