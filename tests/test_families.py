@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from soccer_ha.errors import SoccerhaError
 from soccer_ha.models.families import FAMILIES
 
 FIRST, SECOND = np.log(1.7), np.log(1.1)
@@ -57,3 +58,8 @@ def test_derivatives(name):
     below, here, above = (FAMILIES[name].terms(values, np.full(2, FIRST + h), 0.5) for h in (-step, 0, step))
     assert here[1] == pytest.approx((above[0] - below[0]) / (2 * step), rel=1e-5)
     assert here[2] == pytest.approx((below[1] - above[1]) / (2 * step), rel=1e-5)
+
+
+def test_counts_too_high_to_sum_over_are_refused():
+    with pytest.raises(SoccerhaError, match="--likelihood normal"):
+        FAMILIES["negative-binomial"].results(np.log([6000.0]), np.log([6000.0]), np.array([0.2]))

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.special import chndtr, i0e, ndtr
 
+from soccer_ha.errors import SoccerhaError
 from soccer_ha.models.design import Floats
 
-MAX_COUNT = 5000
+MAX_COUNT, MIN_MASS = 5000, 0.99
 
 
 def of_poisson_counts(first: Floats, second: Floats, _: Any = None) -> Floats:
@@ -31,6 +32,8 @@ def of_negative_binomial_counts(first: Floats, second: Floats, noise: Any) -> Fl
         if np.mean(above[0] * above[1]) < 1e-7:
             break
         log_mass += log_share + np.log((count + size) / (count + 1))
+    if results.sum(axis=0).mean() < MIN_MASS:
+        raise SoccerhaError(f"Counts near {MAX_COUNT:,} or above are too high to compare. Use --likelihood normal.")
     return results
 
 
