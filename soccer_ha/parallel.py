@@ -1,5 +1,6 @@
 """Run independent tasks on every core, or on a cluster."""
 
+import logging
 import os
 import shutil
 import signal
@@ -71,6 +72,7 @@ def _cluster_executor(address: str) -> Iterator[Executor]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SoccerhaError(f"No Dask scheduler answers at {address}. Check it, as in tcp://host:8786.") from error
+    logging.getLogger("distributed.client").addFilter(_has_no_traceback)
     with client:
         if not client.nthreads():
             say(f"The scheduler at {address} has no workers yet; waiting for one.")
@@ -80,6 +82,11 @@ def _cluster_executor(address: str) -> Iterator[Executor]:
             raise SoccerhaError(
                 "The cluster lost a task repeatedly, or its scheduler stopped. Run the command again to resume."
             ) from error
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs a lost scheduler at length, besides cancelling its tasks."""
+    return not record.exc_info
 
 
 def as_they_finish(

@@ -1,5 +1,6 @@
 """A real Dask scheduler on loopback, with two worker processes that have no project folder."""
 
+import logging
 import socket
 import subprocess
 import sys
@@ -38,11 +39,13 @@ def cluster(tmp_path_factory):
             stack.callback(processes[-1].kill)
         with distributed.Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, psutil.Process(processes[1].pid)
+        yield address, psutil.Process(processes[1].pid), processes[0]
 
 
-def test_results_equal_the_local_ones_though_a_worker_is_killed(cluster, finished_demo, demo_workspace):
-    address, worker = cluster
+def test_results_equal_the_local_ones_though_a_worker_is_killed(
+    cluster, finished_demo, demo_workspace, caplog, monkeypatch
+):
+    address, worker, scheduler = cluster
     paths = sorted(demo_workspace.outputs.glob("fits/revised/*/goals.nc"))
     local = [read_posterior(path).draws["home_advantage"] for path in paths]
     for path in (*paths, demo_workspace.simulation):
@@ -68,6 +71,15 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(cluster, finishe
         api.power(path, api.Question(splits=[SPLIT]), -0.3, simulations=20, scheduler=s) for s in (None, address)
     )
     assert here.leagues == there.leagues
+
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
+    with (
+        pytest.raises(api.SoccerhaError, match="scheduler stopped"),
+        parallel.task_executor(scheduler=address) as tasks,
+    ):
+        threading.Timer(0.3, scheduler.terminate).start()
+        list(parallel.as_they_finish(tasks, time.sleep, [60]))
+    assert "Traceback" not in caplog.text
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch, tmp_path):
