@@ -68,6 +68,14 @@ def test_strong_teams_with_big_crowds_get_no_extra_home_advantage(ask):
     assert abs(teams["Club 14"].mean - teams["Club 1"].mean) < 0.1
 
 
+def test_a_team_that_played_in_one_period_is_not_ranked_by_it(ask):
+    table = results(rng(), 0.8, 0.0, seasons=2)
+    late = table["season"] == 2019
+    table.loc[late, ["home", "away"]] = table.loc[late, ["home", "away"]].replace("Club 8", "Newcomers")
+    teams = ask(table, splits=["2019-08-01"], by_team=True).answer.leagues[0].teams
+    assert abs(teams["Newcomers"].mean - teams["Club 8"].mean) < 0.1
+
+
 def test_real_team_season_and_covariate_effects_are_found(ask):
     def league(bonus, **question):
         return ask(results(rng(), seasons=8, home_bonus=bonus), **question).answer.leagues[0]

@@ -87,7 +87,7 @@ def _by_group(answer: Answer, kind: str, groups: Sequence[Mapping[str, Summary]]
     manner = "smoothed over time" if kind == "season" else "partially pooled"
     caption = f"The home effect by {kind}, {manner}, {_scale(answer)}."
     if kind == "team" and any(league.changes for league in answer.leagues):
-        caption += " Teams also differ by the periods in which they played."
+        caption += " Every team is given the league's mix of periods."
     return summary_table(f"{kind}s", caption, rows, 2)
 
 
