@@ -9,6 +9,7 @@ from made_up import SPLIT, results
 from scipy import stats
 
 from soccer_ha import api
+from soccer_ha.estimation.power import _detectable
 from soccer_ha.estimation.prediction import predict_fixture, predict_season
 from soccer_ha.inference.netcdf import read_posterior
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
@@ -92,6 +93,13 @@ def test_power_follows_the_normal_theory(soccerha, tmp_path):
     assert league["power"] == pytest.approx(stats.norm.cdf(0.25 / sd - 1.96), abs=0.08)
     assert league["detectable_change"] == pytest.approx(2.8 * sd, rel=0.1)
     assert len(league["placebos"]) == 20 and max(placebo["date"] for placebo in league["placebos"]) < SPLIT
+
+
+def test_in_tiny_data_the_detectable_change_allows_for_the_prior():
+    prior_sds, sd = np.ones(2), 0.8
+    change, error = _detectable(sd, prior_sds), (sd**-2 - 1 / 2) ** -0.5
+    estimates = np.random.default_rng(0).normal(change, error, 100_000) * sd**2 / error**2
+    assert np.mean(estimates > 1.96 * sd) == pytest.approx(0.8, abs=0.005)
 
 
 @pytest.mark.parametrize("factor", [100, 10_000])

@@ -2,9 +2,8 @@
 
 import json
 
-from soccer_ha.cli.import_output import say_how_it_was_read
+from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.progress import say, warn
 from soccer_ha.report.estimate_report import method_line
 from soccer_ha.report.estimate_tables import estimate_tables
 from soccer_ha.report.sentences import findings, misfits
@@ -14,10 +13,7 @@ from soccer_ha.stages.estimate import Estimated
 def print_estimated(estimated: Estimated, as_json: bool, check: bool) -> None:
     answer = estimated.answer
     say_how_it_was_read(estimated.imported)
-    if answer.set_aside:
-        say("Matches left out: " + ", ".join(f"{count:,} {reason}" for reason, count in answer.set_aside.items()) + ".")
-    for note in answer.notes:
-        warn(note)
+    say_what_was_left_out(answer.set_aside, answer.notes)
     if as_json:
         print(json.dumps(answer.as_json() | {"folder": str(estimated.folder)}, indent=1))
     else:

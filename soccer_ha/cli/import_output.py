@@ -59,6 +59,13 @@ def reading_notes(imported: Imported) -> Iterator[str]:
         yield printable(f"Set aside {len(where):,} ({reason}): {_some(where, MAX_EXAMPLES)}")
 
 
+def say_what_was_left_out(set_aside: dict[str, int], notes: Sequence[str]) -> None:
+    if set_aside:
+        say("Matches left out: " + ", ".join(f"{count:,} {reason}" for reason, count in set_aside.items()) + ".")
+    for note in notes:
+        warn(note)
+
+
 def print_warnings(imported: Imported) -> None:
     for warning in imported.warnings[:MAX_LISTED]:
         warn(warning)

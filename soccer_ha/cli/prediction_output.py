@@ -75,9 +75,10 @@ def _print_season(season: SeasonPrediction) -> None:
 
 
 def print_power(results: PowerResults, as_json: bool) -> None:
-    from soccer_ha.cli.import_output import say_how_it_was_read
+    from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 
     say_how_it_was_read(results.imported)
+    say_what_was_left_out(results.set_aside, results.notes)
     if as_json:
         summary = {"outcome": results.outcome.name, "scale": results.scale, "change": results.change}
         print(

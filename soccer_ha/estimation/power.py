@@ -7,7 +7,7 @@ import numpy as np
 from soccer_ha.estimation.preparing import Prepared
 from soccer_ha.inference.quick import Laplace
 from soccer_ha.inference.settings import derived_seed
-from soccer_ha.models.design import Floats, build_design
+from soccer_ha.models.design import Floats, build_design, home_advantage_prior
 from soccer_ha.models.terms import simulate_values
 
 Z_95, Z_POWER_80 = 1.96, 0.84
@@ -74,11 +74,17 @@ def league_power(task: PowerTask) -> LeaguePower:
         observed_sd=observed_sd,
         power=power,
         power_se=float(np.sqrt((power * (1 - power) + 1 / task.simulations) / task.simulations)),
-        detectable_change=float((Z_95 + Z_POWER_80) * sd.mean()),
+        detectable_change=_detectable(float(sd.mean()), home_advantage_prior(design, model)[1]),
         placebos=placebos,
         placebos_as_large=sum(abs(placebo.change) >= abs(task.change) for placebo in placebos),
         placebos_as_large_as_observed=sum(abs(placebo.change) >= abs(observed) for placebo in placebos),
     )
+
+
+def _detectable(sd: float, prior_sds: Floats) -> float:
+    """The prior leaves only a share of a true change in its estimate, which matters where data are few."""
+    share = 1 - sd**2 / float(prior_sds @ prior_sds)
+    return float(sd * (Z_95 + Z_POWER_80 * np.sqrt(share)) / share)
 
 
 def _change(laplace: Laplace, scales: Floats) -> tuple[float, float]:

@@ -31,6 +31,8 @@ class PowerResults:
     leagues: list[LeaguePower]
     failures: dict[str, str]
     imported: Imported
+    set_aside: dict[str, int]
+    notes: list[str]
 
 
 def power(
@@ -66,7 +68,8 @@ def power(
             results[task] = result
             advance()
     scale = "log" if first.model.has_level else "margin"
-    return PowerResults(plan.outcome, scale, change, [results[task] for task in tasks], plan.failures, imported)
+    leagues, notes = [results[task] for task in tasks], [note for league in plan.leagues for note in league.notes]
+    return PowerResults(plan.outcome, scale, change, leagues, plan.failures, imported, plan.set_aside, notes)
 
 
 def _first_two_periods(league: Prepared) -> Prepared:
