@@ -7,9 +7,10 @@ import signal
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import contextmanager, suppress
+from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
@@ -76,12 +77,21 @@ def _cluster_executor(address: str) -> Iterator[Executor]:
     with client:
         if not client.nthreads():
             say(f"The scheduler at {address} has no workers yet; waiting for one.")
+            client.wait_for_workers(1)
+        _check_versions(client.run(metadata.version, "soccerha", on_error="return"))
         try:
             yield client.get_executor(pure=False)
         except (distributed.KilledWorker, CancelledError) as error:
             raise SoccerhaError(
                 "The cluster lost a task repeatedly, or its scheduler stopped. Run the command again to resume."
             ) from error
+
+
+def _check_versions(workers: Mapping[str, object]) -> None:
+    """Results are stored as this version's."""
+    ours = metadata.version("soccerha")
+    if others := [address for address, theirs in workers.items() if theirs != ours]:
+        raise SoccerhaError(f"The Dask worker at {others[0]} does not have soccerha {ours}. Install it there.")
 
 
 def _has_no_traceback(record: logging.LogRecord) -> bool:

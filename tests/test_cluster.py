@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack
+from functools import partialmethod
 
 import distributed
 import numpy as np
@@ -42,6 +43,13 @@ def cluster(tmp_path_factory):
         yield address, psutil.Process(processes[1].pid), processes[0]
 
 
+def run_then_upgrade(client, monkeypatch, *arguments, run=distributed.Client.run, **options):
+    """The workers give their real version, and this process then has another."""
+    answers = run(client, *arguments, **options)
+    monkeypatch.setattr(parallel.metadata, "version", lambda _: "99")
+    return answers
+
+
 def test_results_equal_the_local_ones_though_a_worker_is_killed(
     cluster, finished_demo, demo_workspace, caplog, monkeypatch
 ):
@@ -71,6 +79,10 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
         api.power(path, api.Question(splits=[SPLIT]), -0.3, simulations=20, scheduler=s) for s in (None, address)
     )
     assert here.leagues == there.leagues
+
+    with monkeypatch.context() as newer, pytest.raises(api.SoccerhaError, match="does not have soccerha 99"):
+        newer.setattr(distributed.Client, "run", partialmethod(run_then_upgrade, newer))
+        api.power(path, api.Question(splits=[SPLIT]), -0.3, scheduler=address)
 
     monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
     with (
