@@ -6,20 +6,11 @@ from typing import Annotated
 import typer
 
 from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Workers
-from soccer_ha.cli.reading import (
-    Columns,
-    DateFormat,
-    Encoding,
-    Ignored,
-    LeagueName,
-    Paths,
-    Renames,
-    SeasonStart,
-    read_options,
-)
+from soccer_ha.cli.reading import Paths, reads_files
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimation.question import Question
+from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
 
@@ -43,7 +34,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tabl
 
 
 @commands.command()
+@reads_files
 def estimate(
+    options: ReadOptions,
     paths: Paths,
     splits: Splits = None,
     period_names: Annotated[
@@ -65,13 +58,6 @@ def estimate(
     as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/estimates.")] = None,
     leagues: Leagues = None,
-    columns: Columns = None,
-    ignored: Ignored = None,
-    renames: Renames = None,
-    league_name: LeagueName = None,
-    season_start: SeasonStart = None,
-    date_format: DateFormat = None,
-    encoding: Encoding = None,
     chains: Chains = None,
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
@@ -97,7 +83,6 @@ def estimate(
         better=better,
         leagues=leagues or (),
     )
-    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
     sampling = Sampling(seed, chains, draws)
     print_estimated(estimate(paths, question, options, quick, compare, out, sampling, workers), as_json, check)
 
@@ -123,7 +108,9 @@ def predict(
 
 
 @commands.command()
+@reads_files
 def power(
+    options: ReadOptions,
     paths: Paths,
     change: Annotated[float, typer.Option(metavar="X", help="Later minus earlier; on the log scale, but for margins.")],
     splits: Splits = None,
@@ -137,13 +124,6 @@ def power(
     ] = DEFAULT_SIMULATIONS,
     as_json: AsJson = False,
     leagues: Leagues = None,
-    columns: Columns = None,
-    ignored: Ignored = None,
-    renames: Renames = None,
-    league_name: LeagueName = None,
-    season_start: SeasonStart = None,
-    date_format: DateFormat = None,
-    encoding: Encoding = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -153,5 +133,4 @@ def power(
     from soccer_ha.stages.power import power
 
     question = Question(outcome, splits or (), likelihood=likelihood, better=better, leagues=leagues or ())
-    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
     print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)

@@ -8,14 +8,17 @@ import typer
 
 from soccer_ha.cli.options import Chains, Draws, Mirror, Seed, Workers
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.cli.reading import Columns, DateFormat, Encoding, Ignored, LeagueName, Renames, SeasonStart, read_options
+from soccer_ha.cli.reading import reads_files
 from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
 
 
 @commands.command()
+@reads_files
 def factors(
+    options: ReadOptions,
     paths: Annotated[
         list[Path] | None, typer.Argument(metavar="[PATH]...", help="Your own matches, instead of the paper's.")
     ] = None,
@@ -24,13 +27,6 @@ def factors(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs.")] = None,
     mirror: Mirror = None,
-    columns: Columns = None,
-    ignored: Ignored = None,
-    renames: Renames = None,
-    league_name: LeagueName = None,
-    season_start: SeasonStart = None,
-    date_format: DateFormat = None,
-    encoding: Encoding = None,
     chains: Chains = None,
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
@@ -42,7 +38,6 @@ def factors(
     from soccer_ha.studies.factors.study import factors_study
     from soccer_ha.text import signed
 
-    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
     study = factors_study(paths or None, nba_fouls, options, out, mirror, Sampling(seed, chains, draws), workers)
     if study.imported:
         say_how_it_was_read(study.imported)

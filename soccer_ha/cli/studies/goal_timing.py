@@ -6,13 +6,16 @@ from typing import Annotated
 import typer
 
 from soccer_ha.cli.options import Mirror
-from soccer_ha.cli.reading import Columns, DateFormat, Encoding, Ignored, LeagueName, Renames, SeasonStart, read_options
+from soccer_ha.cli.reading import reads_files
+from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
 
 
 @commands.command("goal-timing")
+@reads_files
 def goal_timing(
+    options: ReadOptions,
     paths: Annotated[
         list[Path] | None, typer.Argument(metavar="[PATH]...", help="Your own results with odds, as `import` reads.")
     ] = None,
@@ -24,13 +27,6 @@ def goal_timing(
         bool, typer.Option("--skip-faulty", help="List and leave out matches with no odds or contradictory goals.")
     ] = False,
     mirror: Mirror = None,
-    columns: Columns = None,
-    ignored: Ignored = None,
-    renames: Renames = None,
-    league_name: LeagueName = None,
-    season_start: SeasonStart = None,
-    date_format: DateFormat = None,
-    encoding: Encoding = None,
 ) -> None:
     """How the first goal changes the wait for the second."""
     from soccer_ha.cli.printing import print_table, print_wrapped
@@ -38,7 +34,6 @@ def goal_timing(
     from soccer_ha.studies.goal_timing import goal_timing_study
     from soccer_ha.studies.goal_timing.report import shown
 
-    options = read_options(columns, ignored, renames, league_name, season_start, date_format, encoding)
     study = goal_timing_study(paths or (), goals or (), out, options, skip_faulty, mirror)
     for note in study.notes:
         say(note)
