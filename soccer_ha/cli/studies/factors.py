@@ -20,7 +20,7 @@ commands = typer.Typer()
 def factors(
     options: ReadOptions,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Your own matches, instead of the paper's.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Your own matches, instead of the paper's.")
     ] = None,
     nba_fouls: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A CSV of GAME_ID, H_PF and A_PF, for the NBA's RBIAS.")

@@ -17,7 +17,7 @@ commands = typer.Typer()
 def goal_timing(
     options: ReadOptions,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Your own results with odds, as `import` reads.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Your own results with odds, as `import` reads.")
     ] = None,
     goals: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Your own goals, one a row. Repeat it for more files.")
