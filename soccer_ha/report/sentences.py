@@ -1,6 +1,7 @@
 """Findings in plain words. No estimate is given without its interval."""
 
 import re
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from soccer_ha.estimation.answers import Answer, Change, LeagueAnswer, PooledValue, Slope
@@ -14,6 +15,20 @@ from soccer_ha.text import interval, signed
 CLEAR, PROBABLE = 0.975, 0.85
 
 
+@dataclass(frozen=True)
+class Wording:
+    """The braces are where "probably" goes."""
+
+    less: str
+    more: str
+    unclear: str
+    of_less: str
+
+
+OVER_TIME = Wording("{}fell", "{}rose", "showed no clear change", "of a decline")
+BETWEEN_GROUPS = Wording("is {}lower", "is {}higher", "is not clearly higher or lower", "that it is lower")
+
+
 def percent(share: float) -> str:
     return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
 
@@ -25,14 +40,16 @@ def in_favour(summary: Summary, outcome: Outcome, unit: str, sign: int = 1, digi
     return f"{signed(sign * summary.mean, digits)} {unit} (95% interval {interval(lower, upper, digits)})"
 
 
-def describe_change(change: Summary, p_decline: float, outcome: Outcome, unit: str, when: str) -> str:
+def describe_change(
+    change: Summary, p_decline: float, outcome: Outcome, unit: str, when: str, words: Wording = OVER_TIME
+) -> str:
     likelier = max(p_decline, 1 - p_decline)
     if likelier < PROBABLE:
-        what = f"showed no clear change {when}: {in_favour(change, outcome, unit)}"
+        what = f"{words.unclear} {when}: {in_favour(change, outcome, unit)}"
     else:
-        verb, sign = ("fell", -1) if p_decline > 0.5 else ("rose", 1)
-        what = f"{'probably ' * (likelier < CLEAR)}{verb} {when}, by {in_favour(change, outcome, unit, sign)}"
-    return f"home advantage in {outcome.label} {what}. The probability of a decline is {percent(p_decline)}."
+        verb, sign = (words.less, -1) if p_decline > 0.5 else (words.more, 1)
+        what = f"{verb.format('probably ' * (likelier < CLEAR))} {when}, by {in_favour(change, outcome, unit, sign)}"
+    return f"home advantage in {outcome.label} {what}. The probability {words.of_less} is {percent(p_decline)}."
 
 
 def _between(earlier: str, later: str) -> str:
@@ -46,22 +63,11 @@ def _between(earlier: str, later: str) -> str:
     return "at the restart" if (earlier, later) == (PRE, POST) else f"between “{earlier}” and “{later}”"
 
 
-def _describe_difference(change: Summary, p_lower: float, outcome: Outcome, unit: str, first: str, second: str) -> str:
-    """For groups of matches that do not follow one another in time."""
-    likelier, where = max(p_lower, 1 - p_lower), f"for “{second}” than for “{first}”"
-    if likelier < PROBABLE:
-        what = f"is not clearly higher or lower {where}: {in_favour(change, outcome, unit)}"
-    else:
-        word, sign = ("lower", -1) if p_lower > 0.5 else ("higher", 1)
-        what = f"is {'probably ' * (likelier < CLEAR)}{word} {where}, by {in_favour(change, outcome, unit, sign)}"
-    return f"home advantage in {outcome.label} {what}. The probability that it is lower is {percent(p_lower)}."
-
-
 def _compare(
     change: Summary, p_decline: float, outcome: Outcome, unit: str, earlier: str, later: str, overlap: bool
 ) -> str:
     if overlap:
-        return _describe_difference(change, p_decline, outcome, unit, earlier, later)
+        return describe_change(change, p_decline, outcome, unit, f"for “{later}” than for “{earlier}”", BETWEEN_GROUPS)
     return describe_change(change, p_decline, outcome, unit, _between(earlier, later))
 
 
