@@ -39,6 +39,10 @@ def program_source(name: str) -> str:
     )
 
 
+def program_digest(name: str) -> str:
+    return digest(program_source(name))
+
+
 def compile_programs(names: Iterable[str]) -> None:
     """Compile side by side those that are not cached yet."""
     toolchain()

@@ -14,7 +14,7 @@ from soccer_ha.estimation.preparing import Plan, Prepared, prepare
 from soccer_ha.estimation.question import Question
 from soccer_ha.estimation.ranking import rank, rivals
 from soccer_ha.inference.netcdf import read_posterior, read_provenance
-from soccer_ha.inference.programs import program_source
+from soccer_ha.inference.programs import program_digest
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import FitTask, run_fit_task, run_stan_tasks
 from soccer_ha.matches.leagues import all_leagues
@@ -126,7 +126,7 @@ def _tasks(league: Prepared, plan: Plan, sampling: Sampling, quick: bool, compar
 
 
 def _model_digests(model: Model, quick: bool) -> dict[str, str]:
-    program = {} if quick else {"program": digest(program_source(program_name(model)))}
+    program = {} if quick else {"program": program_digest(program_name(model))}
     return {"model": digest(asdict(model)), **program}
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from soccer_ha.artefacts import Provenance, digest, write_bytes
+from soccer_ha.artefacts import Provenance, write_bytes
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.netcdf import read_posterior, read_provenance
-from soccer_ha.inference.programs import compile_programs, program_source
+from soccer_ha.inference.programs import compile_programs, program_digest
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import FitTask, run_fit_task
 from soccer_ha.matches.cleaning import POST, PRE
@@ -146,7 +146,7 @@ class _Job:
             self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
 
     def _provenance(self, key: FitKey) -> Provenance:
-        program = digest(program_source(program_name(key.model)))
+        program = program_digest(program_name(key.model))
         settings = {**asdict(self.sampling), "league": key.league.slug, "program": program}
         return Provenance(self.data.inputs(key), settings)
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.artefacts import Provenance, current_table, digest, write_table
+from soccer_ha.artefacts import Provenance, current_table, write_table
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.programs import compile_programs, program_source
+from soccer_ha.inference.programs import compile_programs, program_digest
 from soccer_ha.models.stan_data import program_name
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
@@ -40,7 +40,7 @@ def simulate(
     # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
     path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
     program = program_name(POISSON_MODEL)
-    provenance = Provenance({"program": digest(program_source(program))}, {"seed": seed})
+    provenance = Provenance({"program": program_digest(program)}, {"seed": seed})
     finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
     if finished is not None and finished["season"].max() == seasons:
         return Simulated(path, finished)
