@@ -41,7 +41,14 @@ class Plan:
     failures: dict[str, str]
     """Why some leagues cannot answer the question."""
     set_aside: dict[str, int]
-    periods_overlap: bool
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for league in self.leagues for note in league.notes]
+
+    @property
+    def periods_overlap(self) -> bool:
+        return any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in self.leagues)
 
 
 def prepare(table: pd.DataFrame, question: Question, registry: Sequence[League], quick: bool) -> Plan:
@@ -79,8 +86,7 @@ def prepare(table: pd.DataFrame, question: Question, registry: Sequence[League],
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
     leagues[0].notes[:0] = notes
-    overlap = any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in leagues)
-    return Plan(outcome, leagues, failures, dict(Counter(reason.dropna())), overlap)
+    return Plan(outcome, leagues, failures, dict(Counter(reason.dropna())))
 
 
 def _counts(reasons: Counter[str]) -> str:

@@ -11,7 +11,7 @@ from soccer_ha.inference.diagnostics import TEAM_EFFECTS
 from soccer_ha.inference.posterior import Posterior, design_labels
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.models.design import Design, Floats
-from soccer_ha.models.families import FAMILIES
+from soccer_ha.models.families import FAMILIES, QUICK_LIKELIHOODS
 from soccer_ha.models.guesses import guess_noise, log_sigma_prior
 from soccer_ha.models.model import HalfNormal, Model
 from soccer_ha.models.terms import Term, linear_terms
@@ -43,7 +43,7 @@ class Laplace:
     def __init__(self, design: Design, model: Model) -> None:
         self.family = FAMILIES[model.likelihood]
         if self.family.terms is None:
-            supported = ", ".join(name for name, family in FAMILIES.items() if family.terms)
+            supported = ", ".join(QUICK_LIKELIHOODS)
             raise SoccerhaError(f"--quick covers {supported}, and not {model.likelihood}. Leave out --quick.")
         self.observation_terms, self.model = self.family.terms, model
         self.terms = linear_terms(design, model)

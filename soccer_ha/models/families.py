@@ -154,3 +154,4 @@ FAMILIES = {
         "log_covariance",
     ),
 }
+QUICK_LIKELIHOODS = tuple(name for name, family in FAMILIES.items() if family.terms)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soccer_ha.matches.outcomes import GOALS, Outcome
+from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.design import Design, Floats
 from soccer_ha.models.families import FAMILIES, Family
 from soccer_ha.models.model import Model
@@ -65,7 +65,7 @@ def counts_wins(model: Model, outcome: Outcome) -> bool:
     return not model.has_level or outcome.name == "points"
 
 
-def expected_points(model: Model, results: Floats, outcome: Outcome = GOALS) -> Floats:
+def expected_points(model: Model, results: Floats, outcome: Outcome) -> Floats:
     """The home side's and the away side's points or wins, from the chances of the three results."""
     win, draw = (1, 0.5) if counts_wins(model, outcome) else (WIN, DRAW)
     return np.asarray(win * results[::2] + draw * results[1])
@@ -94,8 +94,12 @@ def period_worth(
     extra = family_parameter(model, parameters)
     at_home = result_probabilities(model, level + advantage, level, extra)
     gain = at_home - result_probabilities(model, level, level, extra)
-    points = summarise(home_matches_per_season(design) * expected_points(model, gain)[0])
-    return Worth(*counts, summarise(at_home[0]), summarise(gain[0]), None if counts_wins(model, outcome) else points)
+    chances = summarise(at_home[0]), summarise(gain[0])
+    if counts_wins(model, outcome):
+        return Worth(*counts, *chances)
+    return Worth(
+        *counts, *chances, summarise(home_matches_per_season(design) * expected_points(model, gain, outcome)[0])
+    )
 
 
 def home_matches_per_season(design: Design) -> int:

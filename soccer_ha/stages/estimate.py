@@ -75,7 +75,7 @@ def estimate(
     }
     errors = _fit_stale(files, quick, workers)
     failures, answers, posteriors = dict(plan.failures), [], {}
-    notes = [note for league in plan.leagues for note in league.notes]
+    notes = plan.notes
     for league, models in tasks.items():
         if models[league.model] in errors:
             failures[league.name] = errors[models[league.model]]

@@ -11,7 +11,7 @@ from soccer_ha.inference.tasks import design_of
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.models.choices import effect_unit
-from soccer_ha.models.families import FAMILIES
+from soccer_ha.models.families import QUICK_LIKELIHOODS
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.sources.combining import Imported
@@ -54,8 +54,8 @@ def power(
     imported = import_matches(paths, options=options, workspace=workspace)
     plan = prepare(imported.matches, question, all_leagues(workspace.leagues_file), quick=True)
     first = plan.leagues[0]
-    if FAMILIES[first.model.likelihood].terms is None:
-        covered = ", ".join(name for name, family in FAMILIES.items() if family.terms)
+    if first.model.likelihood not in QUICK_LIKELIHOODS:
+        covered = ", ".join(QUICK_LIKELIHOODS)
         raise SoccerhaError(f"Power cannot use {first.model.likelihood}. Choose a --likelihood from: {covered}.")
     if not 0 < abs(change) <= MAX_CHANGE * effect_unit(first.design, first.model.likelihood):
         raise SoccerhaError(
@@ -68,8 +68,8 @@ def power(
             results[task] = result
             advance()
     scale = "log" if first.model.has_level else "margin"
-    leagues, notes = [results[task] for task in tasks], [note for league in plan.leagues for note in league.notes]
-    return PowerResults(plan.outcome, scale, change, leagues, plan.failures, imported, plan.set_aside, notes)
+    leagues = [results[task] for task in tasks]
+    return PowerResults(plan.outcome, scale, change, leagues, plan.failures, imported, plan.set_aside, plan.notes)
 
 
 def _first_two_periods(league: Prepared) -> Prepared:

@@ -18,6 +18,6 @@ def average_changes(fit: StoredFit) -> tuple[Summary, Summary]:
     for name in PERIODS:
         period = np.full(len(design.home), design.periods.index(name))
         results = of_poisson_counts(*predictors(replace(design, period=period), fit.model, fit.parameters))
-        seasons.append(expected_points(fit.model, results).sum(axis=2) / design.n_teams)
+        seasons.append(expected_points(fit.model, results, fit.outcome).sum(axis=2) / design.n_teams)
     home, away = seasons[1] - seasons[0]
     return summarise(home), summarise(home + away)
