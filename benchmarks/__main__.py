@@ -7,9 +7,9 @@ from pathlib import Path
 from benchmarks import compiling, importing, scaling
 from benchmarks.samplers import compare_samplers
 from benchmarks.stages import time_stages
-from soccer_ha.inference.programs import compile_programs
+from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.parallel import available_cores
-from soccer_ha.workspace import Workspace
+from soccer_ha.store.workspace import Workspace
 
 print(f"{platform.platform()}, {available_cores()} cores, Python {platform.python_version()}\n")
 compile_programs(compiling.PROGRAMS)

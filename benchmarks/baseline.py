@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from soccer_ha.inference.programs import MAKE_FLAGS, executable
-from soccer_ha.models.design import Design, home_advantage_prior
-from soccer_ha.models.model import Model
-from soccer_ha.models.stan_data.common import StanData
+from soccer_ha.inference.stan.programs import MAKE_FLAGS, executable
+from soccer_ha.inference.stan.tuned.common import StanData
+from soccer_ha.model.design import Design, home_advantage_prior
+from soccer_ha.model.model import Model
 
 
 def baseline_program(name: str, tuned: bool = True) -> Path:

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from soccer_ha.arrays import Floats
 from soccer_ha.cli.printing import print_table
-from soccer_ha.inference.programs import compile_programs
-from soccer_ha.inference.sampling import sample
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.models.design import Design, Floats, build_design
-from soccer_ha.models.model import InverseGamma, Model, Normal, Priors
-from soccer_ha.models.stan_data import stan_data
+from soccer_ha.inference.stan.programs import compile_programs
+from soccer_ha.inference.stan.sampler import sample
+from soccer_ha.inference.stan.tuned import stan_data
+from soccer_ha.model.design import Design, build_design
+from soccer_ha.model.model import InverseGamma, Model, Normal, Priors
 from soccer_ha.parallel import task_executor
 
 REPLICATIONS, BROKEN_REPLICATIONS = 500, 200

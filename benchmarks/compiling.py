@@ -3,8 +3,8 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from soccer_ha.inference.programs import executable, program_source
-from soccer_ha.inference.toolchain import toolchain
+from soccer_ha.inference.stan.programs import executable, program_source
+from soccer_ha.inference.stan.toolchain import toolchain
 
 PROGRAMS = ("poisson_totals", "shared_rate")
 

@@ -5,7 +5,8 @@ import numpy as np
 import numpyro
 import numpyro.distributions as dist
 
-from soccer_ha.models.design import Design, Floats
+from soccer_ha.arrays import Floats
+from soccer_ha.model.design import Design
 
 
 def sample_home_advantage(design: Design, chains: int, warmup: int, draws: int) -> Floats:

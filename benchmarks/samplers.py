@@ -7,20 +7,21 @@ import numpy as np
 
 from benchmarks.baseline import baseline_data, baseline_program, paired_data
 from benchmarks.measure import cpu_seconds
+from soccer_ha.arrays import Floats
 from soccer_ha.cli.printing import print_table
 from soccer_ha.inference.arviz_bridge import bulk_ess
-from soccer_ha.inference.sampling import sample, sample_executable
 from soccer_ha.inference.settings import Run, Sampling
+from soccer_ha.inference.stan.sampler import sample, sample_executable
+from soccer_ha.inference.stan.tuned import program_name, stan_data
 from soccer_ha.matches.leagues import paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
-from soccer_ha.models.design import Design, Floats
-from soccer_ha.models.model import Model
-from soccer_ha.models.stan_data import program_name, stan_data
-from soccer_ha.simulation.estimators import POISSON_MODEL
-from soccer_ha.simulation.seasons import CELLS, simulate_season
-from soccer_ha.simulation.study import Batch, run_batch
-from soccer_ha.stages.predict import load_fit
-from soccer_ha.workspace import Workspace
+from soccer_ha.model.design import Design
+from soccer_ha.model.model import Model
+from soccer_ha.paper.simulation.estimators import POISSON_MODEL
+from soccer_ha.paper.simulation.processes import CELLS, simulate_season
+from soccer_ha.paper.simulation.study import Batch, run_batch
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.workflows.predict import load_fit
 
 OUR_REPEATS, OUR_SEASONS = 20, 200
 """Enough to take about as long as a rival's run, because a shared machine's speed drifts."""

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.measure import SOCCERHA, measure_command
 from soccer_ha.cli.printing import print_table
 from soccer_ha.inference.netcdf import read_posterior
-from soccer_ha.simulation.leagues import DEMO_LEAGUES, RESTART, simulate_league
+from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, RESTART, simulate_league
 
 
 def main() -> None:

@@ -1,27 +1,27 @@
 """The function behind each command, for notebooks and scripts. See docs/python-api.md."""
 
+from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimation.question import Question
 from soccer_ha.inference.settings import Sampling
+from soccer_ha.paper.fit_keys import leagues_of
+from soccer_ha.paper.stages.clean import clean
+from soccer_ha.paper.stages.fit import fit
+from soccer_ha.paper.stages.report import report
+from soccer_ha.paper.stages.run import demo, run
+from soccer_ha.paper.stages.scrape import scrape
+from soccer_ha.paper.stages.simulate import simulate
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.stages.catalogue import leagues_of
-from soccer_ha.stages.clean import clean
-from soccer_ha.stages.doctor import doctor
-from soccer_ha.stages.estimate import estimate
-from soccer_ha.stages.fit import fit
-from soccer_ha.stages.import_matches import import_matches
-from soccer_ha.stages.power import power
-from soccer_ha.stages.predict import predict
-from soccer_ha.stages.report import report
-from soccer_ha.stages.run import demo, run
-from soccer_ha.stages.scrape import scrape
-from soccer_ha.stages.simulate import simulate
+from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.studies.fans.study import fans_study
 from soccer_ha.studies.goal_timing import goal_timing_study
 from soccer_ha.studies.xg.focus import Focus
 from soccer_ha.studies.xg.study import xg_study
-from soccer_ha.workspace import Workspace
+from soccer_ha.workflows.doctor import doctor
+from soccer_ha.workflows.estimate import estimate
+from soccer_ha.workflows.import_matches import import_matches
+from soccer_ha.workflows.power import power
+from soccer_ha.workflows.predict import predict
 
 __all__ = [
     "Focus",

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
-from soccer_ha.artefacts import digest
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.store.artefacts import digest
 
 SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
 

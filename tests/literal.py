@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from soccer_ha.models.design import build_design, level_periods
-from soccer_ha.models.model import HalfNormal
+from soccer_ha.model.design import build_design, level_periods
+from soccer_ha.model.model import HalfNormal
 
 
 def irregular_matches(rng, rate=2.0):

@@ -3,8 +3,8 @@
 import cmdstanpy
 import numpy as np
 
-from soccer_ha.inference.programs import executable, program_source
-from soccer_ha.models.stan_data import program_name, stan_data
+from soccer_ha.inference.stan.programs import executable, program_source
+from soccer_ha.inference.stan.tuned import program_name, stan_data
 
 
 class Probe:

@@ -133,6 +133,7 @@ def test_another_user_with_a_read_only_install_an_odd_home_and_an_ascii_locale(u
         base = Path(scratch)
         base.chmod(0o755)
         shutil.copytree(PROJECT / "soccer_ha", base / "install" / "soccer_ha")
+        shutil.copytree(PROJECT / "stan", base / "install" / "soccer_ha" / "stan")
         home = shutil.copytree(uninterrupted["fit"][0], base / "Zoë Ó's home")
         subprocess.run(["chown", "-R", "nobody", home], check=True)
         # The interpreter may live in root's home, so this user may read anything, but write only its own files.

@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/soccerha
-          key: stan-${{ hashFiles('soccer_ha/stan/**', 'soccer_ha/inference/programs.py') }}
+          key: stan-${{ hashFiles('stan/**', 'soccer_ha/inference/stan/programs.py') }}
           restore-keys: stan-
       - run: make lint
       - run: make test

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli import estimating, paper, reading, setup, studies
+from soccer_ha.cli import estimating, importing, paper, setup, studies
 from soccer_ha.errors import SoccerhaError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in (estimating, reading, paper, setup):
+for group in (estimating, importing, paper, setup):
     app.add_typer(group.commands)
 app.add_typer(studies.commands, name="study")
 

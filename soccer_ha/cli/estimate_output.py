@@ -2,12 +2,12 @@
 
 import json
 
+from soccer_ha.analysis.wording.page import method_line
+from soccer_ha.analysis.wording.sentences import findings, misfits
+from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.report.estimate_report import method_line
-from soccer_ha.report.estimate_tables import estimate_tables
-from soccer_ha.report.sentences import findings, misfits
-from soccer_ha.stages.estimate import Estimated
+from soccer_ha.workflows.estimate import Estimated
 
 
 def print_estimated(estimated: Estimated, as_json: bool, check: bool) -> None:

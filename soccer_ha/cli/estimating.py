@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from soccer_ha.analysis.question import Question
+from soccer_ha.cli.importing import Paths, reads_files
 from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Workers
-from soccer_ha.cli.reading import Paths, reads_files
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimation.question import Question
 from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
@@ -66,7 +66,7 @@ def estimate(
     """Home advantage and its changes, in any data that `import` reads."""
     from soccer_ha.cli.estimate_output import print_estimated
     from soccer_ha.inference.settings import Sampling
-    from soccer_ha.stages.estimate import estimate
+    from soccer_ha.workflows.estimate import estimate
 
     groups = {group.strip().lower() for group in by or ()}
     if groups - {"season", "team"}:
@@ -102,7 +102,7 @@ def predict(
 ) -> None:
     """What home advantage is worth in a fixture or a season."""
     from soccer_ha.cli.prediction_output import print_prediction
-    from soccer_ha.stages.predict import predict
+    from soccer_ha.workflows.predict import predict
 
     print_prediction(predict(fit, home, away, season, league, whole, seed), as_json)
 
@@ -130,7 +130,7 @@ def power(
 ) -> None:
     """The chance that your schedule would detect a change."""
     from soccer_ha.cli.prediction_output import print_power
-    from soccer_ha.stages.power import power
+    from soccer_ha.workflows.power import power
 
     question = Question(outcome, splits or (), likelihood=likelihood, better=better, leagues=leagues or ())
     print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)

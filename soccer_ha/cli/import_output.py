@@ -8,7 +8,7 @@ import pandas as pd
 from soccer_ha.cli.printing import print_table
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, known_outcomes
 from soccer_ha.progress import printable, say, warn
-from soccer_ha.sources.combining import Imported
+from soccer_ha.sources.match_table import Imported
 from soccer_ha.text import counted
 
 MAX_LISTED = 60

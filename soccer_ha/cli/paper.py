@@ -18,7 +18,7 @@ from soccer_ha.cli.options import (
     Workers,
 )
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
-from soccer_ha.workspace import ARCHIVE, FBREF, Workspace
+from soccer_ha.store.workspace import ARCHIVE, FBREF, Workspace
 
 commands = typer.Typer()
 
@@ -40,7 +40,7 @@ def scrape(
 ) -> None:
     """Fetch raw matches. By default, the authors' FBref scrape of 2020-10-28."""
     from soccer_ha.cli import paper_output
-    from soccer_ha.stages.scrape import scrape
+    from soccer_ha.paper.stages.scrape import scrape
 
     workspace = Workspace(source=FBREF if pages and source == ARCHIVE else source)
     paper_output.print_scraped(workspace, scrape(workspace, leagues or (), mirror, seasons or (), pages, reports))
@@ -50,7 +50,7 @@ def scrape(
 def clean(leagues: Leagues = None, source: Source = ARCHIVE) -> None:
     """Split leagues at their restarts, and list rows set aside."""
     from soccer_ha.cli import paper_output
-    from soccer_ha.stages.clean import clean
+    from soccer_ha.paper.stages.clean import clean
 
     paper_output.print_cleaned(clean(Workspace(source=source), leagues or ()))
 
@@ -79,7 +79,7 @@ def fit(
     """Fit the Stan models, league by league."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
-    from soccer_ha.stages.fit import fit
+    from soccer_ha.paper.stages.fit import fit
 
     sampling = Sampling(seed, chains, draws, paper_settings)
     results = fit(
@@ -95,7 +95,7 @@ def simulate(
 ) -> None:
     """Run the paper's simulation study."""
     from soccer_ha.cli import paper_output
-    from soccer_ha.stages.simulate import simulate
+    from soccer_ha.paper.stages.simulate import simulate
 
     paper_output.print_simulated(simulate(Workspace(), seasons, seed, workers, scheduler))
 
@@ -104,7 +104,7 @@ def simulate(
 def report(source: Source = ARCHIVE, workers: Workers = None) -> None:
     """Write tables, figures and report.html from the stored results."""
     from soccer_ha.cli import paper_output
-    from soccer_ha.stages.report import report
+    from soccer_ha.paper.stages.report import report
 
     paper_output.print_reported(report(Workspace(source=source), workers))
 
@@ -125,7 +125,7 @@ def run(
     """Scrape, clean, fit, simulate and report, where stale."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
-    from soccer_ha.stages.run import run
+    from soccer_ha.paper.stages.run import run
 
     sampling = Sampling(seed, chains, draws, paper_settings)
     results = run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers, scheduler)
@@ -140,7 +140,7 @@ def run(
 def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
     """Run every stage on simulated leagues with known effects."""
     from soccer_ha.cli import paper_output
-    from soccer_ha.stages.run import demo
+    from soccer_ha.paper.stages.run import demo
 
     results = demo(seed=seed, workers=workers)
     print("SIMULATED DATA: these leagues are made up, and say nothing about real football.\n")

@@ -4,19 +4,19 @@ from collections import defaultdict
 from itertools import groupby
 
 from soccer_ha.cli.printing import exit_if_failed, print_table
-from soccer_ha.matches.cleaning import LATER, POST, PRE
+from soccer_ha.matches.periods import LATER, POST, PRE
 from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
+from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
+from soccer_ha.paper.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
+from soccer_ha.paper.stages.clean import Cleaned
+from soccer_ha.paper.stages.fit import FitResults
+from soccer_ha.paper.stages.report import Reported
+from soccer_ha.paper.stages.scrape import Scraped
+from soccer_ha.paper.stages.simulate import Simulated
 from soccer_ha.progress import warn
-from soccer_ha.report.table import with_interval
-from soccer_ha.simulation.leagues import DEMO_LEAGUES
-from soccer_ha.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
-from soccer_ha.stages.clean import Cleaned
-from soccer_ha.stages.fit import FitResults
-from soccer_ha.stages.report import Reported
-from soccer_ha.stages.scrape import Scraped
-from soccer_ha.stages.simulate import Simulated
+from soccer_ha.render.table import with_interval
+from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import counted, probability, signed
-from soccer_ha.workspace import Workspace
 
 
 def print_scraped(workspace: Workspace, scraped: Scraped) -> None:

@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 from itertools import islice
 
+from soccer_ha.analysis.forecasts import FixturePrediction, SeasonPrediction
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.estimation.prediction import FixturePrediction, SeasonPrediction
-from soccer_ha.report.table import with_interval
-from soccer_ha.stages.power import PowerResults
+from soccer_ha.render.table import with_interval
 from soccer_ha.text import counted, interval, signed
+from soccer_ha.workflows.power import PowerResults
 
 LIKELIEST_SCORES = 5
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from soccer_ha.workspace import ARCHIVE, FBREF, FOOTBALL_DATA, Workspace
+from soccer_ha.store.workspace import ARCHIVE, FBREF, FOOTBALL_DATA, Workspace
 
 commands = typer.Typer()
 
@@ -26,7 +26,7 @@ def leagues() -> None:
 def doctor() -> None:
     """Check or install the Stan toolchain, and print versions."""
     from soccer_ha.cli.printing import print_table
-    from soccer_ha.stages.doctor import doctor
+    from soccer_ha.workflows.doctor import doctor
 
     print_table(("Part", "Found"), doctor().items(), label_columns=2)
     print("\nStan compiles and samples.")

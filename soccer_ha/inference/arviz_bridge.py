@@ -7,7 +7,7 @@ from unittest.mock import patch
 import numpy as np
 import xarray
 
-from soccer_ha.models.design import Floats
+from soccer_ha.arrays import Floats
 
 # On import, 0.23 announces its successor and notes the date in the user's cache. That fails in a read-only home, and
 # when two workers do it at once, so the note goes to a private folder.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soccer_ha.models.design import Floats
-from soccer_ha.models.model import Model
+from soccer_ha.arrays import Floats
+from soccer_ha.model.model import Model
 
 MAX_DIVERGENT_SHARE = 0.001
 TEAM_EFFECTS = ("attack", "defence")

@@ -10,11 +10,11 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from soccer_ha.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, parse_provenance
+from soccer_ha.arrays import Floats
 from soccer_ha.inference.diagnostics import TEAM_EFFECTS, Diagnostics
 from soccer_ha.inference.posterior import Posterior
 from soccer_ha.inference.settings import Run
-from soccer_ha.models.design import Floats
+from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, parse_provenance
 
 Variables = dict[str, tuple[tuple[str, ...], Floats]]
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import Diagnostics, diagnose
 from soccer_ha.inference.settings import Run, Sampling, derived_seed
-from soccer_ha.models.design import Design, Floats, level_periods
-from soccer_ha.models.model import Model
-from soccer_ha.models.stan_data import program_name, stan_data
+from soccer_ha.inference.stan.tuned import program_name, stan_data
+from soccer_ha.model.design import Design, level_periods
+from soccer_ha.model.model import Model
 
 Labels = Mapping[str, tuple[str, ...]]
 UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
@@ -41,7 +42,7 @@ def sample_posterior(design: Design, model: Model, sampling: Sampling, identity:
 
     `identity` gives each fit its own random stream.
     """
-    from soccer_ha.inference.sampling import sample
+    from soccer_ha.inference.stan.sampler import sample
 
     data = stan_data(design, model)
     for attempt, run in enumerate(sampling.runs(model)):

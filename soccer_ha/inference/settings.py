@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from soccer_ha.artefacts import digest
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.models.model import Model
-from soccer_ha.models.stan_data import program_name
+from soccer_ha.inference.stan.tuned import program_name
+from soccer_ha.model.model import Model
+from soccer_ha.store.artefacts import digest
 
 MAX_TOTAL_DRAWS = 200_000
 

@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, replace
 
 import pandas as pd
 
-from soccer_ha.artefacts import Provenance
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.netcdf import netcdf_bytes
 from soccer_ha.inference.posterior import sample_posterior
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.models.design import Design, build_design
-from soccer_ha.models.model import Model
-from soccer_ha.models.stan_data import program_name
+from soccer_ha.inference.stan.tuned import program_name
+from soccer_ha.model.design import Design, build_design
+from soccer_ha.model.model import Model
+from soccer_ha.store.artefacts import Provenance
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,11 @@ def run_fit_task(task: FitTask, cores: int = 1) -> bytes | SoccerhaError:
     try:
         design = design_of(task.matches, task.periods, task.model)
         if task.quick:
-            from soccer_ha.inference.quick import quick_posterior
+            from soccer_ha.inference.laplace import quick_posterior
 
             posterior, tools = quick_posterior(design, task.model, task.sampling.seed, task.identity), {}
         else:
-            from soccer_ha.inference.toolchain import toolchain
+            from soccer_ha.inference.stan.toolchain import toolchain
 
             posterior = sample_posterior(design, task.model, task.sampling, task.identity, cores)
             tools = {"cmdstan": toolchain().version}
@@ -54,7 +54,7 @@ def run_fit_task(task: FitTask, cores: int = 1) -> bytes | SoccerhaError:
 def run_stan_tasks(tasks: Sequence[FitTask], workers: int | None) -> Iterator[tuple[FitTask, bytes | SoccerhaError]]:
     from functools import partial
 
-    from soccer_ha.inference.programs import compile_programs
+    from soccer_ha.inference.stan.programs import compile_programs
     from soccer_ha.parallel import as_they_finish, available_cores, local_executor
 
     if tasks:

@@ -12,6 +12,8 @@ from soccer_ha.matches.leagues import League
 
 RESTART = "restart"
 WHOLE = "all"
+PRE, POST, LATER = "pre", "post", "later"
+"""The values of a cleaned table's column `period`."""
 RESTART_PERIODS = ("before", "closed doors", "later")
 MAX_PERIODS = 40
 

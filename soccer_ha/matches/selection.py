@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from soccer_ha.matches.cleaning import LATER
 from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.periods import LATER
 from soccer_ha.matches.schema import AWARDED, UNPLAYED
 
 MAX_VISITOR_MATCHES = 3

@@ -10,12 +10,12 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.seasons import season_name, year_range
 from soccer_ha.progress import say
-from soccer_ha.sources.files.columns import NotResults
+from soccer_ha.sources.fetched_files import store, stored
 from soccer_ha.sources.files.formats import text_sheet
+from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
-from soccer_ha.sources.reading import Reading
-from soccer_ha.sources.store import store, stored
+from soccer_ha.sources.one_input import Reading
 from soccer_ha.sources.web import Client, Site
 
 FOOTBALL_DATA = Site(

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from soccer_ha.artefacts import file_digest
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.sources.combining import Imported, combine
-from soccer_ha.sources.files.columns import NotResults, simplified
 from soccer_ha.sources.files.formats import read_sheets
+from soccer_ha.sources.files.headers import NotResults, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
-from soccer_ha.sources.reading import Reading, SetAside
+from soccer_ha.sources.match_table import Imported, combine
+from soccer_ha.sources.one_input import Reading, SetAside
+from soccer_ha.store.artefacts import file_digest
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".html", ".htm")
 
@@ -39,7 +39,7 @@ def read_paths(
                 raise
             skipped.append(SetAside(str(error), "holds no matches"))
     if pages:
-        from soccer_ha.sources.fbref.joining import page_readings
+        from soccer_ha.sources.fbref.match_reports import page_readings
 
         readings += page_readings(pages, leagues)
     if not readings:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import requests
 
-from soccer_ha.artefacts import digest, write_bytes
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.store.artefacts import digest, write_bytes
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 30

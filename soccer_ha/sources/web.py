@@ -16,9 +16,9 @@ from urllib.robotparser import RobotFileParser
 import requests
 from filelock import FileLock
 
-from soccer_ha.artefacts import digest, write_bytes
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import say
+from soccer_ha.store.artefacts import digest, write_bytes
 from soccer_ha.user_cache import cache_dir
 
 MAX_PAGE_BYTES = 20 * 10**6

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from soccer_ha.artefacts import Provenance
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.stages.manifest import STUDIES
-from soccer_ha.stages.publishing import check_replaceable
-from soccer_ha.workspace import Workspace
+from soccer_ha.store.artefacts import Provenance
+from soccer_ha.store.manifest import STUDIES
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.workflows.publishing import check_replaceable
 
 
 def results_folder(

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from soccer_ha.cli.importing import reads_files
 from soccer_ha.cli.options import Chains, Draws, Mirror, Seed, Workers
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.cli.reading import reads_files
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.sources.files.options import ReadOptions
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from soccer_ha.cli.importing import reads_files
 from soccer_ha.cli.options import Mirror
-from soccer_ha.cli.reading import reads_files
 from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()

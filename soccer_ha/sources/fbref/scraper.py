@@ -11,7 +11,7 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
 from soccer_ha.progress import progress, say, warn
 from soccer_ha.sources.fbref.pages import History, Page, Report, Schedule, parse_page
-from soccer_ha.sources.store import season_was_over, store, stored
+from soccer_ha.sources.fetched_files import season_was_over, store, stored
 from soccer_ha.sources.web import Client, NotFound, Site
 from soccer_ha.text import counted
 

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.columns import NotResults, header_score
+from soccer_ha.sources.files.headers import NotResults, header_score
 from soccer_ha.sources.files.json_records import json_sheet
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import (

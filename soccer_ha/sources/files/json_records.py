@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.columns import NotResults, header_score
+from soccer_ha.sources.files.headers import NotResults, header_score
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import FULL_HEADER, Sheet, cell_text, sheet_from_rows
 

@@ -11,7 +11,9 @@ import pandas as pd
 from soccer_ha.matches.schema import AWARDED, OUTCOME_COLUMNS, PLAYED, SIDES, UNPLAYED, outcome_stems
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.sources.files import values
-from soccer_ha.sources.files.columns import (
+from soccer_ha.sources.files.dates import parse_dates
+from soccer_ha.sources.files.extras import parse_extra
+from soccer_ha.sources.files.headers import (
     KNOWN_HEADERS,
     OVERFLOW,
     Layout,
@@ -20,11 +22,9 @@ from soccer_ha.sources.files.columns import (
     recognise,
     simplified,
 )
-from soccer_ha.sources.files.dates import parse_dates
-from soccer_ha.sources.files.extras import parse_extra
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.reading import PLACE, Reading, SetAside
+from soccer_ha.sources.one_input import PLACE, Reading, SetAside
 
 PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     **dict.fromkeys(("league", "season"), (values.parse_name, "str")),

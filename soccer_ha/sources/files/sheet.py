@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.columns import OVERFLOW, NotResults, header_score
+from soccer_ha.sources.files.headers import OVERFLOW, NotResults, header_score
 from soccer_ha.sources.files.options import ReadOptions
 
 MAX_FILE_BYTES = 500 * 10**6

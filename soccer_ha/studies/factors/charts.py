@@ -4,14 +4,14 @@ import math
 from functools import partial
 
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
-from soccer_ha.models.summaries import Summary, summarise
-from soccer_ha.report.figures.intervals import Panel, draw_intervals, intervals_height
-from soccer_ha.report.figures.style import WIDTH, Chart, direction_label
+from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
+from soccer_ha.render.style import WIDTH, Chart, direction_label
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
 from soccer_ha.studies.factors.drawing import Column, draw_distributions, draw_histograms, draw_seasons
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
+from soccer_ha.summaries import Summary, summarise
 
 LONGEST_NAME = 28
 INCHES_PER_LETTER = 0.07

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from scipy.ndimage import gaussian_filter1d
 
-from soccer_ha.models.design import Floats
-from soccer_ha.models.summaries import Summary
-from soccer_ha.report.figures.style import BLUE, GREY, INK, ORANGE, SKY
+from soccer_ha.arrays import Floats
+from soccer_ha.render.style import BLUE, GREY, INK, ORANGE, SKY
+from soccer_ha.summaries import Summary
 
 LOOKS: tuple[tuple[str, Literal["-", "--"]], ...] = ((BLUE, "-"), (ORANGE, "--"))
 """For the first convention and the second."""

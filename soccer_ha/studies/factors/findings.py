@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from soccer_ha.arrays import Floats
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
-from soccer_ha.models.design import Floats
-from soccer_ha.models.summaries import Summary, summarise
-from soccer_ha.report.comparison import Compared
-from soccer_ha.report.table import with_interval
+from soccer_ha.render.comparison import Compared
+from soccer_ha.render.table import with_interval
 from soccer_ha.studies.factors.analysis import PUBLISHED, REGRESSION, REVISED, WITH_FANS, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, Crowds, change_name
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME
+from soccer_ha.summaries import Summary, summarise
 from soccer_ha.text import probability
 
 CLOSE = 0.05

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from soccer_ha.artefacts import digest
+from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import CHANGE_GATE, missed_gates
-from soccer_ha.inference.programs import compile_programs
 from soccer_ha.inference.settings import Sampling, derived_seed
-from soccer_ha.models.design import Floats
-from soccer_ha.models.model import Model
+from soccer_ha.inference.stan.programs import compile_programs
+from soccer_ha.model.model import Model
 from soccer_ha.parallel import as_they_finish, available_cores, local_executor
 from soccer_ha.progress import progress
+from soccer_ha.store.artefacts import digest
 from soccer_ha.studies.factors.totals import Totals
 
 PROGRAM = "normal_totals"
@@ -54,7 +54,7 @@ class Fit:
 def fit(task: Task, sampling: Sampling) -> Fit | SoccerhaError:
     """Sample ever more carefully until the gates are met. Slopes need as many effective draws as a change does."""
     from soccer_ha.inference.arviz_bridge import bulk_ess, r_hat
-    from soccer_ha.inference.sampling import sample
+    from soccer_ha.inference.stan.sampler import sample
 
     for attempt, run in enumerate(sampling.runs(USUAL)):
         try:

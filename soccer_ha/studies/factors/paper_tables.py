@@ -9,8 +9,8 @@ import pandas as pd
 
 from soccer_ha.matches.factors import ATT, RBIAS
 from soccer_ha.matches.seasons import season_name
-from soccer_ha.report.comparison import Compared
-from soccer_ha.report.table import Table
+from soccer_ha.render.comparison import Compared
+from soccer_ha.render.table import Table
 from soccer_ha.studies.factors import printed
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues
 from soccer_ha.studies.factors.fitting import chance_greater, chance_positive

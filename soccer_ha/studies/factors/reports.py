@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import pandas as pd
 
-from soccer_ha.report.comparison import comparison_table
-from soccer_ha.report.figures.style import Chart
-from soccer_ha.report.page import Bullets, Folded, Page, Report, Section
-from soccer_ha.report.table import Table
+from soccer_ha.render.comparison import comparison_table
+from soccer_ha.render.page import Bullets, Folded, Page, Report, Section
+from soccer_ha.render.style import Chart
+from soccer_ha.render.table import Table
 from soccer_ha.studies.factors import charts, findings, paper_tables, tables
 from soccer_ha.studies.factors.analysis import (
     MEANS,

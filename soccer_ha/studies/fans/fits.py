@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.artefacts import Provenance, digest, table_digest, write_bytes, write_table
+from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimation.question import Question
 from soccer_ha.inference.netcdf import read_provenance
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import FitTask, run_stan_tasks
 from soccer_ha.matches.periods import cut
-from soccer_ha.models.model import InverseGamma, Model, Normal, Priors
-from soccer_ha.stages.estimate import Estimated, estimate
-from soccer_ha.workspace import Workspace
+from soccer_ha.model.model import InverseGamma, Model, Normal, Priors
+from soccer_ha.store.artefacts import Provenance, digest, table_digest, write_bytes, write_table
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.workflows.estimate import Estimated, estimate
 
 PERIODS = WITH_FANS, WITHOUT_FANS = "with fans", "without fans"
 BLOG_DRAWS = 2500

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from soccer_ha.estimation.prediction import StoredFit
-from soccer_ha.models.margins import of_poisson_counts
-from soccer_ha.models.summaries import Summary, summarise
-from soccer_ha.models.terms import predictors
-from soccer_ha.models.worth import expected_points
+from soccer_ha.analysis.effects import expected_points
+from soccer_ha.analysis.forecasts import StoredFit
+from soccer_ha.model.result_chances import of_poisson_counts
+from soccer_ha.model.terms import predictors
 from soccer_ha.studies.fans.fits import PERIODS
+from soccer_ha.summaries import Summary, summarise
 
 
 def average_changes(fit: StoredFit) -> tuple[Summary, Summary]:

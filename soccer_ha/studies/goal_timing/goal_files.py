@@ -10,14 +10,14 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.files.columns import ALIASES, OVERFLOW, NotResults, simplified
 from soccer_ha.sources.files.dates import parse_dates
 from soccer_ha.sources.files.formats import read_sheets
+from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, NotResults, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_count, parse_name, tidy
 from soccer_ha.sources.importing import SUFFIXES, folder_files
-from soccer_ha.sources.reading import SetAside
+from soccer_ha.sources.one_input import SetAside
 from soccer_ha.studies.goal_timing.records import FULL_TIME, HALF_TIME
 
 PREFIX = "goal_"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from soccer_ha.report.comparison import Compared
+from soccer_ha.render.comparison import Compared
 from soccer_ha.studies.goal_timing.analysis import Analysis, coefficients, describe
 from soccer_ha.studies.goal_timing.models import FIRST_TEAM, FIRST_TIME, GOAL, LOG_SINCE, PROB_WIN, SEASON, SINCE
 

@@ -8,24 +8,24 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.artefacts import file_digest
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import PLAYED, SIDES
 from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.combining import Imported
-from soccer_ha.sources.files.columns import NotResults
+from soccer_ha.sources.duplicates import SCORE
 from soccer_ha.sources.files.formats import read_sheets
+from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.merging import SCORE
-from soccer_ha.sources.reading import PLACE, SetAside
-from soccer_ha.stages.import_matches import import_matches
+from soccer_ha.sources.match_table import Imported
+from soccer_ha.sources.one_input import PLACE, SetAside
+from soccer_ha.store.artefacts import file_digest
+from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.goal_timing.goal_files import goal_paths, read_goals, renamed, split_options
 from soccer_ha.studies.goal_timing.joining import covered_days, join_goals
 from soccer_ha.studies.goal_timing.odds import OWN_COLUMNS, available_odds, win_probabilities
 from soccer_ha.text import counted
-from soccer_ha.workspace import Workspace
+from soccer_ha.workflows.import_matches import import_matches
 
 MANY_GOALS, HOUR = 40, 60
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from soccer_ha.models.design import Floats, Ints
+from soccer_ha.arrays import Floats, Ints
 from soccer_ha.studies.xg.teams import TEAM
 
 PREDICTORS = {"points": "Points", "goal_difference": "Goal difference", "xg_difference": "xG difference"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from soccer_ha.report.table import Table
+from soccer_ha.render.table import Table
 from soccer_ha.studies.xg import teams
 from soccer_ha.studies.xg.analysis import Analysis, Shown
 from soccer_ha.studies.xg.checks import fixture

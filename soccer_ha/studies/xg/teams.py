@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from soccer_ha.analysis.effects import DRAW, WIN
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.models.worth import DRAW, WIN
 
 TEAM = ["league", "team"]
 TEAM_SEASON = ["league", "season", "team"]

@@ -8,7 +8,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, choose_leagues, league_by_alias
 from soccer_ha.matches.seasons import season_name, year_range
 from soccer_ha.sources.pinned import fetch_pinned, parse_checksums
-from soccer_ha.workspace import Workspace
+from soccer_ha.store.workspace import Workspace
 
 BASE = "douglasbc/scraping-understat-dataset/87960c218d873b63daabdd851e93adbecab77faa/datasets"
 CREDIT = (

@@ -1,0 +1,1 @@
+"""A user's question, and what fits say about it."""

@@ -1,0 +1,71 @@
+"""Find the outcome, covariates and period column that a user named."""
+
+import difflib
+
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.factors import ATT, NEEDS, factor_values
+from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
+from soccer_ha.matches.schema import known_outcomes
+from soccer_ha.sources.files.headers import ALIASES, simplified
+from soccer_ha.sources.files.values import NO, YES
+
+DIRECTIONS = {"more": True, "fewer": False}
+
+
+def choose_outcome(table: pd.DataFrame, name: str | None, better: str | None) -> Outcome:
+    present = {simplified(outcome): outcome for outcome in known_outcomes(table)}
+    wanted = name or ("points" if "points" in present and "goals" not in present else "goals")
+    if simplified(wanted) not in present:
+        raise SoccerhaError(
+            f"The data has no {wanted}. Choose --outcome from: {', '.join(present.values()) or 'none'}."
+        )
+    found = present[simplified(wanted)]
+    if better is not None and better not in DIRECTIONS:
+        raise SoccerhaError(f"--better takes more or fewer, not {better!r}.")
+    if better is None and found not in KNOWN_OUTCOMES:
+        raise SoccerhaError(f"Are more {found} good for a side, or fewer? Add --better more or --better fewer.")
+    return KNOWN_OUTCOMES[found] if better is None else Outcome(found, DIRECTIONS[better])
+
+
+def find_column(table: pd.DataFrame, name: str) -> str:
+    """By its name in the match table, or by the header that it had."""
+    columns = {alias: column for column, aliases in ALIASES.items() if column in table for alias in aliases}
+    columns |= {simplified(column): column for column in table.columns}
+    found = name if name in table else columns.get(simplified(name))
+    if found is None or table[found].isna().all():
+        near = difflib.get_close_matches(name.lower(), table.columns[table.notna().any()], n=1)
+        raise SoccerhaError(
+            f"The data has no column {name!r} with values." + (f" Did you mean {near[0]}?" if near else "")
+        )
+    return str(found)
+
+
+def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
+    """Numbers, or yes and no as 1 and 0."""
+    if _names_a_factor(table, name):
+        return _factor(table, name.upper())
+    column = table[find_column(table, name)]
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype("float64")
+    words = column.astype("str").str.casefold()
+    if words.dropna().isin(YES | NO).all():
+        return words.isin(YES).astype("float64").where(words.notna())
+    odd = column[words.notna() & pd.to_numeric(words, errors="coerce").isna()]
+    raise SoccerhaError(
+        f"The covariate {name!r} must be numbers, or yes and no, but holds {str(next(iter(odd), 'text'))[:40]!r}. "
+        "Correct it; for categories, use --period-column."
+    )
+
+
+def _names_a_factor(table: pd.DataFrame, name: str) -> bool:
+    """The user's own column comes first, and `Att` is a common header for the attendance itself."""
+    return name == ATT or (name.upper() in NEEDS.keys() - {ATT} and name.lower() not in table)
+
+
+def _factor(table: pd.DataFrame, name: str) -> pd.Series:
+    values = factor_values(table, name)
+    if values.isna().all():
+        raise SoccerhaError(f"The covariate {name} needs {NEEDS[name]}. Add that, or name it with --column.")
+    return values

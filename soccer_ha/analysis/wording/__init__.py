@@ -1,0 +1,1 @@
+"""An answer as sentences, tables, charts and a page."""

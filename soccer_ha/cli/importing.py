@@ -1,0 +1,90 @@
+"""The `import` command, and the reading options that it shares."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.sources.files.options import ReadOptions
+
+commands = typer.Typer()
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Results files, FBref pages, or folders of them.")]
+
+
+def _read_options(
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="NAME=HEADER", help="Say what a column is, as in home=Hosts."),
+    ] = None,
+    ignored: Annotated[
+        list[str] | None, typer.Option("--ignore-column", metavar="HEADER", help="Leave a column out.")
+    ] = None,
+    renames: Annotated[
+        list[str] | None, typer.Option("--rename", metavar="OLD=NEW", help="Rename a team or league.")
+    ] = None,
+    league_name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Treat all the matches as this one league.")
+    ] = None,
+    season_start: Annotated[
+        str | None, typer.Option(metavar="MM-DD", help="The day on which unnamed seasons start.")
+    ] = None,
+    date_format: Annotated[
+        str | None,
+        typer.Option(metavar="FORMAT", help="day-first, month-first, excel, days-since-1970, or like %d/%m/%Y."),
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+) -> ReadOptions:
+    mapped, renamed = _pairs("--column", "NAME=HEADER", columns), _pairs("--rename", "OLD=NEW", renames)
+    return ReadOptions(mapped, ignored or (), renamed, league_name, season_start, date_format, encoding)
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees the reading options in place of the command's parameter `options`."""
+    shared = inspect.signature(_read_options).parameters
+    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
+
+    @wraps(command)
+    def with_options(**arguments: Any) -> None:
+        options = _read_options(**{name: arguments.pop(name) for name in shared})
+        command(options=options, **arguments)
+
+    with_options.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    with_options.__annotations__ = command.__annotations__ | _read_options.__annotations__
+    return with_options
+
+
+def _pairs(option: str, form: str, items: list[str] | None) -> dict[str, str]:
+    pairs = {}
+    for item in items or ():
+        left, _, right = (part.strip() for part in item.partition("="))
+        if not left or not right:
+            raise SoccerhaError(f"{option} takes {form}, not {item!r}.")
+        pairs[left] = right
+    return pairs
+
+
+@commands.command("import")
+@reads_files
+def import_(
+    options: ReadOptions,
+    paths: Paths,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .parquet or .csv file to write.")],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a file that is not an earlier import.")
+    ] = False,
+) -> None:
+    """Read your files into the match table.
+
+    They may be CSV, TSV, xlsx, parquet, JSON or saved FBref pages.
+    """
+    from soccer_ha.cli.import_output import print_imported
+    from soccer_ha.workflows.import_matches import import_matches
+
+    imported = import_matches(paths, out, options, overwrite)
+    print_imported(imported)
+    print(f"Wrote {len(imported.matches):,} rows to {out}.")

@@ -1,1 +1,0 @@
-"""Ask the question of any data: prepare it, answer it, predict from it, and judge its power."""

@@ -1,0 +1,82 @@
+"""Compile each Stan program once per user, source, flags and toolchain."""
+
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.stan.toolchain import toolchain
+from soccer_ha.parallel import available_cores
+from soccer_ha.progress import say
+from soccer_ha.store.artefacts import digest
+from soccer_ha.user_cache import build_dir
+
+PACKAGE = Path(__file__).parents[2]
+# A wheel has the programs inside the package, and a clone has them beside it.
+STAN_DIR = PACKAGE / "stan" if (PACKAGE / "stan").is_dir() else PACKAGE.parent / "stan"
+# With --allow-undefined, CmdStan includes a `user_header.hpp` that lies beside the program.
+USER_HEADER = (STAN_DIR / "fast_output.hpp").read_text("utf-8")
+# The data blocks bound every index. As a make variable, STAN_NO_RANGE_CHECKS would rebuild CmdStan's main too.
+# These go in the preprocessor's flags, to come after conda's -O2.
+CXX_FLAGS = "-O3 -DSTAN_NO_RANGE_CHECKS -fno-stack-protector -fno-math-errno -fvisibility=hidden"
+# Precompiled headers would be built once per parallel compile, and cost more than they save.
+MAKE_FLAGS = ("STANCFLAGS=--O1 --allow-undefined", "PRECOMPILED_HEADERS=false", f"CPPFLAGS_OPTIM={CXX_FLAGS}")
+
+
+def program_names() -> list[str]:
+    return sorted(path.stem for path in STAN_DIR.glob("*.stan"))
+
+
+@cache
+def program_source(name: str) -> str:
+    """The program with its includes written out."""
+    lines = (STAN_DIR / f"{name}.stan").read_text("utf-8").splitlines()
+    return "\n".join(
+        (STAN_DIR / line.split()[1]).read_text("utf-8") if line.lstrip().startswith("#include") else line
+        for line in lines
+    )
+
+
+def program_digest(name: str) -> str:
+    return digest(program_source(name))
+
+
+def compile_programs(names: Iterable[str]) -> None:
+    """Compile side by side those that are not cached yet."""
+    toolchain()
+    with ThreadPoolExecutor(available_cores()) as threads:
+        list(threads.map(lambda name: executable(name, program_source(name)), sorted(set(names))))
+
+
+@cache
+def executable(name: str, source: str, flags: tuple[str, ...] = MAKE_FLAGS) -> Path:
+    tools = toolchain()
+    folder = build_dir() / "programs"
+    target = folder / f"{name}-{digest([source, USER_HEADER, flags, str(tools.cmdstan), tools.version])[:16]}"
+    if not target.exists():
+        folder.mkdir(exist_ok=True)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                _compile(name, source, flags, target)
+    return target
+
+
+def _compile(name: str, source: str, flags: tuple[str, ...], target: Path) -> None:
+    say(f"Compiling the Stan program {name}. This happens once.")
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        built = Path(scratch) / name
+        built.with_suffix(".stan").write_text(source, "utf-8")
+        built.with_name("user_header.hpp").write_text(USER_HEADER, "utf-8")
+        result = toolchain().make(*flags, str(built))
+        if result.returncode != 0:
+            log = target.with_suffix(".log")
+            log.write_text(result.stdout + result.stderr, "utf-8")
+            raise SoccerhaError(
+                f"CmdStan at {toolchain().cmdstan} could not compile {name}; its output is in {log}. "
+                "Check that the disk has room and, if CMDSTAN is set, try without it."
+            )
+        built.replace(target)

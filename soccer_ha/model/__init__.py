@@ -1,0 +1,1 @@
+"""What a model is: a family and terms. No I/O."""

@@ -1,1 +1,0 @@
-"""What a model is: specification, design, Stan data and derived quantities. No I/O."""

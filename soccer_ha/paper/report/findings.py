@@ -1,0 +1,156 @@
+"""The paper's report in words: the findings, overall and for each league."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.analysis.pooling import pool
+from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
+from soccer_ha.inference.posterior import Posterior
+from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
+from soccer_ha.matches.periods import POST, PRE
+from soccer_ha.paper.report.across_specs import Pooled
+from soccer_ha.paper.report.results import Results, SpecResults
+from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
+from soccer_ha.paper.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
+from soccer_ha.paper.specifications import REVISED, STATED
+from soccer_ha.render.summary_table import Cell, summary_table
+from soccer_ha.render.table import Table
+from soccer_ha.summaries import Summary, summarise
+from soccer_ha.text import counted, interval
+
+WHY_THEY_DIFFER = (
+    "“Published” follows the authors' released code, to reproduce their numbers. For yellow cards that code has "
+    "no covariance between the sides, uses the home team's effect for both, and applies one prior twice.",
+    "“Stated” follows the paper's equations, with a true bivariate Poisson for cards.",
+    "“Revised” is the one to quote. It removes repeated and awarded matches, corrects two restart dates, and lets both "
+    "sides' rates move at the restart, so that a fall in both is not read as a change in home advantage.",
+)
+
+
+def setting(results: Results) -> str:
+    leagues = [results.quoted.matches[GOALS][league] for league in results.quoted.fits(GOALS)]
+    text = "Did playing at home matter less when football restarted without crowds, in the Covid-19 pandemic of 2020?"
+    if not leagues:
+        return text
+    matches = pd.concat(leagues)
+    return (
+        f"{text} The data are {counted(len(matches), 'match', 'matches')} in {counted(len(leagues), 'league')}, "
+        f"from {matches['date'].min().year} to {matches['date'].max().year}, of which "
+        f"{(matches['period'] == POST).sum():,} came after the league's restart."
+    )
+
+
+def how_to_read(results: Results) -> Iterator[str]:
+    spec = results.quoted.spec
+    if not any(map(results.quoted.fits, PAPER_OUTCOMES.values())):
+        return
+    source = f"The leagues' results are from the {spec.name} specification"
+    yield (
+        f"{source}{'' if spec == REVISED else ', because the revised one, which is the one to quote, is not fitted'}. "
+        "The paper fits each league alone, and does not pool them. A change at the restart is not the effect of fans "
+        "alone: substitution rules, training and travel changed too."
+    )
+    yield (
+        "Home advantage is T before the restart and T′ after it. It is on the log scale, where 0.10 is about 10% more "
+        "goals. Fewer cards favour a side, so there a negative T is an advantage; it acts only on the cards that do "
+        "not rise and fall with the other side's, so the percentage of all cards is smaller. P(decline) is the "
+        f"probability that the advantage fell. A change is called clear from a probability of {CLEAR:.1%}, and "
+        f"probable from {PROBABLE:.0%}."
+    )
+
+
+def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterator[str]:
+    spec = results.quoted.spec
+    pooled, stated = by_specification[spec.name], by_specification.get(STATED.name, {})
+    for outcome in PAPER_OUTCOMES.values():
+        fits = results.quoted.fits(outcome)
+        if outcome not in pooled:
+            yield from (league_sentence(results, league, outcome) for league in fits)
+            continue
+        # The released card model gives both sides the host's effect, so it has no average side.
+        if outcome == GOALS or not spec.released_code:
+            yield _typical_league(results.quoted, outcome)
+        sentence = pooled_sentence(pooled[outcome], outcome)
+        if spec == REVISED and outcome in stated and stated[outcome].shrunken.keys() == pooled[outcome].shrunken.keys():
+            fall = in_favour(stated[outcome].mean, outcome, "on the log scale", sign=-1)
+            sentence += f" The paper's own equations put the fall at {fall}."
+        yield sentence
+        fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
+        rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
+        spread = pooled[outcome].spread
+        yield (
+            f"Taken one at a time, the change in {outcome.label} is a clear fall in {_listed(fell)} and a clear rise "
+            f"in {_listed(rose)}. Allowing for chance, the standard deviation of the change between leagues is "
+            f"{spread.mean:.2f} (95% interval {interval(spread.lower, spread.upper, 2)})."
+        )
+    if results.simulation is not None:
+        mean = mean_absolute_bias(results.simulation)
+        yield (
+            f"In simulated seasons, the Poisson model misses the true advantage by {mean[POISSON_ESTIMATOR]:.2f} goals "
+            f"on average. Linear regression misses by {mean[REGRESSION]:.2f} as the paper coded it, and by "
+            f"{mean[SUM_TO_ZERO]:.2f} with sum-to-zero coding."
+        )
+
+
+def _typical_league(spec: SpecResults, outcome: Outcome) -> str:
+    fits, matches = spec.fits(outcome), spec.matches[outcome]
+    before, after = (
+        _edge([whole_count_effect(fit.posterior, matches[league], period) for league, fit in fits.items()])
+        for period in (PRE, POST)
+    )
+    return (
+        f"In a typical league, playing at home changed a side's {outcome.label} by {before} before the restart, "
+        f"and by {after} after it."
+    )
+
+
+def whole_count_effect(posterior: Posterior, matches: pd.DataFrame, period: str) -> Summary:
+    """The log of an average side's count at home over its count away. That is T, but for λ3, which T does not scale."""
+    seasons = matches.loc[matches["period"] == period, "season"].value_counts(normalize=True)
+    rate = np.exp(posterior.pooled("intercept")) @ seasons.reindex(posterior.labels["season"], fill_value=0).to_numpy()
+    if period in posterior.labels.get("level_period", ()):
+        rate *= np.exp(posterior.pooled("period_level")[:, 0])
+    shared = np.exp(posterior.pooled("log_covariance")[:, 0]) if "log_covariance" in posterior.draws else 0
+    advantage = posterior.pooled("home_advantage")[:, posterior.labels["period"].index(period)]
+    return summarise(np.log((rate * np.exp(advantage) + shared) / (rate + shared)))
+
+
+def _edge(effects: Sequence[Summary]) -> str:
+    effect = summarise(pool(effects).mean)
+    mean, lower, upper = (
+        f"{np.expm1(value):+z.0%}".replace("-", "−") for value in (effect.mean, effect.lower, effect.upper)
+    )
+    return f"{mean} (95% interval {lower} to {upper})"
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{counted(len(names), 'league')} ({', '.join(names)})" if names else "no league"
+
+
+def league_sentence(results: Results, league: League, outcome: Outcome) -> str:
+    contrast = results.quoted.fits(outcome)[league].contrast
+    return f"{league.name}: " + describe_change(
+        contrast.change, contrast.p_decline, outcome, "on the log scale", "at the restart"
+    )
+
+
+def league_table(results: Results, league: League) -> Table:
+    truth = DEMO_LEAGUES.get(league)
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "Outcome": outcome.label,
+            "Specification": name,
+            "Before (T)": fit.contrast.pre,
+            "After (T′)": fit.contrast.post,
+            "Change": fit.contrast.change,
+            "P(decline)": fit.contrast.p_decline,
+            "True change": truth.change(outcome) if truth else None,
+        }
+        for outcome in PAPER_OUTCOMES.values()
+        for name, spec in results.specs.items()
+        if (fit := spec.fits(outcome).get(league))
+    )
+    return summary_table(league.slug, f"{league.name}, on the log scale, with 95% intervals.", rows, 2)

@@ -1,0 +1,86 @@
+"""Read what the earlier stages stored, leaving out whatever no longer matches the cleaned data."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.paper.fit_keys import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.paper.report.results import LeagueFit, Results, SpecResults, StudySummary
+from soccer_ha.paper.specifications import Specification
+from soccer_ha.store.artefacts import DamagedArtefact, read_table
+from soccer_ha.store.manifest import current_manifest, read_manifest, study_manifests
+from soccer_ha.store.workspace import DEMO, Workspace
+from soccer_ha.summaries import contrast
+
+REPORTED_VARIABLES = ("home_advantage", "intercept", "period_level", "log_covariance")
+Gaps = dict[tuple[str, str], list[str]]
+"""League names, by the state of their fit and by variant."""
+
+
+def load_results(workspace: Workspace) -> Results:
+    data = load_clean_data(workspace)
+    if not data.tables:
+        raise no_clean_data(workspace)
+    gaps: Gaps = defaultdict(list)
+    specs = {name: _spec_results(workspace, data, spec, gaps) for name, spec in specifications_of(workspace).items()}
+    missing = [
+        f"{state} ({variant}): {_named(names, data.leagues)}. "
+        f"Run {workspace.command('fit' if len(data.tables) == len(data.leagues) else 'run')}."
+        for (state, variant), names in gaps.items()
+    ]
+    try:
+        simulation = read_table(workspace.simulation)[0]
+    except DamagedArtefact:
+        simulation = None
+        missing.append(
+            f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
+        )
+    return Results(workspace.source, data.leagues, specs, simulation, tuple(missing), list(_studies(workspace)))
+
+
+def _named(names: Sequence[str], leagues: Sequence[League]) -> str:
+    others = [league.name for league in leagues if league.name not in names]
+    if not others:
+        return "every league"
+    return f"every league but {', '.join(others)}" if len(others) < len(names) else ", ".join(names)
+
+
+def _studies(workspace: Workspace) -> Iterator[StudySummary]:
+    for manifest in study_manifests(workspace):
+        folder, record = manifest.parent, read_manifest(manifest.parent)
+        if record and "findings" in record.details and current_manifest(folder, record):
+            title, findings, figure = (record.details[key] for key in ("title", "findings", "figure"))
+            yield StudySummary(folder.name, title, findings, (folder / figure).read_bytes())
+
+
+def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, gaps: Gaps) -> SpecResults:
+    variants: dict[tuple[Outcome, bool], dict[League, LeagueFit]] = {}
+    for outcome in PAPER_OUTCOMES.values():
+        for covariance in (False, True):
+            fits = variants[outcome, covariance] = {}
+            for league in data.leagues:
+                key = FitKey(spec, league, outcome, covariance)
+                found = _league_fit(workspace, data, key, with_teams=not fits)
+                if isinstance(found, LeagueFit):
+                    fits[league] = found
+                elif key.is_default and (league not in data.tables or len(data.matches(key))):
+                    gaps[found, key.variant].append(league.name)
+    matches = {
+        outcome: {league: data.matches(FitKey(spec, league, outcome, False)) for league in data.tables}
+        for outcome in PAPER_OUTCOMES.values()
+    }
+    return SpecResults(spec, matches, variants)
+
+
+def _league_fit(workspace: Workspace, data: CleanData, key: FitKey, with_teams: bool) -> LeagueFit | str:
+    """The fit, or why there is none."""
+    path = key.path(workspace)
+    provenance = read_provenance(path)
+    if provenance is None:
+        return "Damaged" if path.exists() else "Not fitted"
+    if data.lacking(key) or provenance.inputs != data.inputs(key):
+        return "Out of date"
+    posterior = read_posterior(path, None if with_teams else REPORTED_VARIABLES)
+    return LeagueFit(posterior, contrast(posterior.draws["home_advantage"], key.outcome), provenance)

@@ -1,0 +1,1 @@
+"""One module per command. Each reads what the one before it stored."""

@@ -1,0 +1,195 @@
+"""Fit the paper's models league by league, redoing only what is missing or stale."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.stan.programs import compile_programs, program_digest
+from soccer_ha.inference.stan.tuned import program_name
+from soccer_ha.inference.tasks import FitTask, run_fit_task
+from soccer_ha.matches.leagues import choose_leagues
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES
+from soccer_ha.matches.periods import POST, PRE
+from soccer_ha.model.model import Model
+from soccer_ha.paper.fit_keys import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.paper.specifications import default_covariance, with_empirical_bayes_prior
+from soccer_ha.parallel import as_they_finish, available_cores, task_executor
+from soccer_ha.progress import progress, warn
+from soccer_ha.store.artefacts import Provenance, write_bytes
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.summaries import Contrast, contrast
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Fitted:
+    key: FitKey
+    path: Path
+    contrast: Contrast
+    missed_gates: tuple[str, ...]
+    """Empty, except under the paper's sampler settings."""
+
+
+@dataclass(frozen=True)
+class FitResults:
+    fits: list[Fitted]
+    failures: dict[FitKey, str]
+
+
+def fit(
+    workspace: Workspace = Workspace(),
+    leagues: Iterable[str] = (),
+    outcomes: Iterable[str] = (),
+    specs: Iterable[str] = (),
+    covariance: bool | None = None,
+    sampling: Sampling = Sampling(),
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> FitResults:
+    """Fit the named leagues, outcomes and specifications; all of a kind if none is named.
+
+    `covariance` chooses λ3 > 0 or λ3 = 0; by default, the variant that the paper reports. A fit that fails does not
+    stop the others: see `failures`.
+    """
+    data = load_clean_data(workspace)
+    keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
+    job = _Job(workspace, data, sampling, workers or available_cores(), scheduler)
+    job.run(keys)
+    fits = [_summary(workspace, key) for key in keys if key not in job.failures]
+    return FitResults(fits, job.failures)
+
+
+def _requested(
+    workspace: Workspace,
+    data: CleanData,
+    leagues: list[str],
+    outcomes: Iterable[str],
+    specs: Iterable[str],
+    covariance: bool | None,
+) -> list[FitKey]:
+    chosen = choose_leagues(leagues, leagues_of(workspace))
+    chosen_outcomes = _choose("outcome", outcomes, PAPER_OUTCOMES)
+    chosen_specs = _choose("specification", specs, specifications_of(workspace))
+    if not data.tables:
+        raise no_clean_data(workspace)
+    if leagues and (missing := [league.name for league in chosen if league not in data.tables]):
+        raise no_clean_data(workspace, f"matches for {', '.join(missing)}")
+    keys = [
+        FitKey(spec, league, outcome, default_covariance(outcome) if covariance is None else covariance)
+        for outcome in chosen_outcomes
+        for spec in chosen_specs
+        for league in chosen
+        if league in data.tables
+    ]
+    if undated := [league for league in chosen if league.restart is None and (leagues or league in data.tables)]:
+        message = (
+            f"{undated[0].name} has no restart date. Give restart and closed_until under [{undated[0].slug}] in "
+            f"leagues.toml, or run `soccerha estimate {workspace.matches(undated[0].slug)} --split DATE`."
+        )
+        if leagues or all(key.league in undated for key in keys):
+            raise SoccerhaError(message)
+        warn(message)
+    keys = [key for key in keys if key.league not in undated]
+    absent = [key for key in keys if data.matches(key).empty]
+    if len(absent) == len(keys):
+        return keys
+    for key in absent:
+        warn(f"{key.league.name} has no usable {key.outcome.label} in this source, so they are not fitted.")
+    return [key for key in keys if key not in absent]
+
+
+def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[Item]:
+    wanted = {name.strip().lower().replace("_", "-").replace(" ", "-") for name in names}
+    if unknown := sorted(wanted - known.keys()):
+        raise SoccerhaError(f"There is no {kind} {unknown[0]!r} here. Choose from: {', '.join(known)}.")
+    return [item for name, item in known.items() if name in wanted or not wanted]
+
+
+def _summary(workspace: Workspace, key: FitKey) -> Fitted:
+    path = key.path(workspace)
+    posterior = read_posterior(path, ["home_advantage"])
+    return Fitted(key, path, contrast(posterior.draws["home_advantage"], key.outcome), posterior.diagnostics.missed)
+
+
+@dataclass(frozen=True)
+class _Job:
+    workspace: Workspace
+    data: CleanData
+    sampling: Sampling
+    workers: int
+    scheduler: str | None
+    failures: dict[FitKey, str] = field(default_factory=dict)
+
+    def run(self, keys: Sequence[FitKey]) -> None:
+        for key in keys:
+            if lacking := self.data.lacking(key):
+                self.failures[key] = (
+                    f"its prior needs all {len(self.data.leagues)} leagues, and {len(lacking)} are not cleaned. "
+                    f"Run {self.workspace.command('scrape', 'clean')} without --league."
+                )
+        keys = [key for key in keys if key not in self.failures]
+        preliminary = [other for key in keys for other in key.preliminary(self.data.leagues)]
+        stale = [key for key in dict.fromkeys([*preliminary, *keys]) if not self._is_current(key)]
+        if not stale:
+            return
+        if not self.scheduler:
+            compile_programs(program_name(key.model) for key in stale)
+        with task_executor(self.workers, self.scheduler) as executor, progress("Fitting", len(stale)) as advance:
+            self._sample([key for key in stale if not key.needs_all_leagues], executor, advance)
+            self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
+
+    def _provenance(self, key: FitKey) -> Provenance:
+        program = program_digest(program_name(key.model))
+        settings = {**asdict(self.sampling), "league": key.league.slug, "program": program}
+        return Provenance(self.data.inputs(key), settings)
+
+    def _is_current(self, key: FitKey) -> bool:
+        """Two specifications can ask for the same fit; then one's file is copied to the other."""
+        wanted = self._provenance(key).fingerprint
+        for spec in dict.fromkeys([key.spec, *specifications_of(self.workspace).values()]):
+            path = replace(key, spec=spec).path(self.workspace)
+            if (stored := read_provenance(path)) and stored.fingerprint == wanted:
+                if spec != key.spec:
+                    write_bytes(key.path(self.workspace), path.read_bytes())
+                return True
+        return False
+
+    def _sample(self, keys: Sequence[FitKey], executor: Executor, advance: Callable[[], None]) -> None:
+        twins: dict[str, list[FitKey]] = {}
+        for key in keys:
+            if failed := [other for other in key.preliminary(self.data.leagues) if other in self.failures]:
+                self.failures[key] = f"its prior needs the λ3 = 0 fit of {failed[0].league.name}, which failed."
+                advance()
+            else:
+                twins.setdefault(self._provenance(key).fingerprint, []).append(key)
+        models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
+        with_prior = {variant: self._model(key) for variant, key in models.items()}
+        tasks = [self._task(key, with_prior[key.spec, key.outcome, key.covariance]) for key, *_ in twins.values()]
+        work = partial(run_fit_task, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
+        for task, result in as_they_finish(executor, work, tasks):
+            for key in twins[task.provenance.fingerprint]:
+                if isinstance(result, SoccerhaError):
+                    self.failures[key] = str(result)
+                else:
+                    write_bytes(key.path(self.workspace), result)
+                advance()
+
+    def _model(self, key: FitKey) -> Model:
+        if not key.needs_all_leagues:
+            return key.model
+        paths = [other.path(self.workspace) for other in key.preliminary(self.data.leagues)]
+        means = [read_posterior(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
+        return with_empirical_bayes_prior(key.model, [mean.tolist() for mean in means])
+
+    def _task(self, key: FitKey, model: Model) -> FitTask:
+        details = {"league": key.league.name, "outcome": key.outcome.name, "more_is_better": key.outcome.more_is_better}
+        provenance = replace(self._provenance(key), details=details)
+        identity = f"{key.league.slug} {key.outcome.name} {model.likelihood} {model.team_effects}"
+        return FitTask(self.data.matches(key), (PRE, POST), model, self.sampling, identity, provenance)

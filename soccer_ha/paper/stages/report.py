@@ -1,0 +1,40 @@
+"""Write the tables, figures and page, from stored artefacts only."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.store.artefacts import Provenance, file_digests
+from soccer_ha.store.manifest import code_digest, current_manifest, study_manifests
+from soccer_ha.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Reported:
+    page: Path
+    files: tuple[Path, ...]
+    missing: tuple[str, ...]
+
+
+def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Reported:
+    """Report the fits that match the cleaned data, and name those that are missing or stale."""
+    stored = [*workspace.clean.glob("*.parquet"), *workspace.outputs.glob("fits/*/*/*.nc"), workspace.simulation]
+    provenance = Provenance(
+        file_digests([*stored, *study_manifests(workspace)], workspace.root), {"code": code_digest()}
+    )
+    record = current_manifest(workspace.outputs, provenance) or _write_report(workspace, provenance, workers)
+    files = tuple(workspace.outputs / name for name in record.details["files"])
+    return Reported(workspace.outputs / "report.html", files, tuple(record.details["missing"]))
+
+
+def _write_report(workspace: Workspace, provenance: Provenance, workers: int | None) -> Provenance:
+    from soccer_ha.paper.report.loading import load_results
+    from soccer_ha.paper.report.page import build_report
+    from soccer_ha.workflows.publishing import publish
+
+    results = load_results(workspace)
+    any_fit = any(fits for spec in results.specs.values() for fits in spec.variants.values())
+    if results.simulation is None and not any_fit:
+        raise SoccerhaError(f"There is no up-to-date fit in {workspace.outputs}. Run {workspace.command('fit')} first.")
+    provenance = replace(provenance, details={"missing": [*results.missing, *results.cautions]})
+    return publish(workspace.outputs, build_report(results), provenance, workers)

@@ -1,0 +1,80 @@
+"""The paper's simulation study, resumed from whatever seasons are already stored."""
+
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.stan.programs import compile_programs, program_digest
+from soccer_ha.inference.stan.tuned import program_name
+from soccer_ha.paper.simulation.estimators import POISSON_MODEL
+from soccer_ha.paper.simulation.processes import CELLS
+from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch
+from soccer_ha.parallel import as_they_finish, task_executor
+from soccer_ha.progress import progress
+from soccer_ha.store.artefacts import Provenance, current_table, write_table
+from soccer_ha.store.workspace import Workspace
+
+MAX_SEASONS = 10_000
+BATCH_SIZE = 25
+SEASON_KEY = [*CELL_COLUMNS, "season"]
+
+
+@dataclass(frozen=True, eq=False)
+class Simulated:
+    path: Path
+    estimates: pd.DataFrame
+
+
+def simulate(
+    workspace: Workspace = Workspace(),
+    seasons: int = DEFAULT_SEASONS,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Simulated:
+    """Simulate `seasons` seasons in each of the 18 cells."""
+    check_seasons(seasons)
+    # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
+    path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
+    program = program_name(POISSON_MODEL)
+    provenance = Provenance({"program": program_digest(program)}, {"seed": seed})
+    finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
+    if finished is not None and finished["season"].max() == seasons:
+        return Simulated(path, finished)
+
+    parts = [table for table in (finished, spare) if table is not None]
+    done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
+    batches = _batches(seasons, seed, done)
+    if not scheduler:
+        compile_programs([program])
+    with task_executor(workers, scheduler) as executor, progress("Simulating", len(batches)) as advance:
+        for _, estimates in as_they_finish(executor, run_batch, batches):
+            provenance = replace(provenance, tools={"cmdstan": estimates.attrs.pop("cmdstan")})
+            parts = [pd.concat([*parts, estimates])]
+            write_table(checkpoint, parts[0], provenance)
+            advance()
+    order = [*SEASON_KEY, "estimator"]
+    estimates = pd.concat(parts).drop_duplicates(order).sort_values(order, ignore_index=True)
+    wanted = estimates[estimates["season"] <= seasons].reset_index(drop=True)
+    if len(wanted) < len(estimates):
+        write_table(checkpoint, estimates, provenance)
+    write_table(path, wanted, provenance)
+    if len(wanted) == len(estimates):
+        checkpoint.unlink(missing_ok=True)
+    return Simulated(path, wanted)
+
+
+def check_seasons(seasons: int) -> None:
+    if not 1 <= seasons <= MAX_SEASONS:
+        raise SoccerhaError(f"--seasons must be from 1 to {MAX_SEASONS:,}.")
+
+
+def _batches(seasons: int, seed: int, done: set[tuple[object, ...]]) -> list[Batch]:
+    batches = []
+    for cell in CELLS:
+        todo = tuple(number for number in range(1, seasons + 1) if (*astuple(cell), number) not in done)
+        batches += [Batch(cell, todo[start : start + BATCH_SIZE], seed) for start in range(0, len(todo), BATCH_SIZE)]
+    return batches

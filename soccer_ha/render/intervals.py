@@ -1,0 +1,77 @@
+"""Estimates with their 95% intervals: rows of them side by side, or a band over the seasons."""
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from soccer_ha.render.style import BLUE, GREY, PALETTE, label_rows
+from soccer_ha.summaries import Summary
+
+MARKERS = "osD^vP"
+LABEL_WIDTH = 34
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    axis: str
+    series: Mapping[str, Mapping[str, Summary]]
+    """By series, then by row."""
+
+
+def intervals_height(rows: int, series: float) -> float:
+    return 2.0 + rows * (0.16 + 0.09 * series) + 0.2 * (series > 1) * math.ceil(series / 3)
+
+
+def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel], bold: str = "") -> None:
+    """The first row is at the top. Series differ in marker as well as colour."""
+    names = list(dict.fromkeys(name for panel in panels for name in panel.series))
+    looks = dict(zip(names, zip(cycle(PALETTE), cycle(MARKERS)), strict=False))
+    grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    handles = {}
+    for axes, panel in zip(grid, panels, strict=True):
+        for place, (name, estimates) in enumerate(panel.series.items()):
+            y = np.array([rows.index(row) for row in estimates]) + 0.7 * ((place + 0.5) / len(panel.series) - 0.5)
+            mean, lower, upper = np.array([(e.mean, e.lower, e.upper) for e in estimates.values()]).T
+            axes.hlines(y, lower, upper, color=looks[name][0], linewidth=1.3)
+            (handles[name],) = axes.plot(mean, y, looks[name][1], color=looks[name][0], markersize=4)
+        label_rows(
+            axes,
+            [textwrap.shorten(row, LABEL_WIDTH, placeholder="…") if " " in row else row[:LABEL_WIDTH] for row in rows],
+        )
+        for row in range(0, len(rows), 2):
+            axes.axhspan(row - 0.5, row + 0.5, color="#F5F6F7", linewidth=0, zorder=0)
+        axes.set(
+            title="\n".join(textwrap.fill(line, 90 // len(panels) - 4) for line in panel.title.splitlines()),
+            ylim=(len(rows) - 0.5, -0.5),
+        )
+        axes.set_xlabel(panel.axis, fontsize=8.5)
+        axes.locator_params(axis="x", nbins=8 // len(panels) + 1)
+    if bold in rows:
+        grid[0].get_yticklabels()[rows.index(bold)].set_fontweight("bold")
+    if len(names) > 1:
+        labels = [name[:LABEL_WIDTH] for name in handles]
+        figure.legend(handles.values(), labels, loc="outside lower center", ncols=min(len(names), 3))
+
+
+def draw_seasons(figure: Figure, leagues: Mapping[str, Mapping[str, Summary]], axis: str) -> None:
+    columns = min(len(leagues), 2)
+    grid = figure.subplots(math.ceil(len(leagues) / columns), columns, sharey=True, squeeze=False).ravel()
+    for axes, (league, seasons) in zip(grid, leagues.items(), strict=False):
+        mean, lower, upper = np.array([(e.mean, e.lower, e.upper) for e in seasons.values()]).T
+        x = np.arange(len(seasons))
+        axes.fill_between(x, lower, upper, color=BLUE, alpha=0.2, linewidth=0)
+        axes.plot(x, mean, "o-", color=BLUE, markersize=3)
+        axes.axhline(0, color=GREY, linewidth=0.8, linestyle="--")
+        step = math.ceil(len(seasons) * columns / 12)
+        axes.set_xticks(x[::step], list(seasons)[::step], rotation=35, ha="right", fontsize=8)
+        axes.set_title(league[: 2 * LABEL_WIDTH])
+        axes.grid(axis="y")
+    for axes in grid[len(leagues) :]:
+        axes.remove()
+    figure.supylabel(axis, fontsize=9)

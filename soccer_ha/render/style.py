@@ -1,0 +1,114 @@
+"""Colours, type and rendering, shared by every figure."""
+
+import io
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from soccer_ha.arrays import Floats
+from soccer_ha.progress import warn
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
+PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
+INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
+WIDTH = 7.5
+WIDER_FONTS = {"Arial Unicode MS", "Noto Sans CJK JP", "Noto Sans Thai", "WenQuanYi Zen Hei"}
+"""For names in other scripts, where installed."""
+MISSING_GLYPH = r"Glyph \d+ .* missing from"
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+STYLE: Any = {
+    "font.family": ["DejaVu Sans", *sorted(WIDER_FONTS.intersection(font_manager.get_font_names()))],
+    "font.size": 9.5,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 9.5,
+    "axes.axisbelow": True,
+    "grid.color": FAINT,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "soccerha",
+    "savefig.dpi": 160,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A figure that is not drawn yet. `draw` can be pickled, so any worker can render it."""
+
+    name: str
+    title: str
+    caption: str
+    draw: Callable[[Figure], None]
+    height: float
+    width: float = WIDTH
+    note: str = ""
+    vector_format: str = "pdf"
+
+    def noted(self, note: str) -> "Chart":
+        return replace(self, note=note)
+
+
+def chart_files(chart: Chart) -> dict[str, bytes]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", MISSING_GLYPH)
+        files = _rendered(chart)
+    boxes = f"Some letters in the figure {chart.name} show as boxes, for lack of a font such as Noto Sans CJK."
+    for message in {boxes if re.match(MISSING_GLYPH, str(item.message)) else str(item.message) for item in caught}:
+        warn(message)
+    return files
+
+
+def _rendered(chart: Chart) -> dict[str, bytes]:
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=(chart.width, chart.height), layout="constrained")
+        chart.draw(figure)
+        figure.suptitle(chart.title + ("\n" if chart.note else ""), x=0.01, ha="left", fontsize=11.5, weight="bold")
+        if chart.note:
+            figure.text(0.01, 1 - 0.36 / chart.height, chart.note, color=GREY, fontsize=9, va="center")
+        files = {}
+        for suffix in ("png", chart.vector_format):
+            buffer = io.BytesIO()
+            figure.savefig(buffer, format=suffix, metadata=UNDATED.get(suffix))
+            figure.set_layout_engine("none")
+            files[f"{chart.name}.{suffix}"] = buffer.getvalue()
+        return files
+
+
+def direction_label(quantity: str, more_is_better: bool) -> str:
+    """An x-axis label that says which way means less home advantage."""
+    left, right = ("less", "more") if more_is_better else ("more", "less")
+    return f"{quantity}\n← {left} home advantage          {right} home advantage →"
+
+
+def label_rows(axes: Axes, labels: list[str], offset: float = 0) -> None:
+    """Name the rows at y = 0, 1, ..., and mark x = 0."""
+    axes.set_yticks([row + offset for row in range(len(labels))], labels)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x")
+    axes.axvline(0, color=GREY, linewidth=0.8, linestyle="--", zorder=1)
+
+
+def label_points(axes: Axes, names: Sequence[str], x: Floats, y: Floats) -> None:
+    from adjustText import adjust_text
+
+    texts = [axes.text(x[index], y[index], name, fontsize=8.5, ha="center") for index, name in enumerate(names)]
+    leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5}
+    adjust_text(texts, x=x, y=y, ax=axes, arrowprops=leader, expand=(1.15, 1.7), force_static=(0.3, 0.6), iter_lim=300)

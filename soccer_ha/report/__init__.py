@@ -1,1 +1,0 @@
-"""Tables, figures and pages, from results that are already computed."""

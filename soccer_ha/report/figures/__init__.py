@@ -1,1 +1,0 @@
-"""Figures, in one visual language."""

@@ -1,1 +1,0 @@
-"""One module per command: read stored inputs, call the layers below, store the result."""

@@ -1,0 +1,38 @@
+"""The record of which files a report consists of, and what they were made from."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from soccer_ha.store.artefacts import Provenance, digest, file_digests, parse_provenance
+from soccer_ha.store.workspace import ARCHIVE, Workspace
+
+MANIFEST = "manifest.json"
+STUDIES = ("factors", "xg", "fans", "goal-timing")
+
+
+def read_manifest(folder: Path) -> Provenance | None:
+    with suppress(OSError, json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+        return parse_provenance((folder / MANIFEST).read_bytes(), folder / MANIFEST)
+    return None
+
+
+def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:
+    """The manifest, if it was made from the same inputs and its files are as they were written."""
+    record = read_manifest(folder)
+    if record is None or record.fingerprint != provenance.fingerprint:
+        return None
+    intact = file_digests((folder / name for name in record.details["files"]), folder) == record.details["files"]
+    return record if intact else None
+
+
+def code_digest() -> str:
+    """A report is made again after an upgrade."""
+    package = Path(__file__).parent.parent
+    return digest(file_digests((path for path in package.rglob("*") if path.suffix != ".pyc"), package))
+
+
+def study_manifests(workspace: Workspace) -> list[Path]:
+    """The companion studies that have been run on their own data. They belong in the archive's report."""
+    paths = (workspace.study(name) / MANIFEST for name in STUDIES)
+    return [path for path in paths if path.exists() and workspace.source == ARCHIVE]

@@ -1,0 +1,1 @@
+"""What each command does for anyone's data: read, fit, answer and store."""

@@ -1,0 +1,52 @@
+"""Read the user's own files, and write them as one match table."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.matches.schema import LEADING_COLUMNS
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.importing import read_paths
+from soccer_ha.sources.match_table import Imported
+from soccer_ha.store.artefacts import PROVENANCE_KEY, Provenance, write_bytes, write_table
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.text import csv_bytes
+
+Paths = str | Path | Iterable[str | Path]
+
+
+def import_matches(
+    paths: Paths,
+    out: str | Path | None = None,
+    options: ReadOptions = ReadOptions(),
+    overwrite: bool = False,
+    workspace: Workspace = Workspace(),
+) -> Imported:
+    """Read files or folders. `out` ends in `.parquet` or `.csv`; only an earlier import is replaced unasked."""
+    inputs = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
+    target = None if out is None else Path(out)
+    if target:
+        _check_target(target, inputs, overwrite)
+    imported = read_paths(inputs, options, all_leagues(workspace.leagues_file), skip=target)
+    if target and target.suffix.lower() == ".csv":
+        # The byte-order mark makes Excel read accents correctly.
+        write_bytes(target, b"\xef\xbb\xbf" + csv_bytes(imported.matches))
+    elif target:
+        write_table(target, imported.matches, Provenance(imported.input_digests, asdict(options)))
+    return imported
+
+
+def _check_target(target: Path, inputs: list[Path], overwrite: bool) -> None:
+    if target.suffix.lower() not in (".parquet", ".csv"):
+        raise SoccerhaError(f"--out must end in .parquet or .csv, and {target} does not.")
+    if any(path.resolve() == target.resolve() for path in inputs):
+        raise SoccerhaError(f"{target} is one of the inputs. Give --out another name.")
+    if target.is_file() and not overwrite:
+        content = target.read_bytes()
+        header = ",".join(LEADING_COLUMNS).encode()
+        if not (header in content[:100] or (content.startswith(b"PAR1") and PROVENANCE_KEY.encode() in content)):
+            raise SoccerhaError(
+                f"{target} exists and is not an earlier import. Choose another --out, or add --overwrite."
+            )

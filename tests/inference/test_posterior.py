@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from literal import irregular_design
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference import diagnostics
+from soccer_ha.inference.diagnostics import Gate, missed_gates
+from soccer_ha.inference.posterior import sample_posterior
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.matches.selection import select_matches
+from soccer_ha.model.design import build_design
+from soccer_ha.model.model import Model
+from soccer_ha.paper.cleaning import clean_matches
+from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, Truth, simulate_league
+from soccer_ha.paper.specifications import PUBLISHED, STATED
+
+LEAGUE = next(iter(DEMO_LEAGUES))
+
+
+@pytest.fixture(scope="module")
+def small_design():
+    return irregular_design(np.random.default_rng(3))
+
+
+@pytest.mark.parametrize("outcome", [GOALS, YELLOW_CARDS], ids=lambda outcome: outcome.name)
+def test_known_effects_are_recovered(outcome):
+    truth = Truth(goals=(0.4, -0.1), yellow_cards=(-0.4, 0.1), card_covariance=0.6)
+    table = clean_matches(simulate_league(LEAGUE, truth, np.random.default_rng(0), n_teams=36, n_seasons=2), LEAGUE)
+    design = build_design(select_matches(table, outcome, True), ("pre", "post"))
+    posterior = sample_posterior(design, STATED.model(outcome, outcome == YELLOW_CARDS), Sampling(), "test", cores=2)
+    draws = posterior.pooled("home_advantage")
+    assert draws.std(axis=0).max() < 0.06
+    expected = truth.goals if outcome == GOALS else truth.yellow_cards
+    assert np.all(np.abs(draws.mean(axis=0) - expected) < 3 * draws.std(axis=0))
+    if outcome == YELLOW_CARDS:
+        covariance = np.exp(posterior.pooled("log_covariance"))
+        assert abs(covariance.mean() - truth.card_covariance) < 3 * covariance.std() < 0.2
+
+
+def test_too_few_draws_are_sampled_again(small_design):
+    posterior = sample_posterior(small_design, Model(), Sampling(draws=50), "test")
+    assert posterior.run.draws > 50
+    assert posterior.diagnostics.ess["change"][0] >= 4000
+
+
+def test_paper_settings_flag_a_missed_gate_and_do_not_retry(small_design):
+    posterior = sample_posterior(small_design, Model(), Sampling(draws=50, paper_settings=True), "test")
+    assert (posterior.run.chains, posterior.run.warmup, posterior.run.draws) == (3, 2000, 50)
+    assert any("ESS of change" in message for message in posterior.diagnostics.missed)
+
+
+def test_a_fit_that_never_passes_is_refused(small_design, monkeypatch):
+    monkeypatch.setattr(diagnostics, "CHANGE_GATE", Gate(ess=1e9))
+    with pytest.raises(SoccerhaError, match="ESS of change"):
+        sample_posterior(small_design, Model(), Sampling(), "test", cores=2)
+
+
+def test_draws_depend_on_the_seed_and_not_on_the_cores(small_design):
+    def draws(seed, cores):
+        sampling = Sampling(seed, draws=50, paper_settings=True)
+        return sample_posterior(small_design, Model(), sampling, "test", cores).draws["home_advantage"]
+
+    assert np.array_equal(draws(1, 1), draws(1, 2))
+    assert not np.array_equal(draws(1, 1), draws(2, 1))
+
+
+@pytest.mark.parametrize(
+    ("variable", "r_hat", "ess", "released", "passes"),
+    [
+        ("sigma", 1.01, 400, False, True),
+        ("sigma", 1.011, 400, False, False),
+        ("sigma", 1.0, 399, False, False),
+        ("sigma", np.nan, 400, False, False),
+        ("sigma", 1.02, 200, True, True),
+        ("log_covariance", 1.0, 199, True, False),
+        ("home_advantage", 1.015, 400, True, False),
+        ("change", 1.0, 3999, True, False),
+    ],
+)
+def test_gates(variable, r_hat, ess, released, passes):
+    model = (PUBLISHED if released else STATED).model(YELLOW_CARDS, True)
+    assert (not missed_gates({variable: [1.0, r_hat]}, {variable: [9000, ess]}, 0.001, model)) == passes
+
+
+def test_divergences_miss_a_gate():
+    assert "diverged" in missed_gates({}, {}, 0.0011, Model())[0]
+
+
+def test_settings_are_checked_before_sampling():
+    for bad in ({"chains": 1}, {"draws": 0}, {"draws": 10**7}):
+        with pytest.raises(SoccerhaError):
+            replace(Sampling(), **bad)

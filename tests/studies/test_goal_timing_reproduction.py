@@ -1,0 +1,53 @@
+"""The goal-timing study on the pinned data, against an independent calculation."""
+
+import pandas as pd
+import pytest
+
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.studies.goal_timing import goal_timing_study
+
+pytestmark = pytest.mark.reproduction
+
+TERMS = ("ProbWin", "Season", "Goal", "TimeOfFirstGoal", "FirstGoalTeam", "TimeFromFirstGoal", "log TimeFromFirstGoal")
+REFERENCE = {
+    "I": (1.9242, 0.1395, -0.2962, 0.0120, -0.0963, 0.0087),
+    "III": (1.8724, 0.1443),
+    "IV": (1.8778, 0.1412, None, 0.0056),
+    "V": (1.8846, 0.1396, -0.3589, 0.0120, None, 0.0088),
+    "VI": (1.8906, 0.1404, -0.6497, 0.0116, None, None, 0.1841),
+    "VII": (1.8829, 0.1342),
+}
+
+
+@pytest.fixture(scope="module")
+def study(shared, tmp_path_factory):
+    return goal_timing_study(mirror=str(shared / "mirror"), workspace=Workspace(tmp_path_factory.mktemp("timing")))
+
+
+def test_the_records(study):
+    records = study.records
+    assert (len(records), (records["goal"] == 2).sum(), (~records["event"]).sum()) == (1433, 673, 697)
+    example = records.query("home == 'Newcastle' and away == 'West Ham'")
+    assert example[["start", "stop", "event"]].to_numpy().tolist() == [[0, 19, True], [19, 29, False]]
+
+
+@pytest.mark.parametrize("model", REFERENCE)
+def test_coefficients_are_within_a_twentieth_of_a_standard_error(study, model):
+    table = pd.read_csv(study.folder / "coefficients.csv")
+    assert list(table.columns[:4]) == ["model", "term", "coef", "se"]
+    ours = table[table["model"] == model].set_index("term")
+    reference = pd.Series(dict(zip(TERMS, REFERENCE[model], strict=False))).dropna()
+    assert list(ours.index) == list(reference.index)
+    assert ((ours["coef"] - reference).abs() / ours["se"]).max() < 0.05
+
+
+def test_the_likelihood_ratio_tests(study):
+    tests = study.tests.set_index(["model", "against"])
+    pairs = [("IV", "III"), ("V", "III"), ("V", "IV"), ("VI", "IV")]
+    assert tests.loc[pairs, "chi2"].to_list() == pytest.approx([6.13, 11.08, 4.95, 7.48], abs=0.005)
+    assert (tests.loc[[("II", "I"), ("III with frailty", "III")], "p"] > 0.05).all()
+
+
+def test_every_coefficient_is_near_the_printed_one(study):
+    compared = pd.read_csv(study.folder / "comparison.csv").set_index(["quantity", "item"]).sort_index()
+    assert (compared.loc["coef", "difference"].abs() / compared.loc["se", "ours"]).max() < 0.4
