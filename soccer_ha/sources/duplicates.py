@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED
+from soccer_ha.sources.one_input import INPUT
 
-INPUT = "_input"
 SCORE = ["home_goals", "away_goals"]
 MIN_RESULTS_WITHOUT_NAMES = 30
 MIN_VOTES, MIN_AGREEMENT = 5, 0.8

@@ -1,12 +1,16 @@
 """Find and read any supported files, alone or in folders."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
+from soccer_ha.sources.files.data_frames import frame_sheet
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.headers import NotResults, simplified
 from soccer_ha.sources.files.options import ReadOptions
@@ -16,13 +20,23 @@ from soccer_ha.sources.one_input import Reading, SetAside
 from soccer_ha.store.artefacts import file_digest
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".html", ".htm")
+UNNAMED_LEAGUE = "Matches"
 
 
 def read_paths(
-    paths: Iterable[Path], options: ReadOptions, leagues: Sequence[League], skip: Path | None = None
+    paths: Iterable[Path],
+    options: ReadOptions,
+    leagues: Sequence[League],
+    skip: Path | None = None,
+    frames: Sequence[pd.DataFrame] = (),
 ) -> Imported:
     """A file that is named must hold matches. In a folder, one that holds none is set aside."""
     readings: list[Reading] = []
+    digests = {}
+    for number, frame in enumerate(frames, start=1):
+        where = "DataFrame" if len(frames) == 1 else f"DataFrame {number}"
+        reading, digests[where] = _read_frame(where, frame, options)
+        readings.append(reading)
     pages = []
     skipped: list[SetAside] = []
     files = list(_files(paths, skip))
@@ -48,8 +62,17 @@ def read_paths(
     for header in (*options.columns.values(), *options.ignore_columns):
         if simplified(header) not in headers:
             raise SoccerhaError(f"The input has no column {header!r}. Check --column and --ignore-column.")
-    digests = {str(path): file_digest(path) for path, _ in files}
+    digests |= {str(path): file_digest(path) for path, _ in files}
     return replace(combine(readings, options, leagues, skipped), input_digests=digests)
+
+
+def _read_frame(where: str, frame: pd.DataFrame, options: ReadOptions) -> tuple[Reading, str]:
+    """Its matches, and a digest of its headers and cells."""
+    sheet = frame_sheet(where, frame)
+    reading = read_matches(sheet, Path(UNNAMED_LEAGUE), options)
+    cells = pd.util.hash_pandas_object(sheet.cells, index=False).to_numpy()
+    digest = hashlib.sha256(repr(sheet.headers).encode() + cells.tobytes()).hexdigest()
+    return replace(reading, row_labels=frame.index if sheet.unit == "position" else None), digest
 
 
 def _is_html(path: Path) -> bool:

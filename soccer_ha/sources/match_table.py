@@ -1,7 +1,8 @@
 """Several readings as one match table, with an account of what was merged or set aside."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import pandas as pd
 
@@ -9,7 +10,6 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import SIDES, conform, known_outcomes
 from soccer_ha.matches.team_names import likely_misspellings, usual_spellings
 from soccer_ha.sources.duplicates import (
-    INPUT,
     SCORE,
     adopted_leagues,
     aligned_dates,
@@ -18,7 +18,8 @@ from soccer_ha.sources.duplicates import (
     superseded_fixtures,
 )
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.one_input import PLACE, Reading, SetAside
+from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
+from soccer_ha.sources.origins import Origins
 from soccer_ha.sources.standard_names import fill_seasons, mapped, standard_seasons, with_league_names, with_team_names
 
 RENAME_ADVICE = " If so, add --rename"
@@ -44,7 +45,13 @@ class Imported:
     """Names of leagues and teams in one input, and the names that another input gives them."""
     inferred_seasons: pd.DataFrame
     """`league, season, first, last`"""
+    _describe_origins: Callable[[], pd.Series] = field(repr=False)
     input_digests: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def origins(self) -> pd.Series:
+        """Where each row of `matches` came from, such as `results.csv, line 557` or `DataFrame, row 12`."""
+        return self._describe_origins()
 
 
 def combine(
@@ -89,8 +96,10 @@ def combine(
     ]
     if not {"goals", "points"} & known_outcomes(unique).keys():
         warnings.append("No match has goals or points. If the input holds them, name them with --column.")
-    unique = unique.drop(columns=[INPUT, PLACE]).sort_values(["league", "date", *SIDES], kind="stable")
-    return Imported(conform(unique), totals, set_aside, warnings, adopted | paired, inferred)
+    unique = unique.sort_values(["league", "date", *SIDES], kind="stable", ignore_index=True)
+    describe = partial(Origins.of(readings).describe, unique[[INPUT, PLACE]])
+    matches = conform(unique.drop(columns=[INPUT, PLACE]))
+    return Imported(matches, totals, set_aside, warnings, adopted | paired, inferred, describe)
 
 
 def _result(row: pd.Series) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+INPUT = "_input"
+"""A working column: the position of a match's reading among all the readings."""
 PLACE = "_place"
 """A working column: the line or row that a match came from."""
 
@@ -27,3 +29,5 @@ class Reading:
     headers: Sequence[str] = ()
     league_is_final: bool = False
     """The name needs no look-up among the aliases."""
+    row_labels: pd.Index | None = None
+    """A DataFrame's index, where `PLACE` is a position in it."""

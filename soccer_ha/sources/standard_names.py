@@ -9,12 +9,9 @@ from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.seasons import infer_seasons, seasons_from_start, standard_labels
 from soccer_ha.matches.team_names import name_key, usual_spellings
-from soccer_ha.sources.duplicates import (
-    INPUT,
-)
 from soccer_ha.sources.files.headers import simplified
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.one_input import Reading
+from soccer_ha.sources.one_input import INPUT, Reading
 
 CODED_LAYOUTS = frozenset(("div", "fthg", "hgoal"))
 

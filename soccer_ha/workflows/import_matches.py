@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
+import pandas as pd
+
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
@@ -14,7 +16,7 @@ from soccer_ha.store.artefacts import PROVENANCE_KEY, Provenance, write_bytes, w
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
-Paths = str | Path | Iterable[str | Path]
+Paths = str | Path | pd.DataFrame | Iterable[str | Path | pd.DataFrame]
 
 
 def import_matches(
@@ -24,12 +26,26 @@ def import_matches(
     overwrite: bool = False,
     workspace: Workspace = Workspace(),
 ) -> Imported:
-    """Read files or folders. `out` ends in `.parquet` or `.csv`; only an earlier import is replaced unasked."""
-    inputs = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
+    """Read results into the match table.
+
+    Args:
+        paths: A file, a folder or a pandas DataFrame, or several of them. A DataFrame may have any layout that a file
+            may have, with columns in its index too, and is left unchanged.
+        out: A `.parquet` or `.csv` file to write the table to. Without it, nothing is written.
+        options: What the inputs do not say for themselves, such as which header holds which column.
+        overwrite: Replace `out` even if it is not an earlier import.
+        workspace: Where to look for your own `leagues.toml`.
+
+    Returns:
+        The table as `matches`, where each row came from as `origins`, and what was `set_aside` or drew `warnings`.
+    """
+    given = [paths] if isinstance(paths, str | Path | pd.DataFrame) else list(paths)
+    frames = [item for item in given if isinstance(item, pd.DataFrame)]
+    inputs = [Path(item) for item in given if not isinstance(item, pd.DataFrame)]
     target = None if out is None else Path(out)
     if target:
         _check_target(target, inputs, overwrite)
-    imported = read_paths(inputs, options, all_leagues(workspace.leagues_file), skip=target)
+    imported = read_paths(inputs, options, all_leagues(workspace.leagues_file), skip=target, frames=frames)
     if target and target.suffix.lower() == ".csv":
         # The byte-order mark makes Excel read accents correctly.
         write_bytes(target, b"\xef\xbb\xbf" + csv_bytes(imported.matches))

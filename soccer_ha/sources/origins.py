@@ -1,0 +1,30 @@
+"""Where each match came from. The words are put together only when they are asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from soccer_ha.sources.one_input import INPUT, PLACE, Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    openings: pd.Series
+    """For each input, such as `results.csv, line `."""
+    row_labels: dict[int, pd.Index]
+    """For each DataFrame whose rows were read by position."""
+
+    @classmethod
+    def of(cls, readings: Sequence[Reading]) -> "Origins":
+        labels = {index: one.row_labels for index, one in enumerate(readings) if one.row_labels is not None}
+        openings = [f"{one.where}, {'row' if index in labels else one.unit} " for index, one in enumerate(readings)]
+        return cls(pd.Series(openings, dtype="str"), labels)
+
+    def describe(self, rows: pd.DataFrame) -> pd.Series:
+        """Such as `results.csv, line 557`, for rows that have the working columns."""
+        places = rows[PLACE].astype("str")
+        for index, labels in self.row_labels.items():
+            own = rows[INPUT] == index
+            places[own] = [str(label) for label in labels[rows.loc[own, PLACE].astype(int)]]
+        return self.openings.take(rows[INPUT]).set_axis(rows.index) + places
