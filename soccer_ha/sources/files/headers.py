@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,7 +33,7 @@ OUTCOME_ALIASES = {
     ),
     "yellow_cards": ("yellowcards yellowcard yellows yellow", "hy:ay"),
     "red_cards": ("redcards redcard reds red", "hr:ar"),
-    "fouls": ("fouls foulscommitted", "hf:af"),
+    "fouls": ("fouls foulscommitted foulscommited", "hf:af"),
     "shots": ("shots", "hs:as"),
     "shots_on_target": ("shotsontarget sot", "hst:ast"),
     "corners": ("corners cornerkicks", "hc:ac"),
@@ -85,21 +85,34 @@ def header_score(row: Sequence[str], options: ReadOptions) -> int:
     return len({simplified(cell) for cell in row} & (KNOWN_HEADERS | set(map(simplified, options.columns.values()))))
 
 
+def find_columns(
+    headers: Sequence[str], aliases: Mapping[str, Sequence[str]], options: ReadOptions, where: str
+) -> dict[str, int]:
+    """The position of each column that is there. `--column` comes before the aliases, and a header serves once."""
+    ignored = set(map(simplified, options.ignore_columns))
+    free = {index: simplified(header) for index, header in enumerate(headers) if simplified(header) not in ignored}
+    chosen = [(extra_name(name), [simplified(header)]) for name, header in options.columns.items()]
+    positions: dict[str, int] = {}
+    for name, spellings in (*chosen, *aliases.items()):
+        alias = next((alias for alias in spellings if alias in free.values()), None)
+        if name in positions or alias is None:
+            continue
+        found = [index for index, key in free.items() if key == alias]
+        if len(found) > 1:
+            raise SoccerhaError(f"{where} has {len(found)} columns headed {headers[found[0]]!r}. Rename all but one.")
+        positions[name] = found[0]
+        del free[found[0]]
+    return positions
+
+
 def recognise(headers: Sequence[str], options: ReadOptions, where: str) -> Layout:
     ignored = set(map(simplified, options.ignore_columns))
     keys = {index: simplified(header) for index, header in enumerate(headers) if simplified(header) not in ignored}
+    named = list(headers)
     for word in ("xg", "score", "goals"):  # one header over both sides' columns, as in FBref's export
         if len(twins := [index for index, key in keys.items() if key == word]) == 2:
-            keys |= dict(zip(twins, (f"home{word}", f"away{word}"), strict=True))
-    standard: dict[str, int] = {}
-    chosen = [(extra_name(name), [simplified(header)]) for name, header in options.columns.items()]
-    for name, aliases in (*chosen, *ALIASES.items()):
-        free = {index: key for index, key in keys.items() if index not in standard.values()}
-        found = next((found for alias in aliases if (found := [i for i, key in free.items() if key == alias])), [])
-        if len(found) > 1 and name not in standard:
-            raise SoccerhaError(f"{where} has {len(found)} columns headed {headers[found[0]]!r}. Rename all but one.")
-        if found:
-            standard.setdefault(name, found[0])
+            named[twins[0]], named[twins[1]] = f"home {word}", f"away {word}"
+    standard = find_columns(named, ALIASES, options, where)
     if "score" in map(extra_name, options.columns) and "score" in standard:
         standard = {name: index for name, index in standard.items() if name not in ("home_goals", "away_goals")}
     for name in set(map(extra_name, options.columns)) - ALIASES.keys():
