@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -16,7 +17,7 @@ from soccer_ha.store.artefacts import PROVENANCE_KEY, Provenance, write_bytes, w
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
-Paths = str | Path | pd.DataFrame | Iterable[str | Path | pd.DataFrame]
+Paths: TypeAlias = str | Path | pd.DataFrame | Iterable[str | Path | pd.DataFrame]
 
 
 def import_matches(

@@ -5,7 +5,8 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.duplicates import INPUT, SCORE, pair_teams
+from soccer_ha.sources.duplicates import SCORE, pair_teams
+from soccer_ha.sources.one_input import INPUT
 
 KEY = ["date", *SIDES]
 DAY = pd.Timedelta(days=1)
