@@ -75,7 +75,7 @@ def import_(
     paths: Paths,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .parquet or .csv file to write.")],
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace a file that is not an earlier import.")
+        bool, typer.Option("--overwrite", help="Take another file's name, and keep that file as FILE.kept.")
     ] = False,
 ) -> None:
     """Read your files into the match table.

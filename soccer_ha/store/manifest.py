@@ -1,26 +1,34 @@
 """The record of which files a report consists of, and what they were made from."""
 
-import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from soccer_ha.store.artefacts import Provenance, digest, file_digests, parse_provenance
+from soccer_ha.store.ledger import has_changed
+from soccer_ha.store.provenance import DamagedArtefact, Provenance, digest, file_digests, parse_provenance
 from soccer_ha.store.workspace import ARCHIVE, Workspace
 
 MANIFEST = "manifest.json"
+PAPER_REPORT, OTHER_REPORT = "paper", "other"
+"""The values of a manifest's `kind`."""
 STUDIES = ("factors", "xg", "fans", "goal-timing")
 
 
 def read_manifest(folder: Path) -> Provenance | None:
-    with suppress(OSError, json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
-        return parse_provenance((folder / MANIFEST).read_bytes(), folder / MANIFEST)
+    """None if it is missing, damaged or another program's. Its `details` have the `kind` and the `files`' hashes."""
+    with suppress(OSError, DamagedArtefact):
+        record = parse_provenance((folder / MANIFEST).read_bytes(), folder / MANIFEST)
+        if isinstance(record.details, dict) and isinstance(record.details.get("files"), dict):
+            # Release 0.1 recorded no kind, and only the paper's report listed what was missing.
+            kind = PAPER_REPORT if "missing" in record.details else OTHER_REPORT
+            return replace(record, details={"kind": kind, **record.details})
     return None
 
 
 def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:
     """The manifest, if it was made from the same inputs and its files are as they were written."""
     record = read_manifest(folder)
-    if record is None or record.fingerprint != provenance.fingerprint:
+    if record is None or record.fingerprint != provenance.fingerprint or has_changed(folder / MANIFEST):
         return None
     intact = file_digests((folder / name for name in record.details["files"]), folder) == record.details["files"]
     return record if intact else None

@@ -11,9 +11,11 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.importing import read_paths
+from soccer_ha.sources.importing import SUFFIXES, folder_files, read_paths
 from soccer_ha.sources.match_table import Imported
-from soccer_ha.store.artefacts import PROVENANCE_KEY, Provenance, write_bytes, write_table
+from soccer_ha.store.artefacts import Provenance, write_bytes, write_table
+from soccer_ha.store.ledger import recorded_digests
+from soccer_ha.store.ownership import is_replaceable
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
@@ -34,7 +36,7 @@ def import_matches(
             may have, with columns in its index too, and is left unchanged.
         out: A `.parquet` or `.csv` file to write the table to. Without it, nothing is written.
         options: What the inputs do not say for themselves, such as which header holds which column.
-        overwrite: Replace `out` even if it is not an earlier import.
+        overwrite: Write `out` even if another file has that name. That file is then kept, with `.kept` added.
         workspace: Where to look for your own `leagues.toml`.
 
     Returns:
@@ -60,10 +62,19 @@ def _check_target(target: Path, inputs: list[Path], overwrite: bool) -> None:
         raise SoccerhaError(f"--out must end in .parquet or .csv, and {target} does not.")
     if any(path.resolve() == target.resolve() for path in inputs):
         raise SoccerhaError(f"{target} is one of the inputs. Give --out another name.")
-    if target.is_file() and not overwrite:
-        content = target.read_bytes()
-        header = ",".join(LEADING_COLUMNS).encode()
-        if not (header in content[:100] or (content.startswith(b"PAR1") and PROVENANCE_KEY.encode() in content)):
+    if overwrite or not target.is_file() or is_replaceable(target):
+        return
+    for folder in inputs:
+        if folder.is_dir() and target.resolve() in (path.resolve() for path in folder_files(folder, SUFFIXES)):
             raise SoccerhaError(
-                f"{target} exists and is not an earlier import. Choose another --out, or add --overwrite."
+                f"{target} is one of the inputs: it is in {folder}, and is not an untouched earlier import. "
+                "Give --out another name."
             )
+    # An import that was edited since is kept under another name. Anything else is more likely a slip in --out.
+    if not recorded_digests(target) and not _has_match_table_header(target):
+        raise SoccerhaError(f"{target} exists and is not an earlier import. Choose another --out, or add --overwrite.")
+
+
+def _has_match_table_header(path: Path) -> bool:
+    with path.open("rb") as file:
+        return ",".join(LEADING_COLUMNS).encode() in file.read(100)

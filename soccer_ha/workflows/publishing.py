@@ -9,22 +9,28 @@ from soccer_ha.progress import progress
 from soccer_ha.render.page import Report, render_page
 from soccer_ha.render.style import Chart, chart_files
 from soccer_ha.render.table import table_files
-from soccer_ha.store.artefacts import Provenance, digest, file_digest, file_digests, write_files
-from soccer_ha.store.manifest import MANIFEST, read_manifest
+from soccer_ha.store.artefacts import Provenance, digest, file_digest, remove_file, write_bytes, write_files
+from soccer_ha.store.ledger import real_path, recorded_digests
+from soccer_ha.store.locking import folder_lock
+from soccer_ha.store.manifest import MANIFEST, OTHER_REPORT, PAPER_REPORT, read_manifest
+from soccer_ha.store.ownership import is_replaceable
 
 CHARTS_PER_WORKER = 6
+PAGE = "report.html"
 
 
 def check_replaceable(folder: Path) -> None:
-    """A user's own files are never overwritten. Posteriors alone are what an interrupted run leaves."""
+    """Refuse to mix results into the paper's report, or into a folder that the user keeps for other things."""
     if folder.is_file():
         raise SoccerhaError(f"--out must name a folder, and {folder} is a file.")
-    earlier = read_manifest(folder)
-    foreign = not earlier and any(path.suffix != ".nc" and not path.name.startswith(".") for path in folder.glob("*"))
-    if foreign or (earlier and "missing" in earlier.details):  # only the paper's report lists missing fits
-        raise SoccerhaError(
-            f"{folder} holds other files, which might be overwritten. Give --out a new or empty folder."
-        )
+    if earlier := read_manifest(folder):
+        usable = earlier.details["kind"] != PAPER_REPORT
+    else:
+        # An interrupted run leaves posteriors, or part of a report.
+        visible = [path for path in folder.glob("[!.]*") if path.suffix not in (".nc", ".kept")]
+        usable = not visible or bool(recorded_digests(folder / PAGE))
+    if not usable:
+        raise SoccerhaError(f"{folder} holds other files. Give --out a new or empty folder.")
 
 
 def publish(
@@ -34,6 +40,7 @@ def publish(
     workers: int | None = None,
     extra: Mapping[str, bytes] | None = None,
     kept: Iterable[Path] = (),
+    kind: str = OTHER_REPORT,
 ) -> Provenance:
     """The manifest lists the files, so that the next call can remove those that no longer apply, unless edited.
 
@@ -47,18 +54,27 @@ def publish(
         for name, content in (drawn[item] if isinstance(item, Chart) else table_files(item, provenance)).items()
     }
     images = {chart: formats[f"{chart.name}.png"] for chart, formats in drawn.items()}
-    files |= {"report.html": render_page(report.page, images), **(extra or {})}
-    listed = {name: digest(content) for name, content in files.items()} | file_digests(kept, folder)
-    record = replace(provenance, details={**provenance.details, "files": listed})
-    earlier = read_manifest(folder)
-    written = earlier.details["files"] if earlier else {}
-    write_files({folder / name: content for name, content in files.items()})
-    for name in written.keys() - listed.keys():
-        path = folder / name
-        if path.is_file() and path.resolve().is_relative_to(folder.resolve()) and file_digest(path) == written[name]:
-            path.unlink(missing_ok=True)
-    write_files({folder / MANIFEST: record.stamped_json().encode()})
+    files = {PAGE: render_page(report.page, images), **files, **(extra or {})}
+    with folder_lock(folder):
+        listed = {name: digest(content) for name, content in files.items()} | _vouched_for(kept, folder)
+        record = replace(provenance, details={**provenance.details, "kind": kind, "files": listed})
+        earlier = read_manifest(folder)
+        obsolete = earlier.details["files"].keys() - listed.keys() if earlier else set()
+        write_files({folder / name: content for name, content in files.items()})
+        for name in sorted(obsolete):
+            if real_path(folder / name).is_relative_to(real_path(folder)):
+                remove_file(folder / name)
+        write_bytes(folder / MANIFEST, record.stamped_json().encode())
     return record
+
+
+def _vouched_for(paths: Iterable[Path], folder: Path) -> dict[str, str]:
+    """An edited file is listed without its hash, which would pass it off as soccerha's."""
+    return {
+        path.relative_to(folder).as_posix(): file_digest(path) if is_replaceable(path) else ""
+        for path in sorted(paths)
+        if path.is_file()
+    }
 
 
 def _draw(charts: Sequence[Chart], workers: int | None) -> dict[Chart, dict[str, bytes]]:

@@ -12,7 +12,7 @@ from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 NORTH = "simulated-north"
 
 
-def modified(folder, pattern="*"):
+def modified(folder, pattern="[!.]*"):
     files = (path for path in folder.rglob(pattern) if path.is_file())
     return {path.relative_to(folder).as_posix(): path.stat().st_mtime_ns for path in files}
 
@@ -37,7 +37,7 @@ def test_the_demo_finds_its_effects_and_says_it_is_simulated(finished_demo):
 
 
 def test_every_table_and_figure_is_written(finished_demo):
-    names = {path.name for path in (finished_demo[0] / "outputs/demo/published").iterdir()}
+    names = {path.name for path in (finished_demo[0] / "outputs/demo/published").glob("[!.]*")}
     tables = {f"table{n}.{suffix}" for n in range(2, 8) for suffix in ("parquet", "csv", "md", "tex")}
     assert names == tables | {f"figure{n}.{suffix}" for n in range(1, 7) for suffix in ("png", "pdf")}
 

@@ -50,4 +50,4 @@ def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspa
     demo_workspace.simulation.replace(spare)
     pd.testing.assert_frame_equal(api.simulate(demo_workspace, seasons=5, workers=1).estimates, whole)
     assert whole["monte_carlo_error"].max() <= 0.005
-    assert [path.name for path in demo_workspace.simulation.parent.iterdir()] == ["estimates.parquet"]
+    assert [path.name for path in demo_workspace.simulation.parent.glob("[!.]*")] == ["estimates.parquet"]

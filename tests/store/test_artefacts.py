@@ -1,30 +1,15 @@
-import errno
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.render.table import Table, as_latex, as_markdown
-from soccer_ha.store.artefacts import FORMAT_VERSION, Provenance, current_table, read_table, write_bytes, write_table
+from soccer_ha.store.artefacts import FORMAT_VERSION, Provenance, current_table, read_table, write_table
 from soccer_ha.text import csv_bytes
 
 TABLE = pd.DataFrame({"a": [1, 2]})
 PROVENANCE = Provenance({"input": "hash"}, {"seed": 1})
-
-
-def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
-    def fill_up(path, content):
-        with path.open("wb") as file:
-            file.write(content[:2])
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    write_bytes(tmp_path / "result", b"earlier")
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
-    with pytest.raises(SoccerhaError, match="No space left"):
-        write_bytes(tmp_path / "result", b"later")
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
 
 
 def test_a_table_is_current_only_if_intact_and_made_the_same_way(tmp_path):

@@ -12,7 +12,7 @@ from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.paper.cleaning import clean_matches
 from soccer_ha.paper.fit_keys import leagues_of, load_clean_data, specifications_of
-from soccer_ha.store.artefacts import Provenance, current_table, digest, read_table, update_bytes, write_table
+from soccer_ha.store.artefacts import Provenance, current_table, digest, read_table, write_bytes, write_table
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
@@ -42,7 +42,7 @@ def clean(workspace: Workspace = Workspace(), leagues: Iterable[str] = ()) -> Cl
     tables = load_clean_data(workspace).tables
     set_aside = pd.concat([_account(workspace, table) for table in tables.values()], ignore_index=True)
     path = workspace.clean / "set-aside.csv"
-    update_bytes(path, csv_bytes(set_aside))
+    write_bytes(path, csv_bytes(set_aside))
     return Cleaned(tables, set_aside, path)
 
 

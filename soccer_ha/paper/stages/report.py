@@ -5,7 +5,7 @@ from pathlib import Path
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.store.artefacts import Provenance, file_digests
-from soccer_ha.store.manifest import code_digest, current_manifest, study_manifests
+from soccer_ha.store.manifest import PAPER_REPORT, code_digest, current_manifest, study_manifests
 from soccer_ha.store.workspace import Workspace
 
 
@@ -37,4 +37,4 @@ def _write_report(workspace: Workspace, provenance: Provenance, workers: int | N
     if results.simulation is None and not any_fit:
         raise SoccerhaError(f"There is no up-to-date fit in {workspace.outputs}. Run {workspace.command('fit')} first.")
     provenance = replace(provenance, details={"missing": [*results.missing, *results.cautions]})
-    return publish(workspace.outputs, build_report(results), provenance, workers)
+    return publish(workspace.outputs, build_report(results), provenance, workers, kind=PAPER_REPORT)

@@ -14,7 +14,7 @@ from soccer_ha.paper.simulation.processes import CELLS
 from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
-from soccer_ha.store.artefacts import Provenance, current_table, write_table
+from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_table
 from soccer_ha.store.workspace import Workspace
 
 MAX_SEASONS = 10_000
@@ -63,7 +63,7 @@ def simulate(
         write_table(checkpoint, estimates, provenance)
     write_table(path, wanted, provenance)
     if len(wanted) == len(estimates):
-        checkpoint.unlink(missing_ok=True)
+        remove_file(checkpoint)
     return Simulated(path, wanted)
 
 
