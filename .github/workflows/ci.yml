@@ -18,17 +18,17 @@ jobs:
       # The sample pages and reference fits are not ours to publish, so the tests that need them skip here.
       SOCCERHA_WITHOUT_SHARED: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: constraints.txt
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/soccerha
-          key: stan-${{ hashFiles('stan/**', 'soccer_ha/inference/stan/programs.py') }}
-          restore-keys: stan-
+          key: stan-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('stan/**', 'soccer_ha/inference/stan/*.py') }}
+          restore-keys: stan-${{ runner.os }}-${{ runner.arch }}-
       - run: make lint
       - run: make test
       - run: make check
