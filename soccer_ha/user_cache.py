@@ -1,8 +1,10 @@
 """The per-user folder for the toolchain, the compiled programs and the request clock."""
 
 import os
+import platform
 import re
 import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.store.artefacts import digest
 
 SAFE_FOR_MAKE = re.compile(r"[A-Za-z0-9_./+-]+")
+PLATFORM = f"{sys.platform}-{platform.machine()}"
+"""In the name of whatever is compiled, because unlike machines can share a home folder."""
 
 
 def cache_dir() -> Path:

@@ -18,7 +18,8 @@ from filelock import FileLock
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import say
-from soccer_ha.store.artefacts import digest, write_bytes
+from soccer_ha.store.artefacts import digest
+from soccer_ha.store.disk import write_to_cache
 from soccer_ha.user_cache import cache_dir
 
 MAX_PAGE_BYTES = 20 * 10**6
@@ -133,7 +134,7 @@ class Client:
         elif reply.status in (401, 403):
             refusal = f"was refused (HTTP {reply.status})"
         elif reply.status >= 429 and (delay := _retry_after(reply)) is not None:
-            write_bytes(self._clock, json.dumps(time.time() + min(max(delay, self._interval), MAX_BLOCK)).encode())
+            write_to_cache(self._clock, json.dumps(time.time() + min(max(delay, self._interval), MAX_BLOCK)).encode())
             if delay <= MAX_RETRY_AFTER:
                 return
             refusal = f"was refused (HTTP {reply.status}) for the next {delay / 60:.0f} minutes"
@@ -146,14 +147,17 @@ class Client:
     def _wait_for_turn(self) -> None:
         """The clock file holds the earliest time for the next request."""
         with FileLock(self._clock.with_suffix(".lock")):
-            delay = json.loads(self._clock.read_bytes()) - time.time() if self._clock.exists() else 0
+            try:
+                delay = float(self._clock.read_bytes()) - time.time()
+            except (FileNotFoundError, ValueError):  # a first request, or a clock that a power cut left empty
+                delay = 0
             if delay > max(MAX_RETRY_AFTER, self._interval):
                 raise SoccerhaError(
                     f"{self.site.base_url} asked for no requests for another {delay / 60:.0f} minutes. "
                     + self.site.alternatives
                 )
             time.sleep(max(delay, 0))
-            write_bytes(self._clock, json.dumps(time.time() + self._interval).encode())
+            write_to_cache(self._clock, json.dumps(time.time() + self._interval).encode())
 
 
 def _retry_after(reply: _Reply) -> float | None:

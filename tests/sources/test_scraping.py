@@ -220,3 +220,11 @@ def test_a_faulty_league_file_is_explained(tmp_path, toml, message):
     (tmp_path / "leagues.toml").write_text(toml)
     with pytest.raises(api.SoccerhaError, match=message):
         api.leagues_of(api.Workspace(tmp_path, "fbref"))
+
+
+def test_a_request_clock_left_empty_is_set_again(site, tmp_path):
+    client = Client(site_from_environment("SOCCERHA_FBREF_URL", FBREF))
+    page = client.get(SCHEDULE)
+    (clock,) = tmp_path.glob("requests-*.json")
+    clock.write_bytes(b"")
+    assert client.get(SCHEDULE) == page and float(clock.read_bytes()) > 0

@@ -1,5 +1,7 @@
 """Compile each Stan program once per user, source, flags and toolchain."""
 
+import os
+import re
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +15,7 @@ from soccer_ha.inference.stan.toolchain import toolchain
 from soccer_ha.parallel import available_cores
 from soccer_ha.progress import say
 from soccer_ha.store.artefacts import digest
-from soccer_ha.user_cache import build_dir
+from soccer_ha.user_cache import PLATFORM, build_dir
 
 PACKAGE = Path(__file__).parents[2]
 # A wheel has the programs inside the package, and a clone has them beside it.
@@ -55,14 +57,19 @@ def compile_programs(names: Iterable[str]) -> None:
 @cache
 def executable(name: str, source: str, flags: tuple[str, ...] = MAKE_FLAGS) -> Path:
     tools = toolchain()
-    folder = build_dir() / "programs"
+    folder = build_dir() / f"programs-{PLATFORM}"
     target = folder / f"{name}-{digest([source, USER_HEADER, flags, str(tools.cmdstan), tools.version])[:16]}"
-    if not target.exists():
+    if not _is_built(target):
         folder.mkdir(exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
-            if not target.exists():
+            if not _is_built(target):
                 _compile(name, source, flags, target)
     return target
+
+
+def _is_built(target: Path) -> bool:
+    """A power cut can leave an empty file."""
+    return target.is_file() and target.stat().st_size > 0
 
 
 def _compile(name: str, source: str, flags: tuple[str, ...], target: Path) -> None:
@@ -76,7 +83,25 @@ def _compile(name: str, source: str, flags: tuple[str, ...], target: Path) -> No
             log = target.with_suffix(".log")
             log.write_text(result.stdout + result.stderr, "utf-8")
             raise SoccerhaError(
-                f"CmdStan at {toolchain().cmdstan} could not compile {name}; its output is in {log}. "
-                "Check that the disk has room and, if CMDSTAN is set, try without it."
+                f"CmdStan at {toolchain().cmdstan} could not compile {name}. {_diagnosis(result.stderr)} "
+                f"The whole output is in {log}."
             )
+        with built.open("rb") as file:
+            os.fsync(file.fileno())
         built.replace(target)
+
+
+def _diagnosis(errors: str) -> str:
+    """The cause that make's error output shows, and the next step."""
+    if re.search("No space left|quota exceeded", errors):
+        return "The disk is full. Make room in the cache and in TMPDIR, or set SOCCERHA_CACHE_DIR to another disk."
+    if re.search("Killed|out of memory|memory exhausted", errors):
+        return "The compiler was stopped, most likely for want of memory. Close other programs, and try again."
+    lines = [line for line in errors.strip().splitlines() if "warning:" not in line] or ["nothing"]
+    # make's own last line says only that a step failed.
+    cause = next((line for line in lines if re.search(r"error|^ld:|/ld:|not found|No such file", line)), lines[-1])
+    if toolchain().activation:
+        step = "soccerha's own compiler may not suit this system. Build a CmdStan with yours, and set CMDSTAN to it."
+    else:
+        step = "Rebuild that CmdStan, or unset CMDSTAN or move ~/.cmdstan away to let soccerha install its own."
+    return f"It said: {cause.strip()[:200]!r}. {step}"

@@ -15,7 +15,8 @@ from filelock import FileLock
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import console, say, warn
-from soccer_ha.user_cache import SAFE_FOR_MAKE, build_dir
+from soccer_ha.store.disk import write_to_cache
+from soccer_ha.user_cache import PLATFORM, SAFE_FOR_MAKE, build_dir
 
 MINIMUM_VERSION = (2, 37)
 INSTALLED_VERSION = "2.39"
@@ -82,29 +83,34 @@ def _version(cmdstan: Path) -> str | None:
 
 
 def _managed() -> Toolchain:
-    prefix = build_dir() / f"cmdstan-{INSTALLED_VERSION}"
-    cmdstan = prefix / "bin" / "cmdstan"
+    prefix = build_dir() / f"cmdstan-{INSTALLED_VERSION}-{PLATFORM}"
+    if found := _installed_at(prefix):
+        return found
+    with FileLock(prefix.with_name("install.lock")):
+        return _installed_at(prefix) or _install(prefix)
+
+
+def _installed_at(prefix: Path) -> Toolchain | None:
+    """The script is written last, and names the folder or where it links to: a moved or half-made one fails this."""
     activation = prefix / ACTIVATION_SCRIPT
-
-    def complete() -> bool:
-        # The script is written last, and names the prefix: a moved or half-made installation fails this.
-        return activation.is_file() and str(prefix) in activation.read_text("utf-8") and bool(_version(cmdstan))
-
-    if not complete():
-        with FileLock(prefix.with_name("install.lock")):
-            if not complete():
-                _install(prefix)
-    return Toolchain(cmdstan, str(_version(cmdstan)), activation)
+    script = activation.read_text("utf-8", "replace") if activation.is_file() else ""
+    for folder in (prefix, prefix.resolve()):
+        cmdstan = folder / "bin" / "cmdstan"
+        if f"{folder}/bin" in script and (version := _version(cmdstan)):
+            return Toolchain(cmdstan, version, activation)
+    return None
 
 
-def _install(prefix: Path) -> None:
+def _install(prefix: Path) -> Toolchain:
     import rattler
     from rattler.shell import ActivationVariables, Shell, activate
+
+    channel = os.environ.get("SOCCERHA_CONDA_CHANNEL") or "conda-forge"
 
     async def solve_and_install() -> None:
         records = await rattler.solve(
             # By default rattler notes the working folder, and fails if the locale cannot spell its name.
-            [rattler.Channel("conda-forge", rattler.ChannelConfig(root_dir=str(prefix.parent)))],
+            [rattler.Channel(channel, rattler.ChannelConfig(root_dir=str(prefix.parent)))],
             [f"cmdstan={INSTALLED_VERSION}"],
             gateway=rattler.Gateway(cache_dir=downloads / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
@@ -122,10 +128,14 @@ def _install(prefix: Path) -> None:
             thread.submit(asyncio.run, solve_and_install()).result()
     except Exception as error:  # rattler's errors have no common base
         raise SoccerhaError(
-            f"Cannot install Stan from conda-forge: {str(error).splitlines()[0]}. Check the network and that 1 GB "
-            "is free, then run `soccerha doctor`; or set CMDSTAN to a CmdStan of your own."
+            f"Cannot install Stan: {str(error).splitlines()[0]}. Check the network and that 1 GB is free, then run "
+            "`soccerha doctor`. Or set SOCCERHA_CONDA_CHANNEL to the URL of a mirror of conda-forge, or CMDSTAN to a "
+            "CmdStan of your own."
         ) from error
     shutil.rmtree(downloads, ignore_errors=True)
-    scratch = prefix / f"{ACTIVATION_SCRIPT}.part"
-    scratch.write_text(activate(prefix, ActivationVariables(current_path=[]), Shell.bash).script, "utf-8")
-    scratch.replace(prefix / ACTIVATION_SCRIPT)
+    # Given no path or an empty one, rattler would write today's PATH into the script.
+    script = activate(prefix, ActivationVariables(current_path=[prefix / "bin"]), Shell.bash).script
+    os.sync()  # the script says that all is installed, so all must be on the disk first
+    write_to_cache(prefix / ACTIVATION_SCRIPT, script.encode())
+    cmdstan = prefix / "bin" / "cmdstan"
+    return Toolchain(cmdstan, str(_version(cmdstan)), prefix / ACTIVATION_SCRIPT)
