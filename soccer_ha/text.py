@@ -1,7 +1,9 @@
 """Keep names from the data as plain text, wherever they are written."""
 
+import os
 import re
 import unicodedata
+from pathlib import Path
 
 import pandas as pd
 
@@ -40,6 +42,11 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 def _not_a_formula(value: object) -> object:
     return FORMULA_START.sub("'", value) if isinstance(value, str) else value
+
+
+def path_text(path: Path | str) -> str:
+    """A file's name as text that a table or a page can hold. A byte that is not UTF-8 is spelt out, as in `\\xe9`."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def markdown(text: str) -> str:

@@ -17,6 +17,7 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.one_input import Reading
 from soccer_ha.sources.web import Client, Site
+from soccer_ha.text import path_text
 
 FOOTBALL_DATA = Site(
     "https://www.football-data.co.uk",
@@ -58,7 +59,7 @@ def _check(content: bytes, url: str, name: str) -> None:
 
 def league_readings(folder: Path) -> list[Reading]:
     files = {path: stored(path) for path in sorted(folder.glob("*.csv"))}
-    return [_reading(file.content, str(path), path.stem) for path, file in files.items() if file]
+    return [_reading(file.content, path_text(path), path.stem) for path, file in files.items() if file]
 
 
 def _reading(content: bytes, where: str, name: str) -> Reading:

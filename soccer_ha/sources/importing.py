@@ -18,6 +18,7 @@ from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.match_table import Imported, combine
 from soccer_ha.sources.one_input import Reading, SetAside
 from soccer_ha.store.artefacts import file_digest
+from soccer_ha.text import path_text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".html", ".htm")
 UNNAMED_LEAGUE = "Matches"
@@ -62,7 +63,7 @@ def read_paths(
     for header in (*options.columns.values(), *options.ignore_columns):
         if simplified(header) not in headers:
             raise SoccerhaError(f"The input has no column {header!r}. Check --column and --ignore-column.")
-    digests |= {str(path): file_digest(path) for path, _ in files}
+    digests |= {path_text(path): file_digest(path) for path, _ in files}
     return replace(combine(readings, options, leagues, skipped), input_digests=digests)
 
 

@@ -13,6 +13,7 @@ from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED
 from soccer_ha.sources.files import values
 from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.web import MAX_PAGE_BYTES, looks_like_challenge
+from soccer_ha.text import path_text
 
 Match = dict[str, Any]
 """Match-table columns, with FBref's `match_id`, `report`, `home_id` and `away_id`."""
@@ -58,7 +59,7 @@ Page = History | Schedule | Report
 def read_page(path: Path, matches_only: bool = False) -> Page:
     if path.stat().st_size > MAX_PAGE_BYTES:
         raise SoccerhaError(f"{path} is larger than {MAX_PAGE_BYTES // 10**6} MB, the limit for a page.")
-    page = parse_page(path.read_bytes(), str(path))
+    page = parse_page(path.read_bytes(), path_text(path))
     if matches_only and isinstance(page, History):
         raise NotResults(f"{path} lists seasons, not matches. Save each season's Scores & Fixtures page.")
     return page

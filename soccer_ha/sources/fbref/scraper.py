@@ -13,7 +13,7 @@ from soccer_ha.progress import progress, say, warn
 from soccer_ha.sources.fbref.pages import History, Page, Report, Schedule, parse_page
 from soccer_ha.sources.fetched_files import season_was_over, store, stored
 from soccer_ha.sources.web import Client, NotFound, Site
-from soccer_ha.text import counted
+from soccer_ha.text import counted, path_text
 
 # FBref allows ten requests a minute.
 FBREF = Site(
@@ -49,7 +49,7 @@ class LeaguePages:
 
     def load(self, path: Path) -> Page | None:
         found = stored(path)
-        return parse_page(found.content, str(path)) if found else None
+        return parse_page(found.content, path_text(path)) if found else None
 
     def schedule(self, season: str) -> Schedule | None:
         page = self.load(self.folder / f"schedule-{season}.html")

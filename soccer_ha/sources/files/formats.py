@@ -26,6 +26,7 @@ from soccer_ha.sources.files.sheet import (
     check_size,
     sheet_from_rows,
 )
+from soccer_ha.text import path_text
 
 DELIMITERS = ",;\t|"
 SAMPLE_CHARACTERS = 200_000
@@ -34,7 +35,7 @@ COMPETITION_WORDS = re.compile(r"men\b|ladies|\bu-?\d\d|under|youth|reserve|divi
 
 def read_sheets(path: Path, options: ReadOptions) -> list[Sheet]:
     """The format is told by content, not by the file's name."""
-    where = str(path)
+    where = path_text(path)
     check_size(where, size=path.stat().st_size)
     content = path.read_bytes()
     if content.startswith(b"PAR1"):

@@ -25,6 +25,7 @@ from soccer_ha.sources.files.headers import (
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.one_input import PLACE, Reading, SetAside
+from soccer_ha.text import path_text
 
 PARSERS: dict[str, tuple[Callable[[str], Any], str]] = {
     **dict.fromkeys(("league", "season"), (values.parse_name, "str")),
@@ -74,7 +75,7 @@ def read_matches(sheet: Sheet, path: Path, options: ReadOptions) -> Reading:
 
     guessed = "league" not in table or bool(table["league"].isna().all())
     international = guessed and "tournament" in table and "neutral" in table
-    fallback = INTERNATIONAL if international else _league_from_name(sheet.title or path.stem, path)
+    fallback = INTERNATIONAL if international else _league_from_name(sheet.title or path_text(path.stem), path)
     remarks = table.reindex(columns=["venue", *NOTE_COLUMNS]).astype("str")
     neutral_site = remarks.apply(lambda column: column.str.contains(NEUTRAL_WORDS, case=False)).any(axis=1)
     table = table.assign(
@@ -198,4 +199,4 @@ def _with_gaps_filled(table: pd.DataFrame) -> pd.Series:
 def _league_from_name(name: str, path: Path) -> str:
     """Without the season, so that one league's files stay together."""
     stem = " ".join(MONTH_IN_NAME.sub(" ", SEASON_IN_NAME.sub(" ", name).replace("_", " ")).split()).strip(" -.")
-    return stem if simplified(stem) else path.resolve().parent.name or "League"
+    return stem if simplified(stem) else path_text(path.resolve().parent.name) or "League"
