@@ -8,10 +8,13 @@ import fbref_site as toy
 import numpy as np
 import pytest
 from conftest import serving
+from filelock import FileLock
 from made_up import SPLIT, results
 from planting import assert_nothing_is_lost
 
 from soccer_ha import api
+from soccer_ha.store.ledger import real_path
+from soccer_ha.store.locking import LOCK
 
 FORMAT_1 = Path(__file__).parent / "format1"
 
@@ -72,6 +75,19 @@ def test_an_estimate_stopped_before_its_manifest_is_resumed(data, tmp_path):
     (folder / "manifest.json").unlink()
     api.estimate(data, api.Question(splits=[SPLIT]), quick=True, out=folder)
     assert not list(folder.glob("*.kept"))
+
+
+def test_an_estimate_holds_its_folder_while_it_fits(data, tmp_path, monkeypatch):
+    """So that a second run cannot swap a posterior before this one has used it."""
+    held = []
+
+    def note_the_lock(path):
+        held.append(FileLock(tmp_path / "out" / LOCK, is_singleton=True).is_locked)
+        return real_path(path)
+
+    monkeypatch.setattr("soccer_ha.store.writing.real_path", note_the_lock)
+    api.estimate(data, quick=True, out=tmp_path / "out")
+    assert held and all(held)
 
 
 def test_file_names_need_not_be_utf_8(tmp_path):

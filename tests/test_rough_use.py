@@ -1,5 +1,6 @@
 """Kills, races and unfriendly surroundings, for real. Run with `make rough`; the full disk and other user need root."""
 
+import json
 import os
 import random
 import shutil
@@ -9,11 +10,17 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import COMMAND, PROJECT, skip_or_fail
+from made_up import SPLIT, results
+from planting import assert_nothing_is_lost
 
+from soccer_ha import api
 from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.store.artefacts import write_bytes
+from soccer_ha.store.locking import folder_lock
 
 pytestmark = pytest.mark.rough
 
@@ -74,19 +81,80 @@ def test_a_killed_stage_resumes_to_the_same_result(uninterrupted, shared, tmp_pa
                 process.kill()
                 process.communicate()
         finish(start(STAGES[stage], folder, **mirror))
-        assert contents(folder) == expected
+        assert contents(folder) == expected and not list(folder.rglob("*.kept"))
 
 
 def test_two_runs_in_one_folder(uninterrupted, shared, tmp_path):
     for arguments in STAGES.values():
         for process in [start(arguments, tmp_path, SOCCERHA_MIRROR=str(shared / "mirror")) for _ in range(2)]:
             finish(process)
-    assert contents(tmp_path) == uninterrupted["report"][2]
+    assert contents(tmp_path) == uninterrupted["report"][2] and not list(tmp_path.rglob("*.kept"))
+
+
+def test_two_estimates_on_one_out_each_print_their_own(tmp_path):
+    """The two files name the same league, so the runs write the same paths."""
+    truths = {"rose.csv": (0, 0.9), "fell.csv": (0.9, 0)}
+    for name, (before, after) in truths.items():
+        results(np.random.default_rng(0), before, after).to_csv(tmp_path / name, index=False)
+    options = ["--split", SPLIT, "--quick", "--json", "--out", "out"]
+    with folder_lock(tmp_path / "out"):  # released when both are ready, so that they truly race
+        runs = {name: start(["estimate", name, *options], tmp_path) for name in truths}
+        for process in runs.values():
+            assert any("Waiting for another run" in line for line in process.stderr)
+    printed = {name: json.loads(process.communicate()[0]) for name, process in runs.items()}
+    changes = {name: answer["leagues"][0]["changes"][0]["mean"] for name, answer in printed.items()}
+    assert changes["fell.csv"] < 0 < changes["rose.csv"]
+    stored = json.loads((tmp_path / "out" / "estimate.json").read_text())
+    assert stored["leagues"] in [answer["leagues"] for answer in printed.values()]
+    assert not list(tmp_path.rglob("*.kept"))
+
+
+def test_a_users_file_at_every_path_of_the_five_stages(shared, tmp_path):
+    def run(root, seed):
+        workspace, leagues = api.Workspace(root), LEAGUES[1:2]
+        api.scrape(workspace, leagues, str(shared / "mirror"))
+        api.clean(workspace)
+        api.fit(workspace, leagues, ["goals"], ["revised"], sampling=api.Sampling(seed), workers=1)
+        api.simulate(workspace, 1, seed, workers=1)
+        api.report(workspace, workers=1)
+
+    run(tmp_path / "first", seed=1)
+    write_bytes(tmp_path / "first/outputs/simulation/spare.parquet", b"what an unfinished simulation leaves")
+    assert_nothing_is_lost(tmp_path / "first", tmp_path, lambda root: run(root, seed=2))
+
+
+def test_import_refuses_to_write_over_an_input(soccerha, tmp_path):
+    (tmp_path / "master").mkdir()
+    results(np.random.default_rng(0), n_teams=4).to_csv(tmp_path / "master" / "new.csv", index=False)
+    mine = api.import_matches(tmp_path / "master").matches.assign(league="Mine").to_csv(index=False)
+    (tmp_path / "master" / "master.csv").write_text(mine)
+    result = soccerha("import", "master", "--out", "master/master.csv")
+    assert result.returncode == 1 and "is one of the inputs" in result.stderr
+    assert (tmp_path / "master" / "master.csv").read_text() == mine
+
+
+def test_a_rerun_with_an_odd_name_a_link_a_private_file_and_a_foreign_manifest(soccerha, tmp_path):
+    name, out = os.fsdecode(b"r\xe9sultats.csv"), tmp_path / "out"
+    (tmp_path / name).write_text(results(np.random.default_rng(0), n_teams=6).to_csv(index=False))
+    arguments = ["estimate", name, "--quick", "--json", "--out", "out"]
+    first = json.loads(soccerha(*arguments).stdout)
+    (out / "periods.parquet").chmod(0o600)
+    (out / "periods.parquet").rename(tmp_path / "shared.parquet")
+    (out / "periods.parquet").symlink_to(tmp_path / "shared.parquet")
+    (out / "manifest.json").write_text('{"format_version": 1, "name": "My app"}')
+    assert json.loads(soccerha(*arguments).stdout) == first
+    assert {path.name for path in tmp_path.rglob("*.kept")} == {"manifest.json.kept"}
+    assert (out / "periods.parquet").is_symlink() and (out / "periods.parquet").stat().st_mode & 0o777 == 0o600
 
 
 def test_truncated_files_are_made_again(uninterrupted, shared, tmp_path):
     shutil.copytree(uninterrupted["report"][0], tmp_path, dirs_exist_ok=True)
-    for pattern in ("data/raw/*/swiss*.parquet", "data/clean/aus*", "outputs/fits/*/swiss*/goals.nc", "outputs/sim*/*"):
+    for pattern in (
+        "data/raw/*/swiss*.parquet",
+        "data/clean/aus*",
+        "outputs/fits/*/swiss*/goals.nc",
+        "outputs/sim*/e*",
+    ):
         (path,) = tmp_path.glob(pattern)
         os.truncate(path, path.stat().st_size // 2)
     assert "damaged" in start(["report"], tmp_path).communicate()[1]

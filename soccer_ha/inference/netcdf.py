@@ -116,7 +116,7 @@ def read_provenance(path: Path) -> Provenance | None:
     try:
         with h5py.File(path, locking=False) as file:
             return parse_provenance(file.attrs[PROVENANCE_KEY], path)
-    except (OSError, KeyError):
+    except (OSError, KeyError, DamagedArtefact):
         return None
 
 

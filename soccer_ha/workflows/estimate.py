@@ -25,6 +25,7 @@ from soccer_ha.progress import progress
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.artefacts import Provenance, digest, table_digest, tool_versions, write_bytes
+from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import slug
 from soccer_ha.workflows.import_matches import Paths, import_matches
@@ -73,36 +74,42 @@ def estimate(
         for (league, models), stem in zip(tasks.items(), _file_stems(plan.leagues), strict=True)
         for model, task in models.items()
     }
-    errors = _fit_stale(files, quick, workers)
-    failures, answers, posteriors = dict(plan.failures), [], {}
-    notes = plan.notes
-    for league, models in tasks.items():
-        if models[league.model] in errors:
-            failures[league.name] = errors[models[league.model]]
-            continue
-        notes += [
-            f"{league.name}: {model.likelihood} is not ranked: {errors[task]}"
-            for model, task in models.items()
-            if task in errors
-        ]
-        fits = {model: read_posterior(files[task]) for model, task in models.items() if task not in errors}
-        ranking = rank(league.design, fits) if compare else []
-        answers.append(league_answer(league, fits[league.model], plan.outcome, ranking))
-        posteriors[league.name] = files[models[league.model]]
-    if not answers:
-        raise SoccerhaError("; ".join(f"{name}: {reason}" for name, reason in failures.items()))
+    with folder_lock(folder):
+        errors = _fit_stale(files, quick, workers)
+        failures, answers, posteriors = dict(plan.failures), [], {}
+        notes = plan.notes
+        for league, models in tasks.items():
+            if models[league.model] in errors:
+                failures[league.name] = errors[models[league.model]]
+                continue
+            notes += [
+                f"{league.name}: {model.likelihood} is not ranked: {errors[task]}"
+                for model, task in models.items()
+                if task in errors
+            ]
+            fits = {model: read_posterior(files[task]) for model, task in models.items() if task not in errors}
+            ranking = rank(league.design, fits) if compare else []
+            answers.append(league_answer(league, fits[league.model], plan.outcome, ranking))
+            posteriors[league.name] = files[models[league.model]]
+        if not answers:
+            raise SoccerhaError("; ".join(f"{name}: {reason}" for name, reason in failures.items()))
 
-    likelihood = plan.leagues[0].model.likelihood
-    unit = float(np.median([effect_unit(league.design, likelihood) for league in plan.leagues]))
-    pooled = pooled_values(answers, plan.outcome, unit)
-    answer = Answer(
-        plan.outcome, likelihood, quick, answers, pooled, plan.set_aside, notes, failures, plan.periods_overlap
-    )
-    report = estimate_report(answer, list(_provenance_lines(imported, sampling)))
-    extra = {"estimate.json": json.dumps(answer.as_json(), indent=1).encode()}
-    publish(
-        folder, report, provenance, workers, extra, kept=[path for task, path in files.items() if task not in errors]
-    )
+        likelihood = plan.leagues[0].model.likelihood
+        unit = float(np.median([effect_unit(league.design, likelihood) for league in plan.leagues]))
+        pooled = pooled_values(answers, plan.outcome, unit)
+        answer = Answer(
+            plan.outcome, likelihood, quick, answers, pooled, plan.set_aside, notes, failures, plan.periods_overlap
+        )
+        report = estimate_report(answer, list(_provenance_lines(imported, sampling)))
+        extra = {"estimate.json": json.dumps(answer.as_json(), indent=1).encode()}
+        publish(
+            folder,
+            report,
+            provenance,
+            workers,
+            extra,
+            kept=[path for task, path in files.items() if task not in errors],
+        )
     return Estimated(answer, folder, posteriors, imported)
 
 

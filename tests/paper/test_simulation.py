@@ -8,6 +8,7 @@ from soccer_ha.inference.settings import Run
 from soccer_ha.inference.stan.sampler import sample_executable
 from soccer_ha.paper.simulation.estimators import linear_regression, paired_comparisons
 from soccer_ha.paper.simulation.processes import NORMAL, POISSON, Cell, simulate_season
+from soccer_ha.store.artefacts import write_bytes
 
 
 def margin(design):
@@ -47,7 +48,8 @@ def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspa
     assert len(api.simulate(demo_workspace, seasons=4).estimates) == 18 * 4 * 4
     spare = demo_workspace.simulation.with_name("spare.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(spare), whole)
-    demo_workspace.simulation.replace(spare)
+    write_bytes(spare, demo_workspace.simulation.read_bytes())
+    demo_workspace.simulation.unlink()
     pd.testing.assert_frame_equal(api.simulate(demo_workspace, seasons=5, workers=1).estimates, whole)
     assert whole["monte_carlo_error"].max() <= 0.005
     assert [path.name for path in demo_workspace.simulation.parent.glob("[!.]*")] == ["estimates.parquet"]

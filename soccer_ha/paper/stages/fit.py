@@ -22,6 +22,7 @@ from soccer_ha.paper.specifications import default_covariance, with_empirical_ba
 from soccer_ha.parallel import as_they_finish, available_cores, task_executor
 from soccer_ha.progress import progress, warn
 from soccer_ha.store.artefacts import Provenance, write_bytes
+from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.summaries import Contrast, contrast
 
@@ -61,8 +62,9 @@ def fit(
     data = load_clean_data(workspace)
     keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
     job = _Job(workspace, data, sampling, workers or available_cores(), scheduler)
-    job.run(keys)
-    fits = [_summary(workspace, key) for key in keys if key not in job.failures]
+    with folder_lock(workspace.outputs / "fits"):
+        job.run(keys)
+        fits = [_summary(workspace, key) for key in keys if key not in job.failures]
     return FitResults(fits, job.failures)
 
 

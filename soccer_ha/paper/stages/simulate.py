@@ -15,6 +15,7 @@ from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_table
+from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 
 MAX_SEASONS = 10_000
@@ -37,6 +38,11 @@ def simulate(
 ) -> Simulated:
     """Simulate `seasons` seasons in each of the 18 cells."""
     check_seasons(seasons)
+    with folder_lock(workspace.simulation.parent):
+        return _resume(workspace, seasons, seed, workers, scheduler)
+
+
+def _resume(workspace: Workspace, seasons: int, seed: int, workers: int | None, scheduler: str | None) -> Simulated:
     # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
     path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
     program = program_name(POISSON_MODEL)
