@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -113,12 +114,13 @@ def _openings(schedule: _Schedule) -> list[int]:
             continue
         inside = [gap for gap in gaps if span[0] < gap[1] <= span[-1]]
         breaks = (day for length, day in inside if length >= 2 * MIN_GAP and _fixtures_repeat(schedule, day, length))
-        openings.insert(index + 1, next(breaks, inside[0][1]))
+        first_rounds = (day for length, day in inside if length >= 2 * MIN_GAP and _most_teams_are_new(schedule, day))
+        openings.insert(index + 1, next(chain(first_rounds, breaks), inside[0][1]))
     return openings
 
 
 def _new_teams_arrive(schedule: _Schedule, day: int, gap: int) -> bool:
-    coming, earlier = schedule.matches_per_team(day, day + 90), schedule.matches_per_team(day - gap - 180, day)
+    coming, earlier = schedule.matches_per_team(day, day + 90), schedule.matches_per_team(day - gap - 270, day)
     recent = schedule.matches_per_team(day - gap - 90, day)
     # Without `at_once`, the next season's promoted teams would count as arriving after the pause of 2020.
     at_once = schedule.matches_per_team(day, day + FIRST_ROUNDS) > 0
@@ -126,6 +128,14 @@ def _new_teams_arrive(schedule: _Schedule, day: int, gap: int) -> bool:
     if gap >= LONG_GAP and day + 90 > schedule.days[-1]:  # the new season has only just begun
         arrivals |= at_once & (earlier == 0)
     return bool(arrivals.any() and np.median(recent[recent > 0]) >= REGULAR_MATCHES)
+
+
+def _most_teams_are_new(schedule: _Schedule, day: int) -> bool:
+    """As in a cup's first round: more teams enter than played in the three months before the gap."""
+    entering = schedule.matches_per_team(day, day + FIRST_ROUNDS) > 0
+    last_day = int(schedule.days[schedule.days < day][-1])
+    recent = schedule.matches_per_team(last_day - 90, day) > 0
+    return bool((entering & ~recent).sum() > recent.sum())
 
 
 def _fixtures_repeat(schedule: _Schedule, day: int, gap: int) -> bool:

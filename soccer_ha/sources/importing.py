@@ -73,7 +73,7 @@ def _read_frame(where: str, frame: pd.DataFrame, options: ReadOptions) -> tuple[
     reading = read_matches(sheet, Path(UNNAMED_LEAGUE), options)
     cells = pd.util.hash_pandas_object(sheet.cells, index=False).to_numpy()
     digest = hashlib.sha256(repr(sheet.headers).encode() + cells.tobytes()).hexdigest()
-    return replace(reading, row_labels=frame.index if sheet.unit == "position" else None), digest
+    return replace(reading, labels=(where,), row_labels=frame.index if sheet.unit == "position" else None), digest
 
 
 def _is_html(path: Path) -> bool:
@@ -107,6 +107,12 @@ def folder_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     )
 
 
+def _labelled(reading: Reading, path: Path, one_of_several: bool) -> Reading:
+    folder = path.resolve().parent
+    sheet = re.findall(r"^, sheet .(.*).$", reading.where.removeprefix(path_text(path))) if one_of_several else []
+    return replace(reading, labels=(*map(path_text, folder.parts), *sheet), folder=path_text(folder.name))
+
+
 def _read_file(path: Path, options: ReadOptions, skipped: list[SetAside]) -> list[Reading]:
     readings, refusals = [], []
     for sheet in read_sheets(path, options):
@@ -117,4 +123,4 @@ def _read_file(path: Path, options: ReadOptions, skipped: list[SetAside]) -> lis
     if not readings:
         raise refusals[0]
     skipped += [SetAside(str(error), "holds no matches") for error in refusals]
-    return readings
+    return [_labelled(reading, path, len(readings) > 1) for reading in readings]

@@ -1,28 +1,29 @@
 """Several readings as one match table, with an account of what was merged or set aside."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
+import numpy as np
 import pandas as pd
 
-from soccer_ha.matches.leagues import League
-from soccer_ha.matches.schema import SIDES, conform, known_outcomes
-from soccer_ha.matches.team_names import likely_misspellings, usual_spellings
-from soccer_ha.sources.duplicates import (
-    SCORE,
-    adopted_leagues,
-    aligned_dates,
-    merge_copies,
-    pair_teams,
-    superseded_fixtures,
-)
+from soccer_ha.matches.attendance import unrecorded_crowds
+from soccer_ha.matches.leagues import League, league_by_alias
+from soccer_ha.matches.schema import SIDES, conform
+from soccer_ha.matches.team_names import usual_spellings
+from soccer_ha.sources import notices
+from soccer_ha.sources.competitions import name_competitions
+from soccer_ha.sources.copies import merge_copies, number_matches, superseded_fixtures, undated_copies
+from soccer_ha.sources.duplicates import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
 from soccer_ha.sources.origins import Origins
-from soccer_ha.sources.standard_names import fill_seasons, mapped, standard_seasons, with_league_names, with_team_names
+from soccer_ha.sources.same_results import RESULT, result_codes
+from soccer_ha.sources.season_names import name_seasons
+from soccer_ha.sources.standard_names import mapped, registered_names, renamed, with_team_names
+from soccer_ha.sources.stray_dates import stray_dates
 
-RENAME_ADVICE = " If so, add --rename"
+SECOND_COPY = "a second copy of a match"
 
 
 @dataclass(frozen=True)
@@ -57,55 +58,75 @@ class Imported:
 def combine(
     readings: Sequence[Reading], options: ReadOptions, leagues: Sequence[League], skipped: Sequence[SetAside] = ()
 ) -> Imported:
-    parts = [
-        with_league_names(reading, options, leagues).assign(**{INPUT: index}) for index, reading in enumerate(readings)
-    ]
-    table = _with_one_type_per_column(pd.concat(parts, ignore_index=True))
+    origins = Origins.of(readings)
+    registered = {league.name for league in leagues}
+    table = _with_one_type_per_column(pd.concat([reading.matches for reading in readings], ignore_index=True))
+    table[INPUT] = np.repeat(range(len(readings)), [len(reading.matches) for reading in readings])
+    table[RESULT] = result_codes(table)
     scores = table.reindex(columns=SCORE).dropna()
     totals = Totals(len(table), len(scores), *(int(total) for total in scores.sum()))
 
     table = with_team_names(table, options)
-    guessed = table[INPUT].map(pd.Series([reading.league_is_guessed for reading in readings]))
-    table["league"] = mapped(table["league"], usual_spellings(table["league"]))
-    adopted = adopted_leagues(table, guessed)
-    table["league"] = mapped(table["league"], adopted)
+    table["league"], adopted = _league_names(table, readings, options, leagues)
     table, paired = pair_teams(table)
-    table["date"], table["season"] = aligned_dates(table), standard_seasons(table)
-    inferred = fill_seasons(table, readings, options, leagues)
+    table["date"] = aligned_dates(table, registered)
+    stray = stray_dates(table)
+    table["season"], inferred = name_seasons(table, stray, readings, options, leagues)
 
-    def place(row: pd.Series) -> str:
-        reading = readings[row[INPUT]]
-        return f"{reading.where}, {reading.unit} {row[PLACE]}"
-
-    moved = table.loc[superseded_fixtures(table)]
-    unique, copies = merge_copies(table.drop(moved.index))
-    set_aside = [*skipped, *(item for reading in readings for item in reading.set_aside)]
-    set_aside += [SetAside(place(row), "a fixture that another input also lists") for row in moved.to_dict("records")]
-    set_aside += [
-        SetAside(place(row), "a conflicting copy" if row["conflict"] else "a second copy of a match")
-        for row in copies[[INPUT, PLACE, "conflict"]].to_dict("records")
-    ]
-    warnings = [
-        f"Copies of the match on {copy['date']:%Y-%m-%d} conflict. Kept {_result(table.loc[copy['kept']])} "
-        f"({place(table.loc[copy['kept']])}), not {_result(copy)} ({place(copy)})."
-        for _, copy in copies[copies["conflict"]].iterrows()
-    ]
-    warnings += [
-        f'{rare!r} may be a misspelling of {usual!r}.{RENAME_ADVICE} "{rare}={usual}".'
-        for rare, usual in likely_misspellings(unique)
-    ]
-    if not {"goals", "points"} & known_outcomes(unique).keys():
+    unique, dropped, warnings = _one_row_per_match(table, registered, origins)
+    warnings += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
+    if "attendance" in unique:
+        unrecorded = unrecorded_crowds(unique, leagues)
+        unique = unique.assign(attendance=unique["attendance"].mask(unrecorded))
+        warnings += notices.unrecorded_crowd_notices(unique[unrecorded])
+    warnings += notices.result_notices(unique, origins)
+    if unique[RESULT].isna().all():
         warnings.append("No match has goals or points. If the input holds them, name them with --column.")
-    unique = unique.sort_values(["league", "date", *SIDES], kind="stable", ignore_index=True)
-    describe = partial(Origins.of(readings).describe, unique[[INPUT, PLACE]])
-    matches = conform(unique.drop(columns=[INPUT, PLACE]))
+
+    set_aside = [*skipped, *(item for reading in readings for item in reading.set_aside), *dropped]
+    unique = unique.sort_values(["league", "date", "season", *SIDES], kind="stable", ignore_index=True)
+    describe = partial(origins.describe, unique[[INPUT, PLACE]])
+    matches = conform(unique.drop(columns=[INPUT, PLACE, RESULT]))
     return Imported(matches, totals, set_aside, warnings, adopted | paired, inferred, describe)
 
 
-def _result(row: pd.Series) -> str:
-    unit = "goals" if pd.notna(row.get("home_goals")) else "points"
-    score = f"{row[f'home_{unit}']}–{row[f'away_{unit}']}" if pd.notna(row.get(f"home_{unit}")) else "v"
-    return f"{row['home']} {score} {row['away']}, {row['status']}"
+def _league_names(
+    table: pd.DataFrame, readings: Sequence[Reading], options: ReadOptions, leagues: Sequence[League]
+) -> tuple[pd.Series, dict[str, str]]:
+    if options.league_name:
+        known = league_by_alias(options.league_name, leagues)
+        return pd.Series(known.name if known else options.league_name, table.index, "str"), {}
+    names = registered_names(table, readings, leagues)
+    chosen = renamed(table["league"], options)
+    chosen = chosen.mask(chosen == table["league"], renamed(names, options))
+    guessed = table[INPUT].map(pd.Series([reading.league_is_guessed for reading in readings]))
+    guessed &= ~chosen.isin(list(options.renames.values()))
+    table = table.assign(league=mapped(chosen, usual_spellings(chosen)))
+    names, adopted = name_competitions(table, readings, guessed, {league.name for league in leagues})
+    return names.mask(names != table["league"], renamed(names, options)), adopted
+
+
+def _one_row_per_match(
+    table: pd.DataFrame, registered: Collection[str], origins: Origins
+) -> tuple[pd.DataFrame, list[SetAside], list[str]]:
+    """The rows to keep, an account of the others, and warnings about the doubtful ones."""
+    moved, undated = superseded_fixtures(table), undated_copies(table)
+    listed = table.drop(moved.union(undated)) if len(moved) or len(undated) else table
+    match, second_games = number_matches(listed, registered)
+    unique, copies = merge_copies(listed, match)
+    reasons = pd.concat(
+        [
+            pd.Series("a fixture that another input also lists", moved),
+            pd.Series(SECOND_COPY, undated),
+            copies["conflict"].map({True: "a conflicting copy", False: SECOND_COPY}),
+        ]
+    )
+    dropped = list(map(SetAside, origins.describe(table.loc[reasons.index, [INPUT, PLACE]]), reasons))
+    warnings = [
+        *notices.conflict_notices(table, copies, origins),
+        *notices.second_game_notices(unique.loc[second_games.intersection(unique.index)], origins),
+    ]
+    return unique, dropped, warnings
 
 
 def _with_one_type_per_column(table: pd.DataFrame) -> pd.DataFrame:

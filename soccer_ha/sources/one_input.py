@@ -31,3 +31,6 @@ class Reading:
     """The name needs no look-up among the aliases."""
     row_labels: pd.Index | None = None
     """A DataFrame's index, where `PLACE` is a position in it."""
+    labels: tuple[str, ...] = ()
+    """The names of its folders and sheet, which may be all that tells one competition from another."""
+    folder: str = ""

@@ -21,6 +21,10 @@ class Origins:
         openings = [f"{one.where}, {'row' if index in labels else one.unit} " for index, one in enumerate(readings)]
         return cls(pd.Series(openings, dtype="str"), labels)
 
+    def of_row(self, row: pd.Series) -> str:
+        labels = self.row_labels.get(row[INPUT])
+        return f"{self.openings[row[INPUT]]}{row[PLACE] if labels is None else labels[row[PLACE]]}"
+
     def describe(self, rows: pd.DataFrame) -> pd.Series:
         """Such as `results.csv, line 557`, for rows that have the working columns."""
         places = rows[PLACE].astype("str")

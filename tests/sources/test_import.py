@@ -140,9 +140,9 @@ def test_copies_count_once_and_conflicts_are_reported(read):
 def test_a_likely_misspelling_is_pointed_out(read):
     fixtures = [("Arsenal", "Chelsea"), ("Chelsea", "Everton"), ("Everton", "Arsenal")] * 3 + [("Arsneal", "Everton")]
     text = "\n".join(f"2019-09-{10 + day},{home},{away},1,0" for day, (home, away) in enumerate(fixtures))
-    assert ["'Arsneal' may be a misspelling of 'Arsenal'" in line for line in read(f"{HEADER}\n{text}").warnings] == [
-        True
-    ]
+    assert (
+        sum("'Arsneal' may be a misspelling of 'Arsenal'" in line for line in read(f"{HEADER}\n{text}").warnings) == 1
+    )
 
 
 def test_leagues_of_one_name_stay_apart(read):

@@ -17,7 +17,8 @@ from soccer_ha.sources.fbref.scraper import FBREF, LeaguePages, fetch_reports, f
 from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.importing import folder_files
-from soccer_ha.sources.match_table import RENAME_ADVICE, combine
+from soccer_ha.sources.match_table import combine
+from soccer_ha.sources.notices import RENAME_ADVICE
 from soccer_ha.sources.one_input import Reading
 from soccer_ha.sources.web import Client, site_from_environment
 from soccer_ha.store.artefacts import Provenance, current_table, file_digests, write_table
