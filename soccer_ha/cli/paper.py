@@ -28,7 +28,12 @@ def scrape(
     leagues: Leagues = None,
     source: Source = ARCHIVE,
     seasons: Annotated[
-        list[str] | None, typer.Option("--season", metavar="S", help="Such as 2022-2023. By default the paper's five.")
+        list[str] | None,
+        typer.Option(
+            "--season",
+            metavar="S",
+            help="Such as 2022-23, or a range such as 1993-94..2024-25. By default the paper's five.",
+        ),
     ] = None,
     reports: Annotated[
         bool, typer.Option("--reports", help="FBref's match reports too, for cards: about 40 minutes a season.")

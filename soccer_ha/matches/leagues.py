@@ -18,7 +18,7 @@ KEY_TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("name", "country", "fbref_name", "football_data"), (str, "text in quotes")),
     **dict.fromkeys(("tier", "fbref"), (int, "a whole number")),
     **dict.fromkeys(("restart", "closed_until"), (date, "a date without quotes, such as 2020-06-17")),
-    "calendar_year": (bool, "true or false"),
+    **dict.fromkeys(("calendar_year", "mixed_seasons"), (bool, "true or false")),
     "aliases": (list, 'a list such as ["A", "B"]'),
 }
 LIST_HINT = "`soccerha leagues` lists them."
@@ -36,6 +36,8 @@ class League:
     """The last day of the closed-door period."""
     published_restart: date | None = None
     calendar_year: bool = False
+    mixed_seasons: bool = False
+    """Some seasons are calendar years, and some span two."""
     fbref: int | None = None
     fbref_name: str = ""
     football_data: str = ""

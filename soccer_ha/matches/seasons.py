@@ -3,7 +3,6 @@
 import re
 import statistics
 from bisect import bisect
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -11,9 +10,6 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-
-from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.leagues import League
 
 Days = NDArray[np.int64]
 
@@ -158,22 +154,6 @@ def _labels(spans: pd.DataFrame, calendar_year: bool | None) -> list[str]:
     names = pd.Series(map(season_name, first, last))
     repeat = names.groupby(names).cumcount()
     return [f"{name} ({number + 1})" if number else name for name, number in zip(names, repeat, strict=True)]
-
-
-def wanted_seasons(labels: Sequence[str], league: League) -> list[str]:
-    """The seasons that a user typed, by their standard names. By default, the five up to 2020, as in the paper."""
-    if not labels:
-        last = league.restart.year if league.restart else 2020
-        return [season_name(year - (not league.calendar_year), year) for year in range(last - 4, last + 1)]
-    seasons = []
-    for label in map(str.strip, labels):
-        is_year = bool(re.fullmatch(r"(19|20)\d\d", label))
-        season = label if is_year else year_range(label)
-        if season is None or (is_year and not league.calendar_year):
-            raise SoccerhaError(f"--season {label} does not name one season of {league.name}. Write it as 2019-2020.")
-        # So that one --season serves several leagues, 2019-2020 means 2020 in a calendar-year league.
-        seasons.append(season[-4:] if league.calendar_year else season)
-    return list(dict.fromkeys(seasons))
 
 
 def strength_blocks(matches: pd.DataFrame) -> dict[str, str]:

@@ -16,31 +16,49 @@ from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.one_input import Reading
-from soccer_ha.sources.web import Client, Site
+from soccer_ha.sources.web import Client, NotFound, Site
+from soccer_ha.store.artefacts import write_bytes
 from soccer_ha.text import path_text
 
 FOOTBALL_DATA = Site(
-    "https://www.football-data.co.uk",
+    "https://football-data.co.uk",
     interval=1,
     alternatives="Download its files in a browser and run `soccerha import`, or use the archive (`soccerha scrape`).",
 )
+TERMS = (
+    "football-data.co.uk offers its files to private individuals, for match prediction, and excludes commercial and "
+    "automated products. Check that your use fits its terms: https://football-data.co.uk/data.php"
+)
 ALL_SEASONS = "all-seasons"
+SEASON_LIST = "seasons.txt"
 
 
 def fetch_league(client: Client, league: League, seasons: Sequence[str], folder: Path) -> None:
+    """A season that the site lacks is passed over, so that one range serves leagues that start in different years."""
     if not re.fullmatch(r"[A-Z0-9]{2,3}", league.football_data):
         raise SoccerhaError(f"{league.name} has no football-data.co.uk code. Give football_data in leagues.toml.")
     if re.fullmatch(r"[A-Z]{3}", league.football_data):
-        urls = {ALL_SEASONS: (f"/new/{league.football_data}.csv", max(seasons))}
+        urls = {ALL_SEASONS: (f"/new/{league.football_data}.csv", max(seasons, key=_surely_over))}
     else:
         urls = {s: (f"/mmz4281/{s[2:4]}{s[-2:]}/{league.football_data}.csv", s) for s in seasons}
     for name, (url, latest) in urls.items():
         path = folder / f"{name}.csv"
         if not (found := stored(path)) or found.fetched < _surely_over(latest):
             say(f"Fetching {client.site.base_url}{url}")
-            content = client.get(url)
+            try:
+                content = client.get(url)
+            except NotFound:
+                continue
             _check(content, client.site.base_url + url, name)
             store(path, content, client.site.base_url + url)
+    if ALL_SEASONS in urls:
+        write_bytes(folder / SEASON_LIST, "\n".join(sorted({*seasons_asked_for(folder), *seasons})).encode())
+
+
+def seasons_asked_for(folder: Path) -> list[str]:
+    """Of a league whose one file holds every season; none for the others."""
+    path = folder / SEASON_LIST
+    return path.read_text("utf-8").split() if path.exists() else []
 
 
 def _surely_over(season: str) -> date:

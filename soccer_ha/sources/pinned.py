@@ -1,6 +1,7 @@
 """Files pinned to a commit and a SHA-256, from GitHub or from a mirror of it."""
 
 import os
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,16 @@ from pathlib import Path
 import requests
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.progress import say
+from soccer_ha.sources.web import retry_after
 from soccer_ha.store.artefacts import digest, write_bytes
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 30
+BUSY = (429, 502, 503, 504)
+PAUSES = (2, 15, 60, 60)
+"""Seconds before each further try, where a busy server names no time itself."""
+MAX_PAUSE = 300
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,28 @@ def _copy(folder: Path, file: PinnedFile) -> bytes:
 
 def _download(base: str, file: PinnedFile) -> bytes:
     url = f"{base.rstrip('/')}/{file.location}"
+    response = _get(url, base)
+    for usual_pause in PAUSES:
+        if response.status_code not in BUSY:
+            break
+        asked = retry_after(response.headers)
+        pause = usual_pause if asked is None else max(asked, 0)
+        if pause > MAX_PAUSE:
+            raise SoccerhaError(
+                f"{base} limits downloads, and asks for none in the next {pause / 60:.0f} minutes. Run the command "
+                "again then to resume, or name another --mirror."
+            )
+        say(f"{base} is busy (HTTP {response.status_code}); trying again in {pause:.0f} s.")
+        time.sleep(pause)
+        response = _get(url, base)
+    if not response.ok:
+        raise SoccerhaError(f"{url} answered with HTTP {response.status_code}. Try later, or name another --mirror.")
+    return response.content
+
+
+def _get(url: str, base: str) -> requests.Response:
     try:
-        response = requests.get(url, timeout=TIMEOUT_SECONDS)
+        return requests.get(url, timeout=TIMEOUT_SECONDS)
     except requests.exceptions.ChunkedEncodingError as error:
         raise SoccerhaError(f"The download of {url} was cut short. Run the command again to resume.") from error
     except requests.RequestException as error:
@@ -65,6 +92,3 @@ def _download(base: str, file: PinnedFile) -> bytes:
             f"Cannot reach {base} to download the data. Check the network, name a copy with --mirror, "
             "or try `make demo` (`soccerha demo`), which needs no download."
         ) from error
-    if not response.ok:
-        raise SoccerhaError(f"{url} answered with HTTP {response.status_code}. Try later, or name another --mirror.")
-    return response.content

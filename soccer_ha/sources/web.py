@@ -4,6 +4,7 @@ import json
 import os
 import re
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,10 +12,10 @@ from email.utils import parsedate_to_datetime
 from functools import cached_property
 from importlib.metadata import version
 from urllib.parse import urljoin, urlsplit
-from urllib.robotparser import RobotFileParser
 
 import requests
 from filelock import FileLock
+from protego import Protego
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import say
@@ -73,18 +74,17 @@ class Client:
         return self._follow(self.site.base_url + path, self._robots)
 
     @cached_property
-    def _robots(self) -> RobotFileParser:
-        robots = RobotFileParser()
+    def _robots(self) -> Protego:
         try:
-            robots.parse(self._follow(f"{self.site.base_url}/robots.txt").decode(errors="replace").splitlines())
+            robots = Protego.parse(self._follow(f"{self.site.base_url}/robots.txt").decode("utf-8-sig", "replace"))
         except NotFound:
-            robots.parse([])
+            robots = Protego.parse("")
         self._interval = max(self._interval, float(robots.crawl_delay("soccerha") or 0))
         return robots
 
-    def _follow(self, url: str, robots: RobotFileParser | None = None) -> bytes:
+    def _follow(self, url: str, robots: Protego | None = None) -> bytes:
         for _ in range(MAX_REDIRECTS + 1):
-            if robots and not robots.can_fetch("soccerha", url):
+            if robots and not robots.can_fetch(url, "soccerha"):
                 raise SoccerhaError(f"The site's robots.txt does not allow fetching {url}. {self.site.alternatives}")
             reply = self._request_with_retries(url)
             if reply.status == 200:
@@ -133,7 +133,7 @@ class Client:
             refusal = "answered with a Cloudflare challenge, which soccerha does not try to pass"
         elif reply.status in (401, 403):
             refusal = f"was refused (HTTP {reply.status})"
-        elif reply.status >= 429 and (delay := _retry_after(reply)) is not None:
+        elif reply.status >= 429 and (delay := retry_after(reply.headers)) is not None:
             write_to_cache(self._clock, json.dumps(time.time() + min(max(delay, self._interval), MAX_BLOCK)).encode())
             if delay <= MAX_RETRY_AFTER:
                 return
@@ -160,8 +160,9 @@ class Client:
             write_to_cache(self._clock, json.dumps(time.time() + self._interval).encode())
 
 
-def _retry_after(reply: _Reply) -> float | None:
-    value = reply.headers.get("retry-after", "").strip()
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds for which a server asks to be left alone."""
+    value = headers.get("retry-after", "").strip()
     with suppress(ValueError, TypeError):
         return int(value) if value.isdigit() else (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
     return None

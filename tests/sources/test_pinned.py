@@ -1,8 +1,10 @@
 import socket
 from http.server import BaseHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 from conftest import serving
+from fbref_site import handler
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.pinned import PinnedFile, fetch_pinned
@@ -44,6 +46,37 @@ def test_a_bad_download_is_not_kept(tmp_path, reply, message):
     with replying(**reply) as url, pytest.raises(SoccerhaError, match=message):
         fetch_pinned(FILE, tmp_path / "file.csv", url)
     assert not list(tmp_path.iterdir())
+
+
+def busy(*replies):
+    """A server that gives these statuses and headers first, and then the file."""
+    return serving(
+        handler({f"/{FILE.location}": CONTENT.decode()}, {f"/{FILE.location}": [(*reply, "") for reply in replies]}, [])
+    )
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr("soccer_ha.sources.pinned.time", SimpleNamespace(sleep=taken.append))
+    return taken
+
+
+def test_a_download_waits_as_long_as_a_busy_server_asks(tmp_path, pauses):
+    past = "Wed, 21 Oct 2015 07:28:00 GMT"
+    with busy((429, {"Retry-After": "7"}), (503, {}), (429, {"Retry-After": past})) as url:
+        fetch_pinned(FILE, tmp_path / "file.csv", url)
+    assert (tmp_path / "file.csv").read_bytes() == CONTENT and pauses == [7, 15, 0]
+
+
+@pytest.mark.parametrize(
+    ("replies", "message", "waits"),
+    [([(429, {"Retry-After": "3600"})], "next 60 minutes", 0), ([(429, {})] * 5, "HTTP 429", 4)],
+)
+def test_waiting_is_bounded(tmp_path, pauses, replies, message, waits):
+    with busy(*replies) as url, pytest.raises(SoccerhaError, match=message):
+        fetch_pinned(FILE, tmp_path / "file.csv", url)
+    assert len(pauses) == waits
 
 
 def test_no_network_names_the_ways_on(tmp_path):

@@ -72,6 +72,13 @@ def test_histories_and_pages_without_matches(shared):
             api.import_matches(path)
 
 
+def test_the_registry_has_fbrefs_ids_and_slugs(shared, tmp_path):
+    index = (shared / "samples/fbref_pages/comps_index_saved2025.html").read_text("utf-8")
+    leagues = [league for league in api.leagues_of(api.Workspace(tmp_path, "fbref")) if league.fbref]
+    assert len({league.fbref for league in leagues}) == len(leagues) == 35
+    assert [one.slug for one in leagues if f"/comps/{one.fbref}/history/{one.fbref_name}-Seasons" not in index] == []
+
+
 def test_sources_agree_on_a_season(shared, pages):
     archived = next((shared / "mirror").glob("lbenz730/*/*/fbref_data/english_premier_league/2019-2020.csv"))
     others = [path for path, _ in named(pages, "schedule_eng1_2019-20")] + [

@@ -109,8 +109,9 @@ def test_a_finished_season_is_fetched_once_and_a_running_one_again(site):
         (SCHEDULE, (200, {}, toy.schedule(SEASON, [(1, "2021-08-01", *FIXTURES[0][2:])])), "does not hold"),
         (SCHEDULE, (200, {}, toy.schedule(SEASON, FIXTURES)[:900]), "cut short"),
         ("/robots.txt", (200, {}, "User-agent: *\nDisallow: /en/\n"), "robots.txt does not allow"),
+        ("/robots.txt", (200, {}, "User-agent: *\nAllow: /\nDisallow: /*/history/*-Seasons$\n"), "does not allow"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_refusal_stops_at_once_and_is_not_cached(site, path, reply, message):
     site.faults[path] = [reply]

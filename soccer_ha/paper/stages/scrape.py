@@ -8,7 +8,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, choose_leagues, paper_leagues
-from soccer_ha.matches.seasons import wanted_seasons
+from soccer_ha.matches.wanted_seasons import wanted_seasons
 from soccer_ha.paper import archive
 from soccer_ha.paper.fit_keys import leagues_of
 from soccer_ha.progress import progress

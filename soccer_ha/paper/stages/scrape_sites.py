@@ -8,8 +8,8 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.seasons import wanted_seasons
-from soccer_ha.progress import progress, warn
+from soccer_ha.matches.wanted_seasons import absent_seasons, wanted_seasons
+from soccer_ha.progress import progress, say, warn
 from soccer_ha.sources import football_data
 from soccer_ha.sources.fbref.match_reports import page_readings
 from soccer_ha.sources.fbref.pages import read_page
@@ -29,13 +29,19 @@ Tables = dict[League, pd.DataFrame]
 
 def from_football_data(workspace: Workspace, wanted: Mapping[League, Sequence[str]]) -> Tables:
     client = Client(site_from_environment("SOCCERHA_FOOTBALL_DATA_URL", football_data.FOOTBALL_DATA))
+    if not any(workspace.raw.glob("*/*.csv")):
+        say(football_data.TERMS)
     tables: Tables = {}
     for league, seasons in wanted.items():
         folder = workspace.raw / league.slug
         football_data.fetch_league(client, league, seasons, folder)
-        tables |= _table(workspace, league, partial(football_data.league_readings, folder))
-        if absent := sorted(set(seasons) - set(tables[league]["season"])):
+        read = partial(football_data.league_readings, folder)
+        tables |= _table(workspace, league, read, football_data.seasons_asked_for(folder))
+        held = set(tables[league]["season"]) if league in tables else set()
+        if absent := absent_seasons(seasons, held, league):
             warn(f"football-data.co.uk has no {', '.join(absent)} for {league.name}.")
+    if not tables:
+        raise SoccerhaError("football-data.co.uk has none of those seasons. Choose others with --season.")
     return tables
 
 
@@ -106,8 +112,11 @@ def _fbref_table(workspace: Workspace, pages: LeaguePages) -> Tables:
     return _table(workspace, pages.league, read)
 
 
-def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading]]) -> Tables:
-    """The league's table, parsed again only if its files changed; nothing if they hold no match yet."""
+def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading]], only: Sequence[str] = ()) -> Tables:
+    """The league's table, parsed again only if its files changed; nothing if they hold no match yet.
+
+    `only` names the seasons to keep, where the files hold others too.
+    """
     path, folder = workspace.raw_matches(league.slug), workspace.raw / league.slug
     provenance = Provenance(file_digests(folder.glob("[!.]*"), workspace.raw), {"league": league.name})
     table = current_table(path, provenance)
@@ -121,5 +130,7 @@ def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading
         ):
             warn(warning.partition(RENAME_ADVICE)[0])  # `scrape` has no such option
         table = imported.matches
+        if only and (table := table[table["season"].isin(only)].reset_index(drop=True)).empty:
+            return {}
         write_table(path, table, provenance)
     return {league: table}

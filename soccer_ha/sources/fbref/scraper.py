@@ -9,6 +9,7 @@ from pathlib import Path
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.matches.wanted_seasons import absent_seasons
 from soccer_ha.progress import progress, say, warn
 from soccer_ha.sources.fbref.pages import History, Page, Report, Schedule, parse_page
 from soccer_ha.sources.fetched_files import season_was_over, store, stored
@@ -100,12 +101,12 @@ def fetch_schedules(client: Client, pages: LeaguePages, seasons: Sequence[str]) 
     if not isinstance(history, History) or history.competition.id != pages.league.fbref:
         raise SoccerhaError(f"{history.where} is not the list of seasons of {pages.league.name}.")
     store(pages.path(history), content, history.where)
-    if unknown := [season for season in needed if season not in history.schedules]:
+    if unknown := [season for season in absent_seasons(seasons, history.schedules, pages.league) if season in needed]:
         raise SoccerhaError(
             f"FBref has no season {unknown[0]} of {pages.league.name}. Choose with --season, from "
             f"{min(history.schedules, default='none')} to {max(history.schedules, default='none')}."
         )
-    for season in needed:
+    for season in (season for season in needed if season in history.schedules):
         content = client.get(history.schedules[season])
         page = parse_page(content, client.site.base_url + history.schedules[season])
         if not _is_season(page, pages.league, season):
