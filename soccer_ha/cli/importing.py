@@ -38,9 +38,13 @@ def _read_options(
         typer.Option(metavar="FORMAT", help="day-first, month-first, excel, days-since-1970, or like %d/%m/%Y."),
     ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    hosts: Annotated[
+        list[str] | None,
+        typer.Option("--host", metavar="TEAM", help="A tournament's host. Matches without a host are neutral."),
+    ] = None,
 ) -> ReadOptions:
     mapped, renamed = _pairs("--column", "NAME=HEADER", columns), _pairs("--rename", "OLD=NEW", renames)
-    return ReadOptions(mapped, ignored or (), renamed, league_name, season_start, date_format, encoding)
+    return ReadOptions(mapped, ignored or (), renamed, league_name, season_start, date_format, encoding, hosts or ())
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
@@ -80,7 +84,7 @@ def import_(
 ) -> None:
     """Read your files into the match table.
 
-    They may be CSV, TSV, xlsx, parquet, JSON or saved FBref pages.
+    They may be CSV, TSV, xlsx, parquet, JSON, R or Stata data, or saved FBref pages.
     """
     from soccer_ha.cli.import_output import print_imported
     from soccer_ha.workflows.import_matches import import_matches

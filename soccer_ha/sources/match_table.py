@@ -80,6 +80,7 @@ def combine(
         unique = unique.assign(attendance=unique["attendance"].mask(unrecorded))
         warnings += notices.unrecorded_crowd_notices(unique[unrecorded])
     warnings += notices.result_notices(unique, origins)
+    warnings += [warning for reading in readings for warning in reading.warnings]
     if unique[RESULT].isna().all():
         warnings.append("No match has goals or points. If the input holds them, name them with --column.")
 

@@ -66,7 +66,8 @@ def result_notices(table: pd.DataFrame, origins: Origins) -> Iterator[str]:
     hosted = played[~played["neutral"]]
     yield from _unbeaten_sides(hosted, origins)
     yield from _repeated_results(played, origins)
-    yield from _teams_never_away(table[~table["neutral"]], origins)
+    in_tournament = table["neutral"].groupby(table["league"]).transform("mean") > 0.5  # whose hosts are never away
+    yield from _teams_never_away(table[~table["neutral"] & ~in_tournament], origins)
     for rare, usual in likely_misspellings(table):
         yield f'{rare!r} may be a misspelling of {usual!r}.{RENAME_ADVICE} "{rare}={usual}".'
     for _, row in table[~table["league"].duplicated(keep=False)].iterrows():

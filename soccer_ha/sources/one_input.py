@@ -34,3 +34,4 @@ class Reading:
     labels: tuple[str, ...] = ()
     """The names of its folders and sheet, which may be all that tells one competition from another."""
     folder: str = ""
+    warnings: Sequence[str] = ()

@@ -8,7 +8,7 @@ import pandas as pd
 from dateutil import parser as dateutil
 
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.files.values import parse_text
+from soccer_ha.sources.files.values import parse_count, parse_text
 
 WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
 TIME = r"(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
@@ -18,6 +18,13 @@ DAY_COUNT = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 TIMESTAMP = re.compile(r"\d{9,10}|\d{12,13}")
 EPOCHS = {"excel": date(1899, 12, 30), "days-since-1970": date(1970, 1, 1)}
 FIRST_YEAR, YEARS_AHEAD = 1850, 3
+# The first letters of each month's name, in the languages of the headers.
+MONTHS = (
+    "jan ene gen|feb fev fév|mar mär mrz maa mrt|apr abr avr|may mai mag mei|jun juin giu|jul juil lug|aug ago aoû aou|"
+    "sep set|oct okt out ott|nov|dec dez dic déc"
+)
+MONTH_BY_START = {start: number for number, starts in enumerate(MONTHS.split("|"), 1) for start in starts.split()}
+DAY_AND_MONTH_NAME = re.compile(rf"{WEEKDAY}(\d\d?)(?:\.|er)?(?: de)?[ /-]([^\W\d]+)\.?(?: de)?[ /-](\d{{4}}){TIME}")
 
 
 def parse_dates(sheet: Sheet, column: pd.Series, date_format: str | None, years: pd.Series | None = None) -> pd.Series:
@@ -43,6 +50,41 @@ def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"])
     return day
 
 
+def looks_like_date(cell: str) -> date | None:
+    """With day and month in either order. A bare number is too often something else, unless it is a timestamp."""
+    text = (parse_text(cell) or "").casefold()
+    if not re.search(r"\d", text) or DAY_COUNT.fullmatch(text) or (text.isdecimal() and text[0] == "0"):
+        return None
+    month_first = (found := YEAR_LAST.fullmatch(text)) and int(found[3]) > 12
+    return parse_date(text, day_first=not month_first)
+
+
+def parse_month(cell: str) -> int | None:
+    text = (parse_text(cell) or "").casefold()
+    if not text[:1].isalpha():
+        month = parse_count(cell)
+    elif (month := MONTH_BY_START.get(text[:3]) or MONTH_BY_START.get(text[:4])) is None:
+        raise ValueError("is not a month. Correct it.")
+    if month is not None and not 1 <= month <= 12:
+        raise ValueError("is not a month. Correct it.")
+    return month
+
+
+def dates_from_parts(sheet: Sheet, years: pd.Series, months: pd.Series, days: pd.Series) -> pd.Series:
+    """Null where a part is blank."""
+    year = sheet.parse(years, parse_count, "Int64").map(_full_year, na_action="ignore").astype("Int64")
+    month, day = sheet.parse(months, parse_month, "Int64"), sheet.parse(days, parse_count, "Int64")
+    texts = (year.astype("str") + "-" + month.astype("str") + "-" + day.astype("str")).fillna("")
+
+    def parse(text: str) -> date | None:
+        try:
+            return parse_date(text)
+        except ValueError:
+            raise ValueError("is not a real date, as year, month and day. Correct it.") from None
+
+    return sheet.parse(texts.rename(days.name), parse, "datetime64[ms]")
+
+
 def _read(text: str, day_first: bool, epoch: date) -> date:
     if TIMESTAMP.fullmatch(text):
         return datetime.fromtimestamp(int(text) / (1000 if len(text) > 10 else 1), UTC).date()
@@ -55,6 +97,8 @@ def _read(text: str, day_first: bool, epoch: date) -> date:
     if found := YEAR_LAST.fullmatch(text):
         day, month = (found[1], found[3]) if day_first else (found[3], found[1])
         return date(_full_year(int(found[4])), int(month), int(day))
+    if found := DAY_AND_MONTH_NAME.fullmatch(text):
+        return date(int(found[3]), parse_month(found[2]) or 0, int(found[1]))
     # dateutil fills in what is missing, so a date is whole only if two different fillings agree.
     first, second = (dateutil.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (4, 8))
     if first.date() != second.date() or not re.search(r"jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec", text):

@@ -26,6 +26,7 @@ from soccer_ha.sources.files.sheet import (
     check_size,
     sheet_from_rows,
 )
+from soccer_ha.sources.files.statistics_files import STATISTICS_SUFFIXES, statistics_sheets
 from soccer_ha.text import path_text
 
 DELIMITERS = ",;\t|"
@@ -34,10 +35,12 @@ COMPETITION_WORDS = re.compile(r"men\b|ladies|\bu-?\d\d|under|youth|reserve|divi
 
 
 def read_sheets(path: Path, options: ReadOptions) -> list[Sheet]:
-    """The format is told by content, not by the file's name."""
+    """The format is told by content, not by the file's name, except for R's and Stata's."""
     where = path_text(path)
     check_size(where, size=path.stat().st_size)
     content = path.read_bytes()
+    if path.suffix.lower() in STATISTICS_SUFFIXES:
+        return statistics_sheets(where, path)
     if content.startswith(b"PAR1"):
         return [_parquet(where, content)]
     if content.startswith(b"PK\x03\x04"):

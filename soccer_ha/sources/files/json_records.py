@@ -1,17 +1,22 @@
 """Matches in JSON, however they are nested."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.headers import NotResults, header_score
+from soccer_ha.sources.files.aliases import TENTATIVE_ALIASES
+from soccer_ha.sources.files.headers import ALIASES, NotResults, gist, header_score, names_two_teams, simplified
+from soccer_ha.sources.files.json_cells import flattened
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import FULL_HEADER, Sheet, cell_text, sheet_from_rows
 
 MAX_JSON_DEPTH = 8
 AFTER_EXTRA_TIME = {"score et": "score ft", "score1et": "score1", "score2et": "score2"}
+# What a match takes from the object that lists it, if it does not say so itself.
+INHERITED = {name: {*ALIASES[name], *TENTATIVE_ALIASES.get(name, "").split()} for name in ("league", "season", "date")}
+
+Record = dict[str, str]
 
 
 def json_sheet(where: str, text: str, options: ReadOptions) -> Sheet:
@@ -27,9 +32,9 @@ def json_sheet(where: str, text: str, options: ReadOptions) -> Sheet:
         raise SoccerhaError(f"{where}, line {error.lineno}: this is not valid JSON ({error.msg}).") from error
     except (RecursionError, ValueError) as error:
         raise SoccerhaError(f"{where} is JSON that is nested too deeply, or holds too long a number.") from error
-    records = _records(documents, options)
+    records = _records(documents, options) or _longest_list(documents)
     if not records:
-        raise NotResults(f"{where} holds no list of matches with known keys. Name them with --column.")
+        raise NotResults(f"{where} holds no list of matches.")
     headers = list(dict.fromkeys(key for record in records for key in record))
     rows = ((number, [record.get(key, "") for key in headers]) for number, record in enumerate(records, start=1))
     sheet = sheet_from_rows(where, (row for part in ([(0, headers)], rows) for row in part), options, "record")
@@ -37,20 +42,52 @@ def json_sheet(where: str, text: str, options: ReadOptions) -> Sheet:
     return replace(sheet, title=title if isinstance(title, str) else "")
 
 
-def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[dict[str, str]]:
+def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[Record]:
     """The matches, wherever they are nested."""
     if depth > MAX_JSON_DEPTH or not isinstance(value, dict | list):
         return []
-    if isinstance(value, dict):
-        if header_score(list(value), options) >= 3 and all(isinstance(part, dict | list) for part in value.values()):
-            return _from_columns(value)
-        flat = dict(_flattened(value))
-        known = header_score(list(flat), options)
-        lists = (part for part in value.values() if isinstance(part, list))
-        if known >= FULL_HEADER or (known >= 2 and not any(_records(part, options, depth + 1) for part in lists)):
-            return [flat | {usual: flat[late] for late, usual in AFTER_EXTRA_TIME.items() if flat.get(late)}]
-    parts = value.values() if isinstance(value, dict) else value
-    return [record for part in parts for record in _records(part, options, depth + 1)]
+    if isinstance(value, list):
+        return [record for part in value for record in _records(part, options, depth + 1)]
+    if header_score(value, options) >= 3 and _holds_columns(value):
+        return _from_columns(value)
+    if rows := _from_header_and_rows(value, options):
+        return rows
+    flat = dict(flattened(value))
+    known = header_score(flat, options)
+    if names_two_teams(flat, options) and not _lists_matches(value, options):
+        return [_after_extra_time(flat)]
+    found = [records for part in value.values() if (records := _records(part, options, depth + 1))]
+    if matches := [record for records in found if names_two_teams(records[0], options) for record in records]:
+        return _with_context(matches, flat)
+    lists = (part for part in value.values() if isinstance(part, list))
+    if known >= FULL_HEADER or (known >= 2 and not any(_records(part, options, depth + 1) for part in lists)):
+        return [_after_extra_time(flat)]
+    return [record for records in found for record in records]
+
+
+def _lists_matches(value: dict[str, Any], options: ReadOptions) -> bool:
+    lists = (part for key, part in value.items() if isinstance(part, list) and key in ("matches", "games", "legs"))
+    return any(
+        isinstance(part[0], dict) and names_two_teams(dict(flattened(part[0])), options) for part in lists if part
+    )
+
+
+def _after_extra_time(flat: Record) -> Record:
+    return flat | {usual: flat[late] for late, usual in AFTER_EXTRA_TIME.items() if flat.get(late)}
+
+
+def _with_context(matches: list[Record], parent: Record) -> list[Record]:
+    own = {spelling for key in matches[0] for spelling in (simplified(key), gist(key))}
+    wanted = {alias for aliases in INHERITED.values() if own.isdisjoint(aliases) for alias in aliases}
+    context = {key: text for key, text in parent.items() if gist(key) in wanted and not text.startswith("[")}
+    return [match | context for match in matches]
+
+
+def _holds_columns(value: dict[str, Any]) -> bool:
+    """Every part lists the same rows. A match made of objects, such as `teams` and `goals`, does not."""
+    if not all(isinstance(part, dict | list) for part in value.values()):
+        return False
+    return len({tuple(part) if isinstance(part, dict) else len(part) for part in value.values()}) == 1
 
 
 def _from_columns(columns: dict[str, Any]) -> list[dict[str, str]]:
@@ -60,9 +97,20 @@ def _from_columns(columns: dict[str, Any]) -> list[dict[str, str]]:
     return [{name: cell_text(part.get(row)) for name, part in keyed.items()} for row in rows]
 
 
-def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in record.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key} ")
-        else:
-            yield prefix + key, cell_text(value)
+def _from_header_and_rows(value: dict[str, Any], options: ReadOptions) -> list[Record]:
+    """One list of headers and one of rows, as in `{"columns": [...], "data": [[...]]}`."""
+    lists = [part for part in value.values() if isinstance(part, list) and part]
+    headers = next((part for part in lists if all(isinstance(item, str) for item in part)), [])
+    rows = next((part for part in lists if all(isinstance(row, list) and len(row) == len(headers) for row in part)), [])
+    if header_score(headers, options) < 2:
+        return []
+    return [dict(zip(headers, map(cell_text, row), strict=True)) for row in rows]
+
+
+def _longest_list(value: Any, depth: int = 0) -> list[Record]:
+    """Where no keys are known, this is what a refusal shows, and what --column can name."""
+    if depth > MAX_JSON_DEPTH or not isinstance(value, dict | list):
+        return []
+    parts = list(value.values()) if isinstance(value, dict) else value
+    own = [dict(flattened(part)) for part in parts if isinstance(part, dict)] if isinstance(value, list) else []
+    return max([own, *(_longest_list(part, depth + 1) for part in parts)], key=len)

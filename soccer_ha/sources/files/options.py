@@ -22,8 +22,12 @@ class ReadOptions:
     date_format: str | None = None
     """`day-first`, `month-first`, `excel`, `days-since-1970` or a `strptime` pattern."""
     encoding: str | None = None
+    hosts: Collection[str] = ()
+    """A tournament's hosts. Matches without one of them are neutral."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.hosts, str):
+            object.__setattr__(self, "hosts", (self.hosts,))
         if self.season_start is not None:
             try:
                 datetime.strptime(f"2001-{self.season_start}", "%Y-%m-%d")

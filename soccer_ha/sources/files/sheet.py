@@ -1,5 +1,6 @@
 """A table of text cells, with the line that each row came from."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -34,6 +35,8 @@ class Sheet:
     title: str = ""
     """What the file calls itself, if anything."""
     delimiter: str = ""
+    has_header: bool = True
+    """If not, `headers` are the columns' positions."""
 
     def refuse(self, line: int, problem: str) -> NoReturn:
         raise SoccerhaError(f"{self.where}, {self.unit} {line}: {problem}")
@@ -67,11 +70,30 @@ def sheet_from_rows(where: str, rows: Iterator[Row], options: ReadOptions, unit:
     opening = list(islice(filled, HEADER_SEARCH_ROWS))
     if not opening:
         raise NotResults(f"{where} is empty.")
-    position = max(range(len(opening)), key=lambda index: min(header_score(opening[index][1], options), FULL_HEADER))
+    position = _header_position([cells for _, cells in opening], options)
     headers = list(opening[position][1])
     check_size(where, columns=len(headers))
-    cells = _frame(where, chain(opening[position + 1 :], filled), len(headers))
-    return Sheet(where, [*headers, OVERFLOW], cells, unit, delimiter=delimiter)
+    has_header = unit == "record" or not _is_data(headers)
+    if not has_header:
+        headers = [str(number) for number in range(1, len(headers) + 1)]
+    body = opening[position + 1 :] if has_header else opening[position:]
+    cells = _frame(where, chain(body, filled), len(headers))
+    return Sheet(where, [*headers, OVERFLOW], cells, unit, delimiter=delimiter, has_header=has_header)
+
+
+def _header_position(rows: Sequence[Sequence[str]], options: ReadOptions) -> int:
+    """Where no row has two known names, it is the first that is about as wide as the table."""
+    scores = [0 if _is_data(row) else min(header_score(row, options), FULL_HEADER) for row in rows]
+    if max(scores) >= 2:
+        return scores.index(max(scores))
+    widths = [sum(map(bool, row)) for row in rows]
+    return next(index for index, width in enumerate(widths) if width * 2 > max(widths))
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    """It holds a date or a score, and hardly a known header."""
+    numbers = sum(bool(re.fullmatch(r"\s*\d[\d\s:./TZ+–-]*", cell)) for cell in row)
+    return numbers >= 2 and header_score(row, ReadOptions()) < FULL_HEADER
 
 
 def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:

@@ -12,22 +12,34 @@ MAX_COUNT = 100_000
 MAX_NAME_LENGTH = 200
 
 PAIR = r"(\d{1,3}) ?[-‐–—−:] ?(\d{1,3})"
+LATE = r"et|\d?ot|n\.? ?v\.?|a\.? ?p\.?|d\.?t\.?s\.?|pr[oó]rr?\.?"
 BEFORE_SCORE = r"(?:\(\d+\) ?)?"
-AFTER_SCORE = rf"(?:[ ,]*(?:\(\d+\)|\([^()]*\d[^()]*\)|\(?a\.?e\.?t\.?\)?|\(?[eo]t\)?|ft|{PAIR} (?:on )?pen\w*\.?))*"
-SCORE = re.compile(rf"{BEFORE_SCORE}{PAIR}{AFTER_SCORE}(?P<awarded> ?\(?(?:awd\.?|awarded|w/o)\)?)?")
+AFTER_SCORE = (
+    rf"(?:[ ,]*(?:\(\d+\)|\([^()]*\d[^()]*\)|\(?a\.?e\.?t\.?\)?|\(?(?:{LATE})\)?|ft|{PAIR} (?:on )?pen\w*\.?))*"
+)
+DECIDER = r"(?P<decider> ?\(?(?:so|s/o|gws|n\.? ?p\.?)\)?)?"
+BY_FORFEIT = r"(?P<awarded> ?\(?(?:awd\.?|awarded|w/o|w\.?o\.?|ff|forfe?a?it|wertung|a tavolino)\)?)?"
+SCORE = re.compile(rf"{BEFORE_SCORE}{PAIR}{AFTER_SCORE}{DECIDER}{BY_FORFEIT}")
 NOT_PLAYED = (
     r"postponed|cancell?ed|abandoned|suspended|annulled|void|unplayed|not ?played|not ?started|scheduled|timed|"
-    r"upcoming|live|in[ _]play|tb[acd]|ns|pst|ppd|canc|abd|susp"
+    r"upcoming|live|in[ _]play|tb[acd]|ns|pst|ppd|canc|abd|susp|in ?progress|paused|interrupted|half[ -]?time|"
+    r"aplazado|suspendido|cancelado|adiado|abgesagt|verlegt|abgebrochen|report[ée]|annul[ée]|rinviata|sospesa|"
+    r"annullata|afgelast|uitgesteld|gestaakt"
 )
 NO_SCORE = re.compile(rf"(?:match )?(?:{NOT_PLAYED})\.?|[pa](?: ?[-–:] ?[pa])?|vs?\.?|[-–?] ?[-–:] ?[-–?]")
 AWARDED_WORDS = (
     r"(?<!penalty )(?<!kick )(?<!goal )awarded(?! (?:a |an )?(?:pen|free|goal|corner|man|player))"
-    r"|walk[- ]?over|forfeit|\bawd\b|\bw/o\b"
+    r"|walk[- ]?over|forfeit|\bawd\b|\bw/o\b|\bw\.o\b|technical (?:loss|defeat|win)|forfait|\bwertung|a tavolino"
+    r"|reglementair"
 )
 STATUS_WORDS = {
     AWARDED: re.compile(rf"{AWARDED_WORDS}|^wo$"),
-    UNPLAYED: re.compile(rf"\b(?:{NOT_PLAYED})\b"),
-    PLAYED: re.compile(r"\b(?:played|finished|final|completed?|ended|full[ -]?time|ft|aet|pens?|result)\b"),
+    UNPLAYED: re.compile(rf"\b(?:{NOT_PLAYED})\b|^(?:pre|preview|pre-game|fut|future|fixture|incomplete|in|[12]h|ht)$"),
+    PLAYED: re.compile(
+        r"\b(?:played|finished|final|completed?|ended|full[ -]?time|ft|aet|a?ot|so|pens?|result|game over|"
+        r"after (?:extra time|penalties|overtime)|finalizado|jugado|encerrado|beendet|termin[ée]|terminata|finita|"
+        r"gespeeld)\b|^(?:post|closed|off|f|ap|available|collecting|processing)$"
+    ),
 }
 # A match that is noted as postponed and has a score was played in the end.
 NOTE_WORDS = {
@@ -36,7 +48,10 @@ NOTE_WORDS = {
 }
 CLOCK_TIME = re.compile(r"\s*(?:[01]?\d|2[0-3]):[0-5]\d\s*")
 YES = frozenset(("true", "t", "yes", "y", "1", "1.0", "x", "neutral", "wahr", "vrai", "verdadero", "ja"))
+YES |= frozenset(("si", "sí", "sì", "sim", "oui", "vero", "verdadeiro", "waar"))
 NO = frozenset(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein"))
+NO |= frozenset(("não", "nao", "non", "nee", "onwaar"))
+NEUTRAL_WORDS = "neutral neutro neutra neutre neutrale neutraal"
 
 
 @dataclass(frozen=True)
@@ -108,15 +123,32 @@ def parse_score(cell: str) -> Score:
     if re.fullmatch(r"w/o|walkover|[ha]\.?w\.?|awarded", text):
         return Score(awarded=True)
     if found := SCORE.fullmatch(text):
-        return Score(int(found[1]), int(found[2]), bool(found["awarded"]))
+        home, away = int(found[1]), int(found[2])
+        if found["decider"] and abs(home - away) == 1:
+            home = away = min(home, away)
+        return Score(home, away, bool(found["awarded"]))
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d:\d\d|\d\d?[-. ]+[a-z]{3}|[a-z]{3}[- ]\d\d", text):
         raise ValueError("looks like a score that a spreadsheet turned into a date or time. Retype it as text.")
     raise ValueError("is not a score such as 2-1. Correct it, or name the goal columns with --column.")
 
 
+def parse_own_score(cell: str) -> Score:
+    """In a team's log, where a letter may say which of the two numbers is its own, as in "L 3-1"."""
+    found = re.fullmatch(r"([WLDT])[ ,]*(\d.*)", tidy(cell))
+    score = parse_score(found[2] if found else cell)
+    if found and found[1] in "WL" and score.home is not None and score.away is not None:
+        own, other = sorted((score.home, score.away), reverse=found[1] == "W")
+        return Score(own, other, score.awarded)
+    return score
+
+
+def status_text(cell: str) -> str:
+    return tidy(cell).casefold().replace("_", " ")
+
+
 def parse_status(cell: str) -> str | None:
     text = parse_text(cell)
-    status = text and next((name for name, words in STATUS_WORDS.items() if words.search(text.casefold())), None)
+    status = text and next((name for name, words in STATUS_WORDS.items() if words.search(status_text(text))), None)
     if text and not status:
         raise ValueError("is not a status such as played, awarded or postponed. Correct it, or use --ignore-column.")
     return status
@@ -126,8 +158,11 @@ def status_in_note(cell: str) -> str | None:
     return next((name for name, words in NOTE_WORDS.items() if words.search(tidy(cell).casefold())), None)
 
 
-def parse_flag(cell: str) -> bool:
+def parse_neutral(cell: str) -> bool:
+    """Yes or no, or a word for the site."""
     text = tidy(cell).casefold()
-    if text not in YES | NO | MISSING:
+    if text in YES or text.partition(" ")[0] in NEUTRAL_WORDS.split():
+        return True
+    if text not in NO | MISSING | {"home", "away", "h", "a", "v", "@"}:
         raise ValueError("is neither yes nor no. Correct it, or use --ignore-column.")
-    return text in YES
+    return False

@@ -1,0 +1,90 @@
+"""A sheet's columns, from which each role takes its own."""
+
+from collections.abc import Callable, Sequence
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.sources.files.headers import OVERFLOW, gist, simplified
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.files.values import parse_text
+
+SAMPLE_CELLS = 200
+MOST = 0.7
+
+CellTest = Callable[[str], object]
+"""It passes a cell by returning anything but None, without a ValueError."""
+
+
+class Columns:
+    """Those that no role has taken yet are `free`."""
+
+    def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
+        ignored = set(map(simplified, options.ignore_columns))
+        self.sheet = sheet
+        self.free = {index: header for index, header in enumerate(sheet.headers) if simplified(header) not in ignored}
+        self._exact: dict[str, list[int]] = {}
+        self._loose: dict[str, list[int]] = {}
+        for index, header in self.free.items():
+            self._exact.setdefault(simplified(header), []).append(index)
+            self._loose.setdefault(gist(header), []).append(index)
+
+    def headed(self, key: str) -> list[int]:
+        """The free columns whose simplified header is `key`."""
+        return [index for index in self._exact.get(key, ()) if index in self.free]
+
+    def find(self, aliases: Sequence[str], test: CellTest | None = None, trusted: bool = False) -> int | None:
+        """The free column with the earliest alias whose cells pass `test`. A `trusted` alias needs no test."""
+        for alias in filter(None, aliases):
+            if alias not in self._exact and alias not in self._loose:
+                continue
+            exact = self.headed(alias)
+            if exact and trusted:
+                return self._only(exact)
+            for index in (*exact, *self._loose.get(alias, ())):
+                if index in self.free and (test is None or self.passes(index, test)):
+                    return index
+        return None
+
+    def take(self, aliases: Sequence[str], test: CellTest | None = None, trusted: bool = False) -> int | None:
+        index = self.find(aliases, test, trusted)
+        if index is not None:
+            del self.free[index]
+        return index
+
+    def take_named(self, header: str) -> int | None:
+        """By the header that a user gave, or by its position from 1."""
+        index = self._only(exact) if (exact := self.headed(simplified(header))) else None
+        if index is None and header.isdecimal() and self.free.get(int(header) - 1, OVERFLOW) != OVERFLOW:
+            index = int(header) - 1
+        if index is not None:
+            del self.free[index]
+        return index
+
+    def sample(self, index: int) -> list[str]:
+        """Filled cells from all over a column."""
+        column = self.sheet.cells[index]
+        filled = column[column != ""]
+        cells = filled.iloc[:: len(filled) // SAMPLE_CELLS + 1].tolist()
+        return [cell for cell in cells if cell != self.sheet.headers[index] and parse_text(cell)]
+
+    def passes(self, index: int, test: CellTest) -> bool:
+        """Most cells must, so that a slip in one is reported later with its line."""
+        cells = self.sample(index)
+        verdicts = {cell: _passes(cell, test) for cell in set(cells)}
+        return bool(cells) and sum(verdicts[cell] for cell in cells) >= MOST * len(cells)
+
+    def _only(self, indices: Sequence[int]) -> int:
+        if len(indices) > 1:
+            positions = " and ".join(str(index + 1) for index in indices)
+            raise SoccerhaError(
+                f"{self.sheet.where} has {len(indices)} columns headed {self.free[indices[0]]!r}, at positions "
+                f"{positions}. Rename all but one, or choose by position, as in --column NAME={indices[0] + 1}."
+            )
+        return indices[0]
+
+
+def _passes(cell: str, test: CellTest) -> bool:
+    try:
+        return test(cell) is not None
+    except ValueError:
+        return False

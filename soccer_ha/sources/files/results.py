@@ -1,0 +1,106 @@
+"""Each match's score, and whether it was played."""
+
+import re
+
+import pandas as pd
+
+from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, outcome_stems
+from soccer_ha.sources.files import values
+from soccer_ha.sources.files.aliases import TEAM_LOG, TOTALS, sides_of
+from soccer_ha.sources.files.headers import NotResults, gist, simplified
+from soccer_ha.sources.files.layout import GOALS, Layout
+from soccer_ha.sources.files.sheet import Sheet
+
+NOTE_COLUMNS = re.compile(
+    r"notes?|comments?|remarks?|notas?|observ\w+|obs|bemerkung\w*|anmerkung\w*|remarques?|opmerking\w*"
+    r"|decision|outcome|resulttype|unnamed\d+"
+)
+AWARDED_COLUMNS = re.compile(r"(?:is|was)?(?:awarded|forfeit(?:ed)?|walkover|wo)")
+FINISHED_COLUMNS = re.compile(r"(?:is|statustype|status)?(?:finished|completed)|isresult")
+CANCELLED_COLUMNS = re.compile(r"(?:is|status)?(?:cancell?ed|abandoned)")
+HOME_TOTALS, AWAY_TOTALS = sides_of(TOTALS)
+LEAGUE_POINTS_FOR_A_WIN = 3
+
+
+def with_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Add goals from a one-column score, and the status that the file states, which may be null."""
+    stated = table.get("status", pd.Series(None, table.index, "str"))
+    standard = layout.standard
+    if "score" in standard and not standard.keys() >= GOALS:
+        scores = _without_kick_off_times(cells[standard["score"]])
+        parsed = sheet.parse(scores, values.parse_own_score if layout.shape is TEAM_LOG else values.parse_score)
+        goals = [[score.home for score in parsed], [score.away for score in parsed]]
+        # Between its teams, a score is in their order.
+        if sheet.unit != "record" and standard.get("away", 0) < standard["score"] < standard.get("home", 0):
+            goals.reverse()
+        table = table.assign(home_goals=pd.array(goals[0], "Int64"), away_goals=pd.array(goals[1], "Int64"))
+        stated = stated.mask([score.awarded for score in parsed], AWARDED)
+    for name, index in layout.extra.items():
+        key = gist(sheet.headers[index]) or simplified(name)
+        if name not in table:
+            continue
+        if NOTE_COLUMNS.fullmatch(key):
+            noted = sheet.parse(cells[index], values.status_in_note, "str")
+            stated = stated.fillna(noted).mask(noted == AWARDED, AWARDED)
+        elif AWARDED_COLUMNS.fullmatch(key):
+            stated = stated.mask(sheet.parse(cells[index], _is_marked, "bool"), AWARDED)
+        elif FINISHED_COLUMNS.fullmatch(key):
+            stated = stated.mask(_among(sheet, cells[index], values.NO) & stated.isna(), UNPLAYED)
+        elif CANCELLED_COLUMNS.fullmatch(key):
+            stated = stated.mask(_among(sheet, cells[index], values.YES), UNPLAYED)
+    return table.assign(status=stated)
+
+
+def _is_marked(cell: str) -> bool:
+    """By a yes, or by the side that forfeited."""
+    return values.tidy(cell).casefold() not in values.NO | values.MISSING
+
+
+def _among(sheet: Sheet, column: pd.Series, words: frozenset[str]) -> pd.Series:
+    return sheet.parse(column, lambda cell: values.tidy(cell).casefold() in words, "bool")
+
+
+def _without_kick_off_times(scores: pd.Series) -> pd.Series:
+    """A fixture list shows 15:00 where the score will be. Only among high scores with colons is 21:15 a score."""
+    clock = scores.str.fullmatch(values.CLOCK_TIME.pattern)
+    high_scoring = scores[~clock].str.fullmatch(r"\s*\d{2,3} ?: ?\d{2,3}\s*").any()
+    return scores.mask(clock & (scores.str.contains(r":0") | (not high_scoring)), "")
+
+
+def with_total_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Where each goal is worth several points of a total, the total is the result and the goals only a part of it."""
+    if not GOALS.issubset(table.columns):
+        return table
+    by_key = {simplified(name): name for name in table.columns}
+    pairs = zip(HOME_TOTALS, AWAY_TOTALS, strict=True)
+    for names in ([by_key[home], by_key[away]] for home, away in pairs if home in by_key and away in by_key):
+        if all(pd.api.types.is_numeric_dtype(table[name]) for name in names):
+            totals = table[names].to_numpy(float, na_value=float("nan"))
+            goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=float("nan"))
+            whole = not (totals % 1 > 0).any()
+            if whole and not (totals < 2 * goals).any() and (totals > LEAGUE_POINTS_FOR_A_WIN).any():
+                return _as_points(table, names)
+    return table
+
+
+def _as_points(table: pd.DataFrame, totals: list[str]) -> pd.DataFrame:
+    parts = {f"{side}_{part}": f"{side}_part_{part}" for side in SIDES for part in ("goals", "points")}
+    renamed = table.rename(columns=parts | dict(zip(totals, ("home_points", "away_points"), strict=True)))
+    return renamed.astype({"home_points": "Int64", "away_points": "Int64"})
+
+
+def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
+    """A match without a score is unplayed, unless it was awarded."""
+    named = [name for name in ("goals", "points") if f"home_{name}" in table and f"away_{name}" in table]
+    deciding = named[:1] or outcome_stems(table)
+    if not deciding:
+        raise NotResults(
+            f"{sheet.where} has no scores. Name them with --column score=HEADER, or home_goals and away_goals."
+        )
+    stated = table["status"]
+    home, away = (table[[f"{side}_{name}" for name in deciding]].notna().any(axis=1) for side in SIDES)
+    for line in table.index[(home != away) & (stated != UNPLAYED)][:1]:
+        sheet.refuse(
+            line, f"{table.at[line, 'home']} v {table.at[line, 'away']} has one side's score only. Complete it."
+        )
+    return table.assign(status=stated.fillna(PLAYED).mask(~(home & away) & (stated != AWARDED), UNPLAYED))

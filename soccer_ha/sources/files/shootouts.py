@@ -1,0 +1,75 @@
+"""Take out of a score what a shoot-out added to it."""
+
+import re
+
+import pandas as pd
+
+from soccer_ha.matches.schema import SIDES
+from soccer_ha.sources.files.headers import simplified
+from soccer_ha.sources.files.layout import Layout
+from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.files.values import NO, YES, tidy
+
+MANY_MATCHES, A_HABIT = 20, 3
+# "Penalties" alone may be those taken or conceded in play.
+KICKS = re.compile(r"shootout|score.*pen|pen.*score")
+KICKS_IF_MARKED = re.compile(r"pen(?:s|alt\w+)?(?:home|away)?$")
+TELLS_THE_ENDING = re.compile(
+    r"^(?:ot|so|end|ending|unnamed\d+)$|overtime|shootout|period|duration|decid|decision|settled|outcome|result|status"
+    r"|finish|note|comment|remark|type$"
+)
+SHOOT_OUT = re.compile(r"shoot[- _]?out|\bpens?\b|(?:on|after) penalties|^ap$")
+DECIDER = re.compile(r"(?:^|[/ (])(?:so[wl]?|s/o|gws|n\.? ?p\.?)\)?$")
+
+
+def without_shootouts(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    outcome = next((name for name in ("goals", "points") if f"home_{name}" in table and f"away_{name}" in table), None)
+    if outcome is None:
+        return table
+    names = [f"{side}_{outcome}" for side in SIDES]
+    home, away = (table[name] for name in names)
+    shootout, decider = _endings(sheet, layout, cells.loc[table.index] if len(cells) > len(table) else cells)
+    if kicks := _kicks(table, shootout | decider):
+        included = ((home != away) & (home >= kicks[0]) & (away >= kicks[1])).fillna(False)
+        home, away = home.mask(included, home - kicks[0]), away.mask(included, away - kicks[1])
+    if (shootout | decider).any():
+        margin = (home - away).abs()
+        decided = (shootout | decider) & (margin == 1).fillna(False)
+        if _winners_get_a_goal(margin, shootout | decider, in_hockeys_words=decider.any()):
+            level = home.where((home < away).fillna(False), away)
+            home, away = home.mask(decided, level), away.mask(decided, level)
+    return table.assign(**dict(zip(names, (home, away), strict=True)))
+
+
+def _winners_get_a_goal(margin: pd.Series, marked: pd.Series, in_hockeys_words: bool) -> bool:
+    """As in ice hockey. In football a second leg may end 1-0 and go to penalties, but most shoot-outs follow draws."""
+    by_one = margin[marked].dropna() == 1
+    never_level = len(margin) >= MANY_MATCHES and not (margin == 0).any()
+    return bool(by_one.sum() > 0.75 * len(by_one)) and (in_hockeys_words or never_level or len(by_one) >= A_HABIT)
+
+
+def _endings(sheet: Sheet, layout: Layout, cells: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """The rows that speak of a shoot-out, and those that do so in ice hockey's words."""
+    shootout, decider = pd.Series(False, cells.index), pd.Series(False, cells.index)
+    status = {"status": layout.standard["status"]} if "status" in layout.standard else {}
+    for name, index in (layout.extra | status).items():
+        if TELLS_THE_ENDING.search(key := simplified(name)) and name != "unnamed_overflow":
+            words = sheet.parse(cells[index], lambda cell: tidy(cell).casefold(), "str")
+            distinct = set(words.unique()) - {""}
+            if key in ("so", "shootout", "isshootout") and distinct <= YES | NO:
+                shootout |= words.isin(YES)
+            shootout |= words.isin(set(filter(SHOOT_OUT.search, distinct)))
+            decider |= words.isin(set(filter(DECIDER.search, distinct)))
+    return shootout, decider
+
+
+def _kicks(table: pd.DataFrame, marked: pd.Series) -> list[pd.Series]:
+    """Each side's kicks, where the file has columns for them."""
+    for name in (name for name in table.columns if "home" in name and name.replace("home", "away") in table):
+        pair = [table[name], table[name.replace("home", "away")]]
+        if all(pd.api.types.is_numeric_dtype(column) and not (column % 1 > 0).any() for column in pair):
+            if KICKS.search(simplified(name)):
+                return [column.astype("Int64") for column in pair]
+            if KICKS_IF_MARKED.search(simplified(name)):
+                return [column.where(marked).astype("Int64") for column in pair]
+    return []
