@@ -1,8 +1,9 @@
 """Progress and warnings, on standard error."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -24,23 +25,34 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each step. A terminal gets a bar, and a log gets a line per tenth."""
+def progress(description: str, total: int, after: float = 0) -> Iterator[Callable[[], None]]:
+    """Yield a function to call after each step. A terminal gets a bar, and a log gets a line per tenth.
+
+    Nothing is shown for work that ends within `after` seconds.
+    """
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     logging = not console.is_terminal
-    done = 0
+    done, shown_from = 0, time.monotonic() + after
+    shown = ExitStack()
     bar = Progress(*columns, console=console, redirect_stdout=False)
     task = bar.add_task(description, total=total)
+
+    def show_bar() -> None:
+        if not bar.live.is_started:
+            shown.enter_context(bar)
 
     def advance() -> None:
         nonlocal done
         done += 1
         bar.advance(task)
-        if logging and 10 * done // total > 10 * (done - 1) // total:
+        if time.monotonic() < shown_from:
+            return
+        if not logging:
+            show_bar()
+        elif 10 * done // total > 10 * (done - 1) // total:
             say(f"{description}: {done}/{total}")
 
-    if logging or total == 0:
+    with shown:
+        if total and not logging and not after:
+            show_bar()
         yield advance
-    else:
-        with bar:
-            yield advance

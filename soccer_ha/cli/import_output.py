@@ -78,7 +78,7 @@ def _some(items: Sequence[str], most: int) -> str:
 
 
 def _league_row(name: str, matches: pd.DataFrame) -> tuple[str, ...]:
-    seasons = matches["season"].unique()
+    seasons = matches.groupby("season")["date"].median().sort_values(kind="stable").index
     span = seasons[0] if len(seasons) == 1 else f"{seasons[0]} to {seasons[-1]} ({len(seasons)})"
     teams = pd.concat([matches[side] for side in SIDES]).nunique()
     statuses = ((matches["status"] == status).sum() for status in (PLAYED, AWARDED, UNPLAYED))

@@ -14,12 +14,16 @@ GAME_COLUMNS = re.compile(
     r"(game|match|fixture|event)(id|pk|no|nr|num|number)?|numberofgame|dh|doubleheader|daynight"
     r"|(game|match|start|kickoff|local)?time(et|utc|local)?|start(et)?|kickoff"
 )
-"""Columns that tell one game of a day from the next, by their letters alone."""
 MIN_DOUBLEHEADERS, MIN_FIXTURES, REGULAR_SHARE = 3, 10, 0.9
 MIN_UNDATED_COPIES, COPIED_SHARE = 10, 0.9
 
 
-def meetings(table: pd.DataFrame) -> pd.Series:
+def marks_games(column: str) -> bool:
+    """Whether a column can tell one game of a day from the next."""
+    return bool(GAME_COLUMNS.fullmatch(re.sub(r"[\W_]", "", column)))
+
+
+def _meetings(table: pd.DataFrame) -> pd.Series:
     """A number for each league, day and pair of teams. A match with no date has one of its own."""
     swapped = table["home"] > table["away"]
     pair = [table["home"].mask(swapped, table["away"]), table["away"].mask(swapped, table["home"])]
@@ -32,10 +36,10 @@ def number_matches(table: pd.DataFrame, registered: Collection[str]) -> tuple[pd
 
     The `registered` football leagues have no doubleheaders.
     """
-    meeting = meetings(table)
+    meeting = _meetings(table)
     rows = table[meeting.duplicated(keep=False) & ~table["league"].isin(registered)]
     day_in_input = [meeting[rows.index], rows[INPUT]]
-    marks = [rows[name] for name in rows if GAME_COLUMNS.fullmatch(re.sub(r"[\W_]", "", name))]
+    marks = [rows[name] for name in rows if marks_games(name)]
     game = rows.groupby([*day_in_input, *marks], dropna=False).ngroup()
     by_score = _second_scores(table, rows, game)
     game = rows.groupby([game, _winning_scores(rows).where(game.isin(game[by_score]))], dropna=False).ngroup()
@@ -72,21 +76,21 @@ def _is_round_robin(table: pd.DataFrame, row: pd.Series) -> bool:
 
 
 def merge_copies(table: pd.DataFrame, match: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One row per `match`, and the dropped copies with the `kept` row's label and whether they `conflict`.
+    """One row per `match`, and the dropped copies with the `kept` row's label and whether they `agree` or `conflict`.
 
     An awarded copy is kept before a played one, and that before a fixture; otherwise the first. Copies that agree
     fill in each other's gaps.
     """
     copies = table[match.duplicated(keep=False)].copy()
     if copies.empty:
-        return table, copies.assign(kept=0, conflict=False)
+        return table, copies.assign(kept=0, agree=False, conflict=False)
     copies = copies.loc[copies["status"].map(PREFERENCE).sort_values(kind="stable").index]
     kept = copies.index.to_series().groupby(match).transform("first")
     same = copies[["home", "status", RESULT]].fillna({RESULT: -1})
     agrees = pd.Series((same.to_numpy() == same.loc[kept].to_numpy()).all(axis=1), copies.index)
     merged = copies[agrees].groupby(kept[agrees]).first().copy()
     merged["neutral"] = copies.loc[agrees, "neutral"].groupby(kept[agrees]).any()
-    dropped = copies.assign(kept=kept, conflict=~agrees & ~_is_fixture(copies))[kept != copies.index]
+    dropped = copies.assign(kept=kept, agree=agrees, conflict=~agrees & ~_is_fixture(copies))[kept != copies.index]
     unique = pd.concat([table.drop(copies.index), merged.astype(table.dtypes)]).sort_index()
     return unique, dropped.sort_index()
 

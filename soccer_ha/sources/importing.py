@@ -10,6 +10,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
+from soccer_ha.progress import progress
 from soccer_ha.sources.files.data_frames import frame_sheet
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.headers import NotResults, simplified
@@ -26,6 +27,7 @@ SUFFIXES = (
     *STATISTICS_SUFFIXES,
 )
 UNNAMED_LEAGUE = "Matches"
+QUIET_SECONDS = 2
 
 
 def read_paths(
@@ -45,18 +47,20 @@ def read_paths(
     pages = []
     skipped: list[SetAside] = []
     files = list(_files(paths, skip))
-    for path, named in files:
-        try:
-            if _is_html(path):
-                from soccer_ha.sources.fbref.pages import read_page
+    with progress("Reading files", len(files), after=QUIET_SECONDS) as advance:
+        for path, named in files:
+            try:
+                if _is_html(path):
+                    from soccer_ha.sources.fbref.pages import read_page
 
-                pages.append(read_page(path, matches_only=True))
-            else:
-                readings += _read_file(path, options, skipped)
-        except NotResults as error:
-            if named:
-                raise
-            skipped.append(SetAside(str(error), "holds no matches"))
+                    pages.append(read_page(path, matches_only=True))
+                else:
+                    readings += _read_file(path, options, skipped)
+            except NotResults as error:
+                if named:
+                    raise
+                skipped.append(SetAside(str(error), "holds no matches"))
+            advance()
     if pages:
         from soccer_ha.sources.fbref.match_reports import page_readings
 

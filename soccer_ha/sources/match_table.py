@@ -9,11 +9,12 @@ import pandas as pd
 
 from soccer_ha.matches.attendance import unrecorded_crowds
 from soccer_ha.matches.leagues import League, league_by_alias
-from soccer_ha.matches.schema import SIDES, conform
+from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, SIDES, TRAILING_COLUMNS, conform
 from soccer_ha.matches.team_names import usual_spellings
 from soccer_ha.sources import notices
+from soccer_ha.sources.carried_columns import carried_names, carry
 from soccer_ha.sources.competitions import name_competitions
-from soccer_ha.sources.copies import merge_copies, number_matches, superseded_fixtures, undated_copies
+from soccer_ha.sources.copies import marks_games, merge_copies, number_matches, superseded_fixtures, undated_copies
 from soccer_ha.sources.duplicates import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
@@ -24,6 +25,7 @@ from soccer_ha.sources.standard_names import mapped, registered_names, renamed, 
 from soccer_ha.sources.stray_dates import stray_dates
 
 SECOND_COPY = "a second copy of a match"
+STANDARD_COLUMNS = LEADING_COLUMNS | OUTCOME_COLUMNS | TRAILING_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,10 @@ def combine(
 ) -> Imported:
     origins = Origins.of(readings)
     registered = {league.name for league in leagues}
-    table = _with_one_type_per_column(pd.concat([reading.matches for reading in readings], ignore_index=True))
-    table[INPUT] = np.repeat(range(len(readings)), [len(reading.matches) for reading in readings])
-    table[RESULT] = result_codes(table)
+    parts = [reading.matches for reading in readings]
+    columns = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
+    carried = carried_names(parts, [*STANDARD_COLUMNS, "country", "gender", PLACE, *filter(marks_games, columns)])
+    table = _working_table(parts, carried)
     scores = table.reindex(columns=SCORE).dropna()
     totals = Totals(len(table), len(scores), *(int(total) for total in scores.sum()))
 
@@ -73,7 +76,7 @@ def combine(
     stray = stray_dates(table)
     table["season"], inferred = name_seasons(table, stray, readings, options, leagues)
 
-    unique, dropped, warnings = _one_row_per_match(table, registered, origins)
+    unique, twins, dropped, warnings = _one_row_per_match(table, registered, origins)
     warnings += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
     if "attendance" in unique:
         unrecorded = unrecorded_crowds(unique, leagues)
@@ -85,9 +88,13 @@ def combine(
         warnings.append("No match has goals or points. If the input holds them, name them with --column.")
 
     set_aside = [*skipped, *(item for reading in readings for item in reading.set_aside), *dropped]
-    unique = unique.sort_values(["league", "date", "season", *SIDES], kind="stable", ignore_index=True)
-    describe = partial(origins.describe, unique[[INPUT, PLACE]])
+    unique = unique.sort_values(["league", "date", "season", *SIDES], kind="stable")
+    describe = partial(origins.describe, unique[[INPUT, PLACE]].reset_index(drop=True))
+    destinations = unique.index.get_indexer(twins.reindex(table.index).fillna(table.index.to_series()))
     matches = conform(unique.drop(columns=[INPUT, PLACE, RESULT]))
+    matches = pd.concat([matches, carry(parts, carried, destinations, len(matches))], axis=1)
+    order = [name for name in matches if name in STANDARD_COLUMNS]
+    matches = matches[order + [name for name in columns if name not in (*order, PLACE)]]
     return Imported(matches, totals, set_aside, warnings, adopted | paired, inferred, describe)
 
 
@@ -109,8 +116,8 @@ def _league_names(
 
 def _one_row_per_match(
     table: pd.DataFrame, registered: Collection[str], origins: Origins
-) -> tuple[pd.DataFrame, list[SetAside], list[str]]:
-    """The rows to keep, an account of the others, and warnings about the doubtful ones."""
+) -> tuple[pd.DataFrame, pd.Series, list[SetAside], list[str]]:
+    """The rows to keep; the kept twin of each copy that agrees; an account of the dropped rows; and warnings."""
     moved, undated = superseded_fixtures(table), undated_copies(table)
     listed = table.drop(moved.union(undated)) if len(moved) or len(undated) else table
     match, second_games = number_matches(listed, registered)
@@ -127,9 +134,14 @@ def _one_row_per_match(
         *notices.conflict_notices(table, copies, origins),
         *notices.second_game_notices(unique.loc[second_games.intersection(unique.index)], origins),
     ]
-    return unique, dropped, warnings
+    return unique, copies.loc[copies["agree"], "kept"], dropped, warnings
 
 
-def _with_one_type_per_column(table: pd.DataFrame) -> pd.DataFrame:
-    """An extra column can be numbers in one input and text in another."""
-    return table.astype(dict.fromkeys([name for name, kind in table.dtypes.items() if kind == "object"], "str")).copy()
+def _working_table(parts: Sequence[pd.DataFrame], carried: Sequence[str]) -> pd.DataFrame:
+    """All the rows, with the working columns. An extra column that is text in any input is text in all."""
+    left_out = set(carried)
+    narrow = [part[[name for name in part.columns.tolist() if name not in left_out]] for part in parts]
+    table = pd.concat(narrow, ignore_index=True)
+    table = table.astype({name: "str" for name, kind in table.dtypes.items() if kind == "object"})
+    inputs = np.repeat(range(len(parts)), [len(part) for part in parts])
+    return table.assign(**{INPUT: inputs, RESULT: result_codes(table)})

@@ -18,16 +18,13 @@ def stray_dates(table: pd.DataFrame) -> pd.Series:
     rows = table.loc[table["date"].notna(), ["league", "season", INPUT]]
     days = pd.Series(table.loc[rows.index, "date"].to_numpy("datetime64[D]").astype(np.int64), rows.index)
     unnamed = rows["season"].isna()
-    stray = pd.Series(False, table.index)
-    for _, season in days.groupby([rows["league"], rows["season"]]):
-        stray[_outside_named_season(season)] = True
-    for _, listed in days[unnamed].groupby([rows["league"], rows[INPUT]]):
-        stray[_out_of_order(listed)] = True
+    found = [_outside_named_season(season) for _, season in days.groupby([rows["league"], rows["season"]])]
+    found += [_out_of_order(listed) for _, listed in days[unnamed].groupby([rows["league"], rows[INPUT]])]
     for _, league in days.groupby(rows["league"]):
         if unnamed[league.index].any():
             alone = _alone_in_time(league)
-            stray[alone[unnamed[alone]]] = True
-    return stray
+            found.append(alone[unnamed[alone]])
+    return pd.Series(table.index.isin([label for labels in found for label in labels]), table.index)
 
 
 def _spells(days: pd.Series) -> pd.Series:
@@ -47,6 +44,8 @@ def _outside_named_season(days: pd.Series) -> pd.Index:
 
 def _out_of_order(days: pd.Series) -> pd.Index:
     """In an input that is sorted by date, rows far from those on either side, which are close to each other."""
+    if np.abs(np.diff(days)).max(initial=0) <= LONGEST_PAUSE:
+        return days.index[:0]
     stray = pd.Series(False, days.index)
     for count in NEIGHBOURS:
         before = days.rolling(count, min_periods=1).median().shift()

@@ -1,6 +1,5 @@
 """Several inputs, and what their rows mean together."""
 
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -8,8 +7,6 @@ import pandas as pd
 import pytest
 
 from soccer_ha import api
-from soccer_ha.sources.match_table import combine
-from soccer_ha.sources.one_input import PLACE, Reading
 
 DAY = pd.Timedelta(days=1)
 
@@ -219,20 +216,37 @@ def test_whole_seasons_of_zero_attendance_are_unknown_outside_closures(league, f
     assert len(imported.warnings) == 1 and "2019-2020, 2021-2022" in imported.warnings[0]
 
 
-def undated(table, where, label=None):
-    matches = api.import_matches(table).matches
-    matches = matches.assign(date=pd.NaT, season=label, league=where, **{PLACE: matches.index})
-    return Reading(where, matches.astype({"date": "datetime64[ms]", "season": "str"}), league_is_guessed=True)
+UNDATED = A.drop(columns="date")
 
 
-@pytest.mark.parametrize(("label", "name"), [("2018/19", "2018-2019"), ("2018", "2018"), (None, "undated")])
-def test_results_without_dates_are_all_kept(label, name):
-    reading = undated(A, "results", label)
-    twice = replace(reading, matches=pd.concat([reading.matches] * 2, ignore_index=True))
-    table = combine([twice, undated(B, "results", label)], api.ReadOptions(), []).matches
+@pytest.mark.parametrize(("label", "name"), [("2018/19", "2018-2019"), (2018, "2018"), (None, "undated")])
+def test_results_without_dates_are_all_kept(folder, label, name):
+    files = {"part 1.csv": pd.concat([UNDATED] * 2), "part 2.csv": B.drop(columns="date")}
+    table = folder({file: rows.assign(season=label) if label else rows for file, rows in files.items()}).matches
     assert len(table) == 3 * len(A) and table["date"].isna().all() and set(table["season"]) == {name}
 
 
-def test_an_undated_copy_of_a_whole_season_counts_once():
-    imported = combine([undated(A, "mine"), undated(A, "theirs")], api.ReadOptions(), [])
-    assert sizes(imported) == {"mine": len(A)} and len(imported.set_aside) == len(A)
+@pytest.mark.parametrize("other", [UNDATED, pd.concat([A, NEXT])], ids=["undated", "dated"])
+def test_an_undated_copy_of_a_whole_season_counts_once(folder, other):
+    imported = folder({"mine.csv": other, "theirs.csv": UNDATED})
+    assert sizes(imported) == {"mine": len(other)} and len(imported.set_aside) == len(A)
+
+
+def test_copies_fill_each_others_gaps_in_any_column_of_numbers(folder):
+    first, second = (
+        A[:3].assign(odds=[1.5, None, None], rain=0.5),
+        A[2::-1].assign(wind=[7, 8, 9], odds=[3.5, 2.5, 9.5]),
+    )
+    second.loc[2, "hg"] += 1
+    table = folder({"2018.csv": first, "2018 copy.csv": second}, league_name="One").matches
+    assert list(table.columns[-3:]) == ["wind", "odds", "rain"]
+    assert table[["wind", "odds", "rain"]].fillna(0).to_numpy().tolist() == [[9, 9.5, 0.5], [8, 2.5, 0.5], [7, 3.5, 0]]
+
+
+def test_only_a_slow_import_shows_progress(folder, monkeypatch, capsys):
+    monkeypatch.setattr("soccer_ha.sources.importing.QUIET_SECONDS", 3600)
+    folder({"2018.csv": A, "2019.csv": NEXT})
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr("soccer_ha.sources.importing.QUIET_SECONDS", 0)
+    folder({})
+    assert capsys.readouterr().err == "Reading files: 1/2\nReading files: 2/2\n"

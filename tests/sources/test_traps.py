@@ -68,3 +68,8 @@ def test_a_mistyped_year_makes_no_season(traps):
 
 def test_a_cups_files_are_its_seasons(traps):
     assert list(api.import_matches(traps / "pokal").matches.groupby(["league", "season"]).size()) == [63] * 3
+
+
+def test_none_is_a_value_among_words(traps):
+    fans = api.import_matches(traps / "period_none.csv").matches["fans"]
+    assert fans.nunique() == 3 and fans.notna().all()
