@@ -8,7 +8,7 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_text
 
-SAMPLE_CELLS = 200
+SAMPLE_CELLS = 100
 MOST = 0.7
 
 CellTest = Callable[[str], object]
@@ -62,10 +62,11 @@ class Columns:
 
     def sample(self, index: int) -> list[str]:
         """Filled cells from all over a column."""
-        column = self.sheet.cells[index]
+        column = self.sheet.cells[index].array
         filled = column[column != ""]
-        cells = filled.iloc[:: len(filled) // SAMPLE_CELLS + 1].tolist()
-        return [cell for cell in cells if cell != self.sheet.headers[index] and parse_text(cell)]
+        cells = filled[:: len(filled) // SAMPLE_CELLS + 1].tolist()
+        known = set(filter(parse_text, set(cells))) - {self.sheet.headers[index]}
+        return [cell for cell in cells if cell in known]
 
     def passes(self, index: int, test: CellTest) -> bool:
         """Most cells must, so that a slip in one is reported later with its line."""

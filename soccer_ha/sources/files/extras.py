@@ -18,7 +18,10 @@ MISSING_WORDS = pa.array(sorted(MISSING), pa.large_string())
 
 
 def parse_extras(cells: pd.DataFrame, positions: Mapping[str, int], delimiter: str) -> pd.DataFrame:
-    """Columns of plain numbers, such as a hundred of odds, are converted together, each distinct cell once."""
+    """Columns of plain numbers, such as a hundred of odds, are converted together, each distinct cell once.
+
+    A column with neither a header nor a value is dropped.
+    """
     names = list(positions)
     if not names:
         return pd.DataFrame(index=cells.index)
@@ -30,9 +33,11 @@ def parse_extras(cells: pd.DataFrame, positions: Mapping[str, int], delimiter: s
     is_number = pc.match_substring_regex(distinct, f"^(?:{PLAIN})$")
     numbers = pc.if_else(is_number, distinct, None).cast("float64").to_numpy(zero_copy_only=False)
     plain = is_number.fill_null(True).to_numpy(zero_copy_only=False)[codes].all(axis=1)
-    table = pd.DataFrame(numbers[codes[plain]].T, cells.index, [names[row] for row in np.flatnonzero(plain)])
+    blank = distinct.is_null().to_numpy(zero_copy_only=False)[codes].all(axis=1)
+    wanted = ~(blank & np.char.startswith(names, "unnamed"))
+    table = pd.DataFrame(numbers[codes[plain & wanted]].T, cells.index, np.compress(plain & wanted, names))
     others = {names[row]: _parse_other(texts[row], cells.index, delimiter) for row in np.flatnonzero(~plain)}
-    return pd.concat([table, pd.DataFrame(others, cells.index)], axis=1)[names]
+    return pd.concat([table, pd.DataFrame(others, cells.index)], axis=1)[np.compress(wanted, names)]
 
 
 def _known(cells: pa.Array) -> pa.Array:

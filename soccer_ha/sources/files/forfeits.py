@@ -12,11 +12,16 @@ RUSSIAN_FORFEITS = {"2020-06-27": "Orenburg", "2020-07-01": "Orenburg", "2020-07
 
 
 def with_forfeits(table: pd.DataFrame) -> pd.DataFrame:
-    if "home_goals" not in table:
+    has_statistics = "hthg" in table and any(name in table for name in STATISTICS)
+    if "home_goals" not in table or not (
+        has_statistics or table["date"].isin(pd.to_datetime([*RUSSIAN_FORFEITS])).any()
+    ):
         return table
     goals = table[["home_goals", "away_goals"]].fillna(0).to_numpy(int)
     margin = pd.Series(goals.max(axis=1), table.index).where(goals.min(axis=1) == 0, 0)
-    forfeit = _shown_by_blanks(table, margin) if "hthg" in table else _listed(table) & (margin == 3)
+    forfeit = _shown_by_blanks(table, margin) if has_statistics else _listed(table) & (margin == 3)
+    if not forfeit.any():
+        return table
     return table.assign(status=table["status"].mask(forfeit & (table["status"] == PLAYED), AWARDED))
 
 

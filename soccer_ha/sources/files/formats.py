@@ -19,6 +19,7 @@ from soccer_ha.sources.files.headers import NotResults, header_score
 from soccer_ha.sources.files.json_records import json_sheet
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import (
+    FULL_HEADER,
     HEADER_SEARCH_ROWS,
     Row,
     Sheet,
@@ -70,8 +71,12 @@ def _delimited(where: str, text: str, options: ReadOptions) -> Sheet:
     opening = [line[:20_000] for line in text[:SAMPLE_CHARACTERS].splitlines() if line.strip(f"{DELIMITERS} ")]
 
     def evidence(delimiter: str) -> tuple[int, int]:
-        rows = (line.split(delimiter) for line in islice(opening, HEADER_SEARCH_ROWS))
-        return max(((header_score(row, options), len(row)) for row in rows), default=(0, 0))
+        best = (0, 0)
+        for row in (line.split(delimiter) for line in islice(opening, HEADER_SEARCH_ROWS) if delimiter in line):
+            best = max(best, (header_score(row, options), len(row)))
+            if best[0] >= FULL_HEADER:
+                break
+        return best
 
     delimiter = max(DELIMITERS, key=evidence)
     return sheet_from_rows(where, _csv_rows(where, text, delimiter), options, "line", delimiter)

@@ -42,7 +42,7 @@ def read_neutral(sheet: Sheet, column: pd.Series) -> pd.Series:
 def said_to_be_neutral(table: pd.DataFrame) -> pd.Series:
     """By a word in a column about the ground, or in a note."""
     neutral = pd.Series(False, table.index)
-    for name in filter(TELLS_OF_GROUND.search, table.columns):
+    for name in filter(TELLS_OF_GROUND.search, table.columns.tolist()):
         if table[name].dtype == "str":
             cells = {cell: cell.casefold() for cell in table[name].dropna().unique()}
             about_sites = simplified(name) in aliases.SITE.split() or name.startswith("unnamed")
@@ -56,7 +56,7 @@ def find_hosts(table: pd.DataFrame, options: ReadOptions, where: str, neutral_is
     """For each match, the keys of the teams that host it; None where the table is not a tournament's."""
     if options.hosts:
         return pd.Series([_chosen_hosts(table, options, where)] * len(table), table.index)
-    by_key = {} if neutral_is_stated else {simplified(name): name for name in table.columns}
+    by_key = {} if neutral_is_stated else {simplified(name): name for name in table.columns.tolist()}
     named = [by_key[key] for key in f"{aliases.HOST} {aliases.COUNTRY}".split() if key in by_key]
     for name in (name for name in named if table[name].dtype == "str"):
         teams = _team_keys(table)

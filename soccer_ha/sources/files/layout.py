@@ -140,14 +140,15 @@ def _take_date(columns: Columns, found: dict[str, int]) -> None:
     if "date" in found:
         return
     tests: dict[str, CellTest] = {"year": values.parse_count, "month": parse_month, "day": _day_of_month}
-    parts = {
-        name: found.get(name, columns.find(words.split(), tests[name])) for name, words in aliases.DATE_PARTS.items()
-    }
-    if None in parts.values() or columns.find(ALIASES["date"], looks_like_date) is not None:
+    parts: dict[str, int] = {}
+    for name, words in aliases.DATE_PARTS.items():
+        _keep(parts, name, found.get(name, columns.find(words.split(), tests[name])))
+        if name not in parts:
+            break
+    if len(parts) < len(tests) or columns.find(ALIASES["date"], looks_like_date) is not None:
         _take_single(columns, found, "date")
         return
-    for name, index in parts.items():
-        _keep(found, name, index)
+    found |= parts
     columns.free = {index: header for index, header in columns.free.items() if index not in parts.values()}
 
 

@@ -19,17 +19,18 @@ TWO_YEARS_AT_THE_END = r"(?<=\S) (?:19|20)\d\d[-/–](?:19|20)?\d\d$"
 
 def row_leagues(table: pd.DataFrame, fallback: str) -> pd.Series:
     """A name such as "Bundesliga 2023/2024" loses its years where the season has a column of its own."""
-    league = _with_gaps_filled(table).fillna(fallback)
+    league = table.get("league", pd.Series(None, table.index, "str"))
+    if league.hasnans:
+        league = _with_gaps_filled(league, table).fillna(fallback)
     if "season" not in table:
         return league
     return league.map({name: re.sub(TWO_YEARS_AT_THE_END, "", name) for name in league.unique()}).astype("str")
 
 
-def _with_gaps_filled(table: pd.DataFrame) -> pd.Series:
+def _with_gaps_filled(league: pd.Series, table: pd.DataFrame) -> pd.Series:
     """A blank league is that of the rows above, if leagues stand in blocks; otherwise that of the home team."""
-    league = table.get("league", pd.Series(None, table.index, "str"))
     named = league.dropna()
-    if len(named) < len(league) and (named != named.shift()).sum() > named.nunique():
+    if (named != named.shift()).sum() > named.nunique():
         teams = pd.concat([table[side] for side in SIDES])
         league = league.fillna(table["home"].map(pd.concat([league, league]).groupby(teams.to_numpy()).first()))
     return league.ffill().bfill()

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, outcome_stems
@@ -36,9 +37,9 @@ def with_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.Data
         table = table.assign(home_goals=pd.array(goals[0], "Int64"), away_goals=pd.array(goals[1], "Int64"))
         stated = stated.mask([score.awarded for score in parsed], AWARDED)
     for name, index in layout.extra.items():
-        key = gist(sheet.headers[index]) or simplified(name)
         if name not in table:
             continue
+        key = gist(sheet.headers[index]) or simplified(name)
         if NOTE_COLUMNS.fullmatch(key):
             noted = sheet.parse(cells[index], values.status_in_note, "str")
             stated = stated.fillna(noted).mask(noted == AWARDED, AWARDED)
@@ -71,12 +72,12 @@ def with_total_first(table: pd.DataFrame) -> pd.DataFrame:
     """Where each goal is worth several points of a total, the total is the result and the goals only a part of it."""
     if not GOALS.issubset(table.columns):
         return table
-    by_key = {simplified(name): name for name in table.columns}
+    by_key = {simplified(name): name for name in table.columns.tolist()}
     pairs = zip(HOME_TOTALS, AWAY_TOTALS, strict=True)
     for names in ([by_key[home], by_key[away]] for home, away in pairs if home in by_key and away in by_key):
         if all(pd.api.types.is_numeric_dtype(table[name]) for name in names):
-            totals = table[names].to_numpy(float, na_value=float("nan"))
-            goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=float("nan"))
+            totals = table[names].to_numpy(float, na_value=np.nan)
+            goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=np.nan)
             whole = not (totals % 1 > 0).any()
             if whole and not (totals < 2 * goals).any() and (totals > LEAGUE_POINTS_FOR_A_WIN).any():
                 return _as_points(table, names)
@@ -98,9 +99,9 @@ def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
             f"{sheet.where} has no scores. Name them with --column score=HEADER, or home_goals and away_goals."
         )
     stated = table["status"]
-    home, away = (table[[f"{side}_{name}" for name in deciding]].notna().any(axis=1) for side in SIDES)
+    home, away = (np.any([table[f"{side}_{name}"].notna() for name in deciding], axis=0) for side in SIDES)
     for line in table.index[(home != away) & (stated != UNPLAYED)][:1]:
         sheet.refuse(
             line, f"{table.at[line, 'home']} v {table.at[line, 'away']} has one side's score only. Complete it."
         )
-    return table.assign(status=stated.fillna(PLAYED).mask(~(home & away) & (stated != AWARDED), UNPLAYED))
+    return table.assign(status=stated.fillna(PLAYED).mask((stated != AWARDED) & ~(home & away), UNPLAYED))

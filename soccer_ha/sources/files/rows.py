@@ -92,8 +92,7 @@ def _typed(
         typed["neutral"] = read_neutral(sheet, cells[standard["neutral"]])
     typed["date"] = _dates(sheet, layout, cells, typed.get("season"), options)
     extras = parse_extras(cells, layout.extra, sheet.delimiter)
-    blank = [name for name in extras.columns if name.startswith("unnamed") and extras[name].isna().all()]
-    return pd.concat([teams.assign(**typed), extras.drop(columns=blank)], axis=1)
+    return pd.concat([teams, pd.DataFrame(typed), extras], axis=1)
 
 
 def _home_side_first(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame) -> Joined:

@@ -21,6 +21,7 @@ MAX_COLUMNS = 2000
 HEADER_SEARCH_ROWS = 50
 FULL_HEADER = 4
 CHUNK_ROWS = 20_000
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 Row = tuple[int, Sequence[str]]
 
@@ -43,15 +44,15 @@ class Sheet:
 
     def parse(self, column: pd.Series, parser: Callable[[str], Any], dtype: str | type = object) -> pd.Series:
         """Parse each distinct cell once. A ValueError says what is wrong with the cell."""
-        codes, cells = pd.factorize(column)
+        codes, cells = column.array.factorize()
         values = np.empty(len(cells), object)
-        for code, cell in enumerate(cells):
+        for code, cell in enumerate(cells.tolist()):
             try:
                 values[code] = parser(cell)
             except ValueError as error:
                 header = self.headers[column.name].strip()
                 self.refuse(column.index[np.argmax(codes == code)], f"{cell[:60]!r} under {header!r} {error}")
-        return pd.Series(values, dtype=dtype).take(codes).set_axis(column.index)
+        return pd.Series(pd.array(values, dtype).take(codes), column.index, dtype, copy=False)
 
 
 def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0) -> None:
@@ -83,7 +84,11 @@ def sheet_from_rows(where: str, rows: Iterator[Row], options: ReadOptions, unit:
 
 def _header_position(rows: Sequence[Sequence[str]], options: ReadOptions) -> int:
     """Where no row has two known names, it is the first that is about as wide as the table."""
-    scores = [0 if _is_data(row) else min(header_score(row, options), FULL_HEADER) for row in rows]
+    scores = []
+    for position, row in enumerate(rows):
+        scores.append(0 if _is_data(row) else header_score(row, options))
+        if scores[-1] >= FULL_HEADER:
+            return position
     if max(scores) >= 2:
         return scores.index(max(scores))
     widths = [sum(map(bool, row)) for row in rows]
@@ -100,18 +105,27 @@ def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
     """Short rows are padded. What a long row has beyond the header goes into one further column."""
     names = [str(index) for index in range(width + 1)]
     lines: list[int] = []
-    tables = [pa.table([pa.array([], pa.large_string())] * len(names), names)]
+    tables = []
     while chunk := list(islice(rows, CHUNK_ROWS)):
         lines += (line for line, _ in chunk)
         check_size(where, rows=len(lines))
-        columns = zip(*_padded((cells for _, cells in chunk), width), strict=True)
-        tables.append(pa.table([pa.array(column, pa.large_string()) for column in columns], names))
-    return pa.concat_tables(tables).to_pandas().set_axis(lines).set_axis(range(width + 1), axis=1)
+        by_row = pa.array(_padded((cells for _, cells in chunk), width), pa.large_string())
+        by_column = by_row.take(np.arange(len(by_row)).reshape(len(chunk), len(names)).T.ravel())
+        tables.append(pa.table([by_column.slice(index * len(chunk), len(chunk)) for index in range(len(names))], names))
+    if not tables:
+        return pd.DataFrame(columns=range(len(names)), dtype="str")
+    columns = (pd.arrays.ArrowStringArray(column, dtype=TEXT) for column in pa.concat_tables(tables).columns)
+    return pd.DataFrame(dict(enumerate(columns)), lines, copy=False)
 
 
-def _padded(rows: Iterable[Sequence[str]], width: int) -> Iterator[Sequence[str]]:
+def _padded(rows: Iterable[Sequence[str]], width: int) -> list[str]:
+    """All the cells, row after row."""
+    padded: list[str] = []
     for cells in rows:
-        yield [*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:]).strip()]
+        padded += cells[:width]
+        padded += [""] * (width - len(cells))
+        padded.append(" ".join(cells[width:]).strip())
+    return padded
 
 
 def cell_text(value: object) -> str:

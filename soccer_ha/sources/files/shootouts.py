@@ -28,7 +28,13 @@ def without_shootouts(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: 
         return table
     names = [f"{side}_{outcome}" for side in SIDES]
     home, away = (table[name] for name in names)
-    shootout, decider = _endings(sheet, layout, cells.loc[table.index] if len(cells) > len(table) else cells)
+    # Unnamed columns may be many and blank, and then the table does not have them.
+    telling = {name: index for name, index in layout.extra.items() if name in table or not name.startswith("unnamed")}
+    telling |= {"status": layout.standard["status"]} if "status" in layout.standard else {}
+    telling = {name: index for name, index in telling.items() if TELLS_THE_ENDING.search(simplified(name))}
+    if not telling and not any(KICKS.search(simplified(name)) for name in layout.extra):
+        return table
+    shootout, decider = _endings(sheet, cells.loc[table.index, list(telling.values())], list(telling))
     if kicks := _kicks(table, shootout | decider):
         included = ((home != away) & (home >= kicks[0]) & (away >= kicks[1])).fillna(False)
         home, away = home.mask(included, home - kicks[0]), away.mask(included, away - kicks[1])
@@ -48,18 +54,16 @@ def _winners_get_a_goal(margin: pd.Series, marked: pd.Series, in_hockeys_words: 
     return bool(by_one.sum() > 0.75 * len(by_one)) and (in_hockeys_words or never_level or len(by_one) >= A_HABIT)
 
 
-def _endings(sheet: Sheet, layout: Layout, cells: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+def _endings(sheet: Sheet, cells: pd.DataFrame, names: list[str]) -> tuple[pd.Series, pd.Series]:
     """The rows that speak of a shoot-out, and those that do so in ice hockey's words."""
     shootout, decider = pd.Series(False, cells.index), pd.Series(False, cells.index)
-    status = {"status": layout.standard["status"]} if "status" in layout.standard else {}
-    for name, index in (layout.extra | status).items():
-        if TELLS_THE_ENDING.search(key := simplified(name)) and name != "unnamed_overflow":
-            words = sheet.parse(cells[index], lambda cell: tidy(cell).casefold(), "str")
-            distinct = set(words.unique()) - {""}
-            if key in ("so", "shootout", "isshootout") and distinct <= YES | NO:
-                shootout |= words.isin(YES)
-            shootout |= words.isin(set(filter(SHOOT_OUT.search, distinct)))
-            decider |= words.isin(set(filter(DECIDER.search, distinct)))
+    for name, index in zip(names, cells.columns, strict=True):
+        words = sheet.parse(cells[index], lambda cell: tidy(cell).casefold(), "str")
+        distinct = set(words.unique()) - {""}
+        if simplified(name) in ("so", "shootout", "isshootout") and distinct <= YES | NO:
+            shootout |= words.isin(YES)
+        shootout |= words.isin(set(filter(SHOOT_OUT.search, distinct)))
+        decider |= words.isin(set(filter(DECIDER.search, distinct)))
     return shootout, decider
 
 

@@ -1,6 +1,7 @@
 """The two teams of each row, and the rows that are not matches."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -28,8 +29,7 @@ def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame
     repeated_header = _repeated_headers(sheet, layout)
     incomplete = (teams[named].isna().any(axis=1) | _undrawn(sheet, layout, keys)) & ~repeated_header
     set_aside = []
-    for line in cells.index[incomplete]:
-        row = cells.loc[line]
+    for line, row in _rows(cells, incomplete):
         if _is_dated(row, layout, teams.loc[line]) and _is_scored(row, layout):
             sheet.refuse(line, "this match has a score, but a team is missing. Add it.")
         if "".join(row).strip():
@@ -38,6 +38,12 @@ def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame
     for line in cells.index[keep & (keys["home"] == keys["away"])][:1]:
         sheet.refuse(line, f"{teams.at[line, 'home']!r} plays itself. Correct one of the teams.")
     return (cells, teams, set_aside) if keep.all() else (cells[keep], teams[keep], set_aside)
+
+
+def _rows(cells: pd.DataFrame, chosen: pd.Series) -> list[tuple[int, list[str]]]:
+    if not chosen.any():
+        return []
+    return list(zip(cells.index[chosen], cells[chosen].to_numpy().tolist(), strict=True))
 
 
 def _teams(sheet: Sheet, layout: Layout) -> pd.DataFrame:
@@ -52,8 +58,11 @@ def _teams(sheet: Sheet, layout: Layout) -> pd.DataFrame:
         # A code, as in "BOS @ MIA", stands for the team whose own rows start with it, that season.
         seasons = sheet.cells[standard["season"]] if "season" in standard else ""
         by_season, ever = team.groupby(seasons + "\n" + own).first(), team.groupby(own).first()
-        teams.setdefault("away", (seasons + "\n" + other).map(by_season).fillna(other.map(ever)).fillna(other))
-    return pd.DataFrame(teams).reindex(columns=list(SIDES)).astype("str")
+        teams.setdefault(
+            "away", (seasons + "\n" + other).map(by_season).astype("str").fillna(other.map(ever)).fillna(other)
+        )
+    unknown = {side: pd.Series(None, sheet.cells.index, "str") for side in SIDES if side not in teams}
+    return pd.DataFrame(teams | unknown)
 
 
 def _bare_name(cell: str) -> str | None:
@@ -63,16 +72,18 @@ def _bare_name(cell: str) -> str | None:
 
 def _undrawn(sheet: Sheet, layout: Layout, keys: pd.DataFrame) -> pd.Series:
     """TBA stands for a team that is not yet known, unless it has a result."""
+    if all(set(keys[side].unique().tolist()).isdisjoint(PLACEHOLDERS) for side in SIDES):
+        return pd.Series(False, keys.index)
     placeholder = keys.isin(PLACEHOLDERS)
     real = set()
-    for line in keys.index[placeholder["home"] != placeholder["away"]]:
-        if _is_scored(sheet.cells.loc[line], layout):
+    for line, row in _rows(sheet.cells, placeholder["home"] != placeholder["away"]):
+        if _is_scored(row, layout):
             real |= set(keys.loc[line])
     both = placeholder["home"] & (keys["home"] == keys["away"])
     return both | (placeholder & ~keys.isin(real)).any(axis=1)
 
 
-def _is_dated(row: pd.Series, layout: Layout, teams: pd.Series) -> bool:
+def _is_dated(row: Sequence[str], layout: Layout, teams: pd.Series) -> bool:
     """In a file without dates, it is a lone team that tells a match from a row of totals."""
     if "date" in layout.standard:
         return bool(re.search(r"\d\D+\d|\d{5}", row[layout.standard["date"]]))
@@ -81,7 +92,7 @@ def _is_dated(row: pd.Series, layout: Layout, teams: pd.Series) -> bool:
     return any(not re.match(r"(grand )?total|sum|average|mean", team.casefold()) for team in teams.dropna())
 
 
-def _is_scored(row: pd.Series, layout: Layout) -> bool:
+def _is_scored(row: Sequence[str], layout: Layout) -> bool:
     standard = layout.standard
     if "status" in standard and values.STATUS_WORDS[UNPLAYED].search(values.status_text(row[standard["status"]])):
         return False
@@ -95,8 +106,7 @@ def _repeated_headers(sheet: Sheet, layout: Layout) -> pd.Series:
     header = sheet.headers[index]
     named = sheet.parse(sheet.cells[index], lambda cell: simplified(cell) in KNOWN_HEADERS or cell == header, "bool")
     repeated = pd.Series(False, sheet.cells.index)
-    for line in sheet.cells.index[named]:
-        row = sheet.cells.loc[line].tolist()
+    for line, row in _rows(sheet.cells, named):
         same = all(simplified(row[index]) == simplified(sheet.headers[index]) for index in layout.standard.values())
         if not same and header_score(row, ReadOptions()) >= 3 and not any(map(str.isdecimal, row)):
             sheet.refuse(line, "a second table starts here, with other columns. Put it in a file of its own.")
