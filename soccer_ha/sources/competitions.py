@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse, islice
 
 import pandas as pd
 
@@ -15,6 +16,8 @@ from soccer_ha.sources.same_results import RESULT, names_by_results
 
 MIN_RESULTS, MIN_RESULTS_WITHOUT_NAMES = 2, 30
 AGREEING_SHARE, BELONGING_SHARE = 0.9, 0.8
+MANY_RESULTS, SHARE_OF_MANY = 20, 0.5
+"""Chance gives about one fixture in ten the same score, so with many results half is proof enough."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +86,19 @@ def _gather(known: _Candidate, others: list[_Candidate]) -> tuple[_Candidate, li
         others = remaining
 
 
+def _is_plain_copy(smaller: set[int], larger: set[int]) -> bool:
+    """Stops at the first result too many that the larger lacks, since a file may hold hundreds of leagues."""
+    allowed = int((1 - AGREEING_SHARE) * len(smaller))
+    lacking = islice(filterfalse(larger.__contains__, smaller), allowed + 1)
+    return len(smaller) >= MIN_RESULTS and len(list(lacking)) <= allowed
+
+
 def _rows_of(known: _Candidate, other: _Candidate) -> pd.DataFrame | None:
     """The rows of `other` that belong to `known`: all, or just the copies if it mixes several competitions."""
     if other.registered:
         return None
     if other.inputs <= known.inputs:  # one input says that they differ, so only a plain copy is not believed
-        shared = len(known.exact_results & other.exact_results)
-        return other.rows if shared >= max(MIN_RESULTS, AGREEING_SHARE * len(other.results)) else None
+        return other.rows if _is_plain_copy(*sorted((known.exact_results, other.exact_results), key=len)) else None
     ours, theirs = known.results.during(other.results), other.results.during(known.results)
     if not len(ours) or not len(theirs):
         return None
@@ -103,7 +112,8 @@ def _rows_of(known: _Candidate, other: _Candidate) -> pd.DataFrame | None:
         if len(renamed_copies := Results.of(renamed).also_in(ours)) >= nearly_all:
             rows, copies = renamed, renamed_copies
     enough = min(MIN_RESULTS, len(known.results), len(other.results))
-    if len(copies) < enough or len(copies) < AGREEING_SHARE * theirs.common_fixtures(ours):
+    share = SHARE_OF_MANY if len(copies) >= MANY_RESULTS else AGREEING_SHARE
+    if len(copies) < enough or len(copies) < share * theirs.common_fixtures(ours):
         return None
     teams = {*known.rows["home"].unique(), *known.rows["away"].unique()}
     belonging = rows.loc[compared, list(SIDES)].isin(teams).any(axis=1).mean()

@@ -63,16 +63,14 @@ def _second_scores(table: pd.DataFrame, rows: pd.DataFrame, game: pd.Series) -> 
     played = rows[rows["status"] == PLAYED].assign(game=game, score=_winning_scores(rows))
     distinct = played.drop_duplicates(["game", "score"])
     seconds = distinct[distinct.duplicated("game")]
-    rare = seconds[seconds.groupby("league")["game"].transform("size") < MIN_DOUBLEHEADERS]
-    slips = [label for label, row in rare.iterrows() if _is_round_robin(table, row)]
-    return seconds.index.drop(slips)
-
-
-def _is_round_robin(table: pd.DataFrame, row: pd.Series) -> bool:
-    """Nearly all the fixtures in this row's season and input are listed equally often."""
     keys = ["league", "season", INPUT]
-    counts = table[(table[keys] == row[keys]).all(axis=1)].groupby(list(SIDES)).size()
-    return len(counts) >= MIN_FIXTURES and bool((counts == counts.median()).mean() >= REGULAR_SHARE)
+    rare = seconds[seconds.groupby(keys)["game"].transform("size") < MIN_DOUBLEHEADERS]
+    if rare.empty:
+        return seconds.index
+    listings = table.groupby([*keys, *SIDES]).size()
+    regular = (listings == listings.groupby(keys).transform("median")).groupby(keys).agg(["mean", "size"])
+    round_robins = regular.index[(regular["mean"] >= REGULAR_SHARE) & (regular["size"] >= MIN_FIXTURES)]
+    return seconds.index.drop(rare.index[pd.MultiIndex.from_frame(rare[keys]).isin(round_robins)])
 
 
 def merge_copies(table: pd.DataFrame, match: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -22,15 +22,17 @@ def name_seasons(
     rows["season"] = _standard_seasons(rows)
     missing = rows["season"].isna() & rows["date"].notna()
     calendar = {league.name: league.calendar_year for league in leagues}
-    for name, dated in rows[rows["league"].isin(rows.loc[missing, "league"].unique()) & rows["date"].notna()].groupby(
-        "league"
-    ):
+    incomplete = rows["league"].isin(rows.loc[missing, "league"].unique())
+    filled = []
+    for name, dated in rows[incomplete & rows["date"].notna()].groupby("league"):
         if options.season_start or readings[dated[INPUT].iloc[0]].calendar_seasons:
             found = seasons_from_start(dated["date"], options.season_start or "01-01")
         else:
             found = infer_seasons(dated, calendar.get(name))
         # Where some of a season's rows name it, the rest take that name.
-        rows["season"] = rows["season"].fillna(dated["season"].groupby(found).transform("first").fillna(found))
+        filled.append(dated["season"].groupby(found).transform("first").fillna(found))
+    if filled:
+        rows["season"] = rows["season"].fillna(pd.concat(filled))
     spans = rows[missing].groupby(["league", "season"], as_index=False)["date"].agg(first="min", last="max")
 
     seasons = rows["season"]

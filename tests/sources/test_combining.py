@@ -106,8 +106,9 @@ def test_a_busy_league_does_not_adopt_one_whose_dates_and_scores_it_happens_to_h
         A.assign(date=A["date"] + DAY * (A.index % 2), home=A["home"] + " Town", away=A["away"] + " Town"),
         A.assign(league="Their name"),
         A[10:13],
+        A.assign(hg=A["hg"] + (A.index % 4 == 0)),
     ],
-    ids=["a day later", "other names and some days", "another league name", "a few"],
+    ids=["a day later", "other names and some days", "another league name", "a few", "many slips"],
 )
 def test_the_same_matches_count_once(folder, copy):
     imported = folder({"first.csv": A.assign(league="Ours"), "second.csv": copy})
