@@ -20,11 +20,11 @@ SINGLE_ALIASES = {
 }
 # These often mean something else, so such a column counts only if its cells look right.
 TENTATIVE_ALIASES = {
-    "date": "officialdate localdate datelocal gameday dateest datetimeest dateutc startdate data dia day spieltag "
-    "starttime starttimeutc starttimestamp commencetime timestamp time",
+    "date": "dategame dateevent officialdate localdate datelocal gameday dateest datetimeest dateutc "
+    "startdate data dia day spieltag starttime starttimeutc starttimestamp commencetime timestamp time",
     "score": "scores final endstand endergebnis resultado marcador placar resultat risultato punteggio uitslag "
     "eindstand",
-    "league": "leagueid competitionid competitioncode",
+    "league": "leagueid lgid competitionid competitioncode",
     "status": "statusshort statusdetailedstate statustypename statustype statustext "
     "statuslong gamestate matchstate estado situacao statut stato",
     "neutral": "stadiumneutral venueneutral neutralfield neutralcourt neutrallocation neutralflag isneutralsite "
@@ -39,8 +39,9 @@ DATE_PARTS = {
 }
 YEAR_AS_SEASON = f"{DATE_PARTS['year']} yearid"
 # Words that say nothing of what a column holds, as in "fixture.date", "strHomeTeam" or "goles del equipo local".
+LEADING_FILLER_WORDS = "fixture match game event"  # at the end they matter, as in "div_game" or "season_game"
 FILLER_WORDS = (
-    "fixture match game event schedule str int default team teams club full time ft final "
+    "schedule str int default team teams club full time ft final "
     "de del da do di du des der in equipo equipa equipe clube squadra mannschaft ploeg partido jogo spiel partita"
 )
 
@@ -51,7 +52,7 @@ AWAY_FLAG = "isaway away awaygame awayflag"
 MATCHUP = "matchup fixture match game partido jogo begegnung paarung rencontre partita wedstrijd"
 MATCH_ID = "gameid matchid gid gamepk fixtureid eventid"
 HOST = "host hosts hostteam hostcountry hostnation hostcountries anfitrion anfitriao gastgeber payshote gastland"
-COUNTRY = "country countryname venuecountry stadiumcountry pais land pays paese"
+COUNTRY = "country countryname venuecountry stadiumcountry stadiumcountryname pais land pays paese"
 
 OUTCOME_WORDS = {
     "goals": "goals goal ft ftgoals score teamgoals teamgoal teamscore clubgoals goalcount goalsscored goles gols "
@@ -61,11 +62,11 @@ OUTCOME_WORDS = {
     "red_cards": "redcards redcard reds red crdr rojas tarjetasrojas cartoesvermelhos rotekarten cartonsrouges "
     "espulsioni rodekaarten",
     "fouls": "fouls foulscommitted foulscommited faltas fautes falli overtredingen",
-    "shots": "shots tiros chutes schusse tirs tiri schoten",
+    "shots": "shots sh tiros chutes schusse tirs tiri schoten",
     "shots_on_target": "shotsontarget sot",
     "corners": "corners cornerkicks escanteios ecken",
     "xg": "xg expectedgoals",
-    "points": "points pts puntos pontos punkte punti punten",
+    "points": "points pts runsscored runsscore puntos pontos punkte punti punten",
 }
 # One header over both sides' columns.
 TWIN_WORDS = {
@@ -116,11 +117,12 @@ _TEAM_CODES = "fullname,commonname,shortname,title,abbreviation,abbrev,abbr,tric
 
 WIDE = Shape(
     teams=f"hometeam:awayteam hometeamname:awayteamname hteam:ateam hteam:vteam {_filled(_HOME_AND_AWAY, _TEAM_WORDS)} "
-    f"home:visitors homeneutral:visitorneutral host:guest {_filled(_HOME_AND_AWAY, _TEAM_CODES)} hteamid:ateamid",
+    f"home:visitors homeneutral:visitorneutral host:guest {_filled(_HOME_AND_AWAY, _TEAM_CODES)} hteamid:ateamid "
+    "hname:vname hname:aname htitle:atitle",
     forms=f"{_HOME_AND_AWAY} h{{}}:a{{}} h{{}}:v{{}}",
     outcomes={
         "goals": "fthg:ftag hg:ag score1:score2 scorefulltimehome:scorefulltimeaway homescoredisplay:awayscoredisplay "
-        "homescorecurrent:awayscorecurrent h:a",
+        "homescorecurrent:awayscorecurrent goalsh:goalsa h:a",
         "yellow_cards": "hy:ay",
         "red_cards": "hr:ar",
         "fouls": "hf:af",
@@ -143,7 +145,7 @@ TEAM_LOG = Shape(
     outcomes={
         "goals": "gf:ga gf:gc scored:conceded scored:missed for:against f:a",
         "xg": "xg:xga xgf:xga",
-        "points": "pf:pa tm:opp r:ra rs:ra runs:oppruns runsscored:runsallowed",
+        "points": "pf:pa tm:opp r:ra rs:ra runs:oppruns runsscored:runsallowed br:oppbr",
     },
     other_pairs="team_{}:opponent_team_{} team_{}:opponent_{} team_{}:opp_{} {}:opponent_{} {}:opp_{} "
     "{}_for:{}_against",

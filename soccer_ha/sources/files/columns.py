@@ -1,5 +1,6 @@
 """A sheet's columns, from which each role takes its own."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from soccer_ha.errors import SoccerhaError
@@ -33,17 +34,22 @@ class Columns:
         return [index for index in self._exact.get(key, ()) if index in self.free]
 
     def find(self, aliases: Sequence[str], test: CellTest | None = None, trusted: bool = False) -> int | None:
-        """The free column with the earliest alias whose cells pass `test`. A `trusted` alias needs no test."""
-        for alias in filter(None, aliases):
-            if alias not in self._exact and alias not in self._loose:
-                continue
-            exact = self.headed(alias)
-            if exact and trusted:
-                return self._only(exact)
-            for index in (*exact, *self._loose.get(alias, ())):
-                if index in self.free and (test is None or self.passes(index, test)):
-                    return index
+        """The free column with the earliest alias whose cells pass `test`. A `trusted` alias needs no test.
+
+        A header that is an alias comes before any that is one only in its gist.
+        """
+        for by_key in (self._exact, self._loose):
+            for alias in filter(by_key.__contains__, aliases):
+                candidates = [index for index in by_key[alias] if index in self.free]
+                if candidates and trusted and by_key is self._exact:
+                    return self._only(candidates)
+                for index in candidates:
+                    if test is None or self.passes(index, test):
+                        return index
         return None
+
+    def in_use(self, aliases: Sequence[str]) -> list[str]:
+        return [alias for alias in aliases if alias in self._exact or alias in self._loose]
 
     def take(self, aliases: Sequence[str], test: CellTest | None = None, trusted: bool = False) -> int | None:
         index = self.find(aliases, test, trusted)
@@ -82,6 +88,10 @@ class Columns:
                 f"{positions}. Rename all but one, or choose by position, as in --column NAME={indices[0] + 1}."
             )
         return indices[0]
+
+
+def unless_flag(cell: str) -> str | None:
+    return None if re.fullmatch(r"\s*(true|false|yes|no|[01](\.0)?)\s*", cell, re.IGNORECASE) else cell
 
 
 def _passes(cell: str, test: CellTest) -> bool:

@@ -14,6 +14,7 @@ WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
 TIME = r"(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
 YEAR_FIRST = re.compile(rf"{WEEKDAY}(\d{{4}})([-/.]?)(\d\d?)\2(\d\d?){TIME}")
 YEAR_LAST = re.compile(rf"{WEEKDAY}(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)\.?{TIME}")
+WITHOUT_YEAR = re.compile(rf"{WEEKDAY}(?:[a-z]{{3,9}}[ /-]\d\d?|\d\d?[ /-][a-z]{{3,9}}|\d\d?[./]\d\d?\.?)(?: \(\d\))?")
 DAY_COUNT = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 TIMESTAMP = re.compile(r"\d{9,10}|\d{12,13}")
 EPOCHS = {"excel": date(1899, 12, 30), "days-since-1970": date(1970, 1, 1)}
@@ -44,6 +45,10 @@ def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"])
     try:
         day = _read(text, day_first, epoch)
     except (ValueError, OverflowError):
+        if WITHOUT_YEAR.fullmatch(text):
+            raise ValueError(
+                "is a date without its year. Add the year, or leave the dates out with --ignore-column."
+            ) from None
         raise ValueError("is not a whole, real date. Correct it, or describe it with --date-format.") from None
     if not FIRST_YEAR <= day.year <= date.today().year + YEARS_AHEAD:
         raise ValueError(f"reads as the year {day.year}. Correct it, or describe it with --date-format.")

@@ -32,7 +32,8 @@ def simplified(header: str) -> str:
 def gist(header: str) -> str:
     """Simplified further, without filler and repeated words: `home_team.home_team_name` is `homename`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\b[aà]\b(?= \S{5})|\bl['’]", " ", unicodedata.normalize("NFC", header))
-    parts = map(simplified, re.split(r"[\W_]+", spaced))
+    *leading, last = map(simplified, re.split(r"[\W_]+", spaced.strip()))
+    parts = [*(part for part in leading if part not in words.LEADING_FILLER_WORDS.split()), last]
     return "".join(part for part in dict.fromkeys(parts) if part not in FILLER)
 
 

@@ -12,6 +12,7 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import FULL_HEADER, Sheet, cell_text, sheet_from_rows
 
 MAX_JSON_DEPTH = 8
+MATCHES_TRIED = 5
 AFTER_EXTRA_TIME = {"score et": "score ft", "score1et": "score1", "score2et": "score2"}
 # What a match takes from the object that lists it, if it does not say so itself.
 INHERITED = {name: {*ALIASES[name], *TENTATIVE_ALIASES.get(name, "").split()} for name in ("league", "season", "date")}
@@ -47,6 +48,9 @@ def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[Record]:
     if depth > MAX_JSON_DEPTH or not isinstance(value, dict | list):
         return []
     if isinstance(value, list):
+        objects = [part for part in value if isinstance(part, dict) and part]
+        if any(_is_match(part, options) for part in objects[:MATCHES_TRIED]):  # then all are, whatever keys some lack
+            return [_after_extra_time(dict(flattened(part))) for part in objects]
         return [record for part in value for record in _records(part, options, depth + 1)]
     if header_score(value, options) >= 3 and _holds_columns(value):
         return _from_columns(value)
@@ -54,7 +58,7 @@ def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[Record]:
         return rows
     flat = dict(flattened(value))
     known = header_score(flat, options)
-    if names_two_teams(flat, options) and not _lists_matches(value, options):
+    if _is_match(value, options):
         return [_after_extra_time(flat)]
     found = [records for part in value.values() if (records := _records(part, options, depth + 1))]
     if matches := [record for records in found if names_two_teams(records[0], options) for record in records]:
@@ -63,6 +67,14 @@ def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[Record]:
     if known >= FULL_HEADER or (known >= 2 and not any(_records(part, options, depth + 1) for part in lists)):
         return [_after_extra_time(flat)]
     return [record for records in found for record in records]
+
+
+def _is_match(value: dict[str, Any], options: ReadOptions) -> bool:
+    """Not a pair such as `{"home": 2, "away": 0}`, a table by columns, or a tie that lists its legs."""
+    if header_score(value, options) >= 3 and _holds_columns(value):
+        return False
+    flat = dict(flattened(value))
+    return len(flat) > 2 and names_two_teams(flat, options) and not _lists_matches(value, options)
 
 
 def _lists_matches(value: dict[str, Any], options: ReadOptions) -> bool:

@@ -8,7 +8,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files import aliases, values
 from soccer_ha.sources.files.aliases import TEAM_LOG, WIDE, WINNER_FIRST, Shape
-from soccer_ha.sources.files.columns import CellTest, Columns
+from soccer_ha.sources.files.columns import CellTest, Columns, unless_flag
 from soccer_ha.sources.files.dates import looks_like_date, parse_month
 from soccer_ha.sources.files.headers import ALIASES, LOG_ALIASES, WIDE_ALIASES, WINNER_ALIASES, extra_name, simplified
 from soccer_ha.sources.files.missing_columns import require_columns
@@ -22,6 +22,8 @@ LOG_NAMES = {"team": "home", "opponent": "away", "goals_for": "home_goals", "goa
 CELL_TESTS: dict[str, CellTest] = {
     "date": looks_like_date,
     "score": lambda cell: values.parse_score(cell).home,
+    "league": unless_flag,
+    "season": re.compile(r"(?:18|19|20)\d\d|\d\d[-/]\d\d").search,
     "status": values.parse_status,
     "neutral": values.parse_neutral,
     "attendance": values.parse_attendance,
@@ -81,7 +83,7 @@ def _take_chosen(columns: Columns, options: ReadOptions) -> dict[str, int]:
 
 def _shape(columns: Columns, found: dict[str, int]) -> tuple[Shape, dict[str, list[str]]]:
     def has(side: str, spellings: dict[str, list[str]]) -> bool:
-        return columns.find(spellings[side], _team_name) is not None
+        return columns.find(spellings[side], unless_flag) is not None
 
     first = simplified(columns.sheet.headers[found["home"]]) if "home" in found else ""
     wide = [side in found or has(side, WIDE_ALIASES) for side in SIDES]
@@ -97,14 +99,11 @@ def _shape(columns: Columns, found: dict[str, int]) -> tuple[Shape, dict[str, li
     return WIDE, WIDE_ALIASES
 
 
-def _team_name(cell: str) -> str | None:
-    """Not a flag, nor a word for where a match was played."""
-    return None if re.fullmatch(r"\s*(true|false|yes|no|[01](\.0)?)\s*", cell, re.IGNORECASE) else cell
-
-
 def _take_teams(columns: Columns, found: dict[str, int], shape: Shape, spellings: dict[str, list[str]]) -> None:
     for side in (side for side in SIDES if side not in found):
-        _keep(found, side, columns.take(spellings[side], trusted=shape is WIDE))
+        # A name is better than an id, even where only the gist of its header is known.
+        taken = (columns.take([alias], trusted=shape is WIDE) for alias in columns.in_use(spellings[side]))
+        _keep(found, side, next((index for index in taken if index is not None), None))
     if shape is TEAM_LOG:
         _keep(found, "matchup", columns.take(aliases.MATCHUP.split(), MATCHUP.fullmatch))
 
@@ -147,9 +146,17 @@ def _take_date(columns: Columns, found: dict[str, int]) -> None:
             break
     if len(parts) < len(tests) or columns.find(ALIASES["date"], looks_like_date) is not None:
         _take_single(columns, found, "date")
+        if "date" not in found:
+            _keep(found, "date", columns.take(_date_like_headers(columns), looks_like_date))
         return
     found |= parts
     columns.free = {index: header for index, header in columns.free.items() if index not in parts.values()}
+
+
+def _date_like_headers(columns: Columns) -> list[str]:
+    """Such as `date_time_GMT`, if it is the only one, and not the day on which the file was made."""
+    keys = [key for key in map(simplified, columns.free.values()) if re.search("date|datum|fecha", key)]
+    return keys if len(keys) == 1 and not re.search("updat|creat|modif|scrap|load|export|birth", keys[0]) else []
 
 
 def _day_of_month(cell: str) -> int | None:
@@ -168,11 +175,19 @@ def _take_outcomes(columns: Columns, found: dict[str, int], shape: Shape, spelli
         _release_lookalikes(columns, found)
     elif not found.keys() >= POINTS or found.keys() >= GOALS:
         _take_single(columns, found, "score")
+        if "score" in found and not named_score and not found.keys() >= GOALS and _holds_words(columns, found["score"]):
+            _release(columns, found, "score")
     elif not named_score:
         _keep(found, "score", columns.take(ALIASES["score"], CELL_TESTS["score"]))
     if named_score:
         for name in GOALS:
             found.pop(name, None)
+
+
+def _holds_words(columns: Columns, index: int) -> bool:
+    """As a "Result" of W and L does. Words such as "postponed" stand in for scores."""
+    cells = columns.sample(index)
+    return bool(cells) and not re.search(r"\d", "".join(cells)) and not columns.passes(index, values.parse_score)
 
 
 def _number(cell: str) -> float | None:
@@ -185,6 +200,10 @@ def _release_lookalikes(columns: Columns, found: dict[str, int]) -> None:
         own, other = f"home_{outcome}", f"away_{outcome}"
         short = own in found and simplified(columns.sheet.headers[found[own]]) in ("pf", "f", "tm")
         lone = other if own not in found else own if short and other not in found else None
-        if lone in found:
-            index = found.pop(lone)
-            columns.free[index] = columns.sheet.headers[index]
+        if lone is not None and lone in found:
+            _release(columns, found, lone)
+
+
+def _release(columns: Columns, found: dict[str, int], name: str) -> None:
+    index = found.pop(name)
+    columns.free[index] = columns.sheet.headers[index]

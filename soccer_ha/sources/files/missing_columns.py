@@ -69,6 +69,8 @@ def _advice(sheet: Sheet, shape: Shape, missing: list[str]) -> str:
     advice = f"its headers are {_some(headers)}. Name {'them' if len(missing) > 1 else 'it'} with {options}."
     if "home_goals" in missing:
         advice += " For a score such as 2-1 in one column, use --column score=HEADER."
+    if "goals_against" in missing:
+        advice += " Where the opponent has a row too, goals_for is enough."
     if "team" in missing:
         advice += " If these are one team's matches, add a column Team with its name."
     if "site" in missing:

@@ -16,7 +16,7 @@ NOTE_COLUMNS = re.compile(
     r"notes?|comments?|remarks?|notas?|observ\w+|obs|bemerkung\w*|anmerkung\w*|remarques?|opmerking\w*"
     r"|decision|outcome|resulttype|unnamed\d+"
 )
-AWARDED_COLUMNS = re.compile(r"(?:is|was)?(?:awarded|forfeit(?:ed)?|walkover|wo)")
+AWARDED_COLUMNS = re.compile(r"(?:is|was)?(?:awarded|forfeit(?:ed|info)?|walkover|wo)")
 FINISHED_COLUMNS = re.compile(r"(?:is|statustype|status)?(?:finished|completed)|isresult")
 CANCELLED_COLUMNS = re.compile(r"(?:is|status)?(?:cancell?ed|abandoned)")
 HOME_TOTALS, AWAY_TOTALS = sides_of(TOTALS)

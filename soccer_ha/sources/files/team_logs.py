@@ -1,23 +1,22 @@
 """One row per team per match, joined into one row per match."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
-from soccer_ha.matches.team_names import name_key
 from soccer_ha.sources.files.aliases import MATCH_ID
 from soccer_ha.sources.files.headers import ALIASES, NotResults, simplified
 from soccer_ha.sources.files.opponents import opponents_by_match_id, opponents_by_their_own_names
+from soccer_ha.sources.files.row_pairs import common_views, differences, pair_rows, unanswered
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.files.sites import AWAY, HOME, NEUTRAL, SITE, paired_stems
+from soccer_ha.sources.files.sites import NEUTRAL, SITE, paired_stems
 from soccer_ha.sources.one_input import SetAside
+from soccer_ha.text import counted
 
-FEW_PAIRS = 5
-OTHER_SITE = {HOME: AWAY, AWAY: HOME, NEUTRAL: NEUTRAL}
+FEW_PAIRS, MANY_ROWS = 5, 3
 
 
 @dataclass(frozen=True)
@@ -42,15 +41,16 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
     elif has_both_scores:
         rows = rows.assign(away=opponents_by_their_own_names(rows, outcome))
 
-    views = _common_views(rows, outcome, match_id)
-    agreeing, disagreeing = _pairs(views, has_both_scores)
+    views = common_views(rows, outcome, match_id)
+    _refuse_parts_of_matches(sheet, views)
+    agreeing, disagreeing = pair_rows(views, has_both_scores)
     if by_signs:
-        same_sign = {a: b for a, b in disagreeing.items() if _differences(views, a, b) == ["where it was played"]}
+        same_sign = {a: b for a, b in disagreeing.items() if differences(views, a, b) == ["where it was played"]}
         rows = rows.assign(**{SITE: rows[SITE].mask(rows.index.isin(same_sign), NEUTRAL)})
         agreeing, disagreeing = agreeing | same_sign, {a: b for a, b in disagreeing.items() if a not in same_sign}
     warnings = [
         f"{sheet.where}, {sheet.unit} {first} and {sheet.unit} {second}: the two rows of {rows.at[first, 'home']} v "
-        f"{rows.at[first, 'away']} disagree on {' and '.join(_differences(views, first, second))}. The first was kept."
+        f"{rows.at[first, 'away']} disagree on {' and '.join(differences(views, first, second))}. The first was kept."
         for first, second in sorted(disagreeing.items())
     ]
     if len(disagreeing) >= max(FEW_PAIRS, len(agreeing)):
@@ -70,68 +70,27 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
             "opponent's score with --column goals_for=HEADER --column goals_against=HEADER."
         )
     set_aside += [SetAside(_place(sheet, line), "the other team's row is missing") for line in matches.index[half]]
+    if len(lone := unanswered(views, partners).difference(matches.index[half])):
+        warnings.append(
+            f"{_place(sheet, lone[0])}: the opponent's rows have nothing that matches this one. It counts as a match, "
+            f"so check its date and names. The file has {counted(len(lone), 'such row')}."
+        )
     return Joined(matches[~half], stems, set_aside, warnings)
+
+
+def _refuse_parts_of_matches(sheet: Sheet, views: pd.DataFrame) -> None:
+    """A list of players or periods has the columns of a team log."""
+    known = views[(views["date"] != "") | (views["id"] != "")]
+    repeats = known.groupby(["team", "teams", "date", "id"])["team"].transform("size")
+    if (repeats >= MANY_ROWS).sum() > len(views) / 2:
+        raise NotResults(
+            f"{_place(sheet, repeats.idxmax())}: one team has {repeats.max()} rows for this match, as in a list of "
+            "players or periods. Keep one row per team per match, with its totals."
+        )
 
 
 def _place(sheet: Sheet, line: int) -> str:
     return f"{sheet.where}, {sheet.unit} {line}"
-
-
-def _common_views(rows: pd.DataFrame, outcome: str, match_id: str | None) -> pd.DataFrame:
-    """Each row as its match's alphabetically first team sees it, so that two rows that agree are equal."""
-    team, opponent = (rows[side].map({name: name_key(name) for name in rows[side].unique()}) for side in SIDES)
-    own, other = (rows[f"{side}_{outcome}"].astype("Int64").fillna(-1).astype("str") for side in SIDES)
-    is_first = team < opponent
-    # Some files number their rows, not their matches.
-    ids_are_shared = match_id is not None and rows[match_id].duplicated().mean() > 0.25
-    context = rows.reindex(columns=["league", "season", "date", match_id if ids_are_shared else ""]).astype("str")
-    return (
-        context.set_axis(["league", "season", "date", "id"], axis=1)
-        .fillna("")
-        .assign(
-            is_first=is_first,
-            teams=(team + "\n" + opponent).where(is_first, opponent + "\n" + team),
-            site=rows[SITE].where(is_first, rows[SITE].map(OTHER_SITE)),
-            score=(own + "-" + other).where(is_first, other + "-" + own).mask((own == "-1") | (other == "-1"), ""),
-        )
-    )
-
-
-def _pairs(views: pd.DataFrame, has_both_scores: bool) -> tuple[dict[int, int], dict[int, int]]:
-    """The later line of each match by its earlier line, where they agree and where they do not."""
-    match = ["league", "season", "teams"]
-    agreeing = _pair_by(views, [*match, "id", "date", "site", "score"])
-    two_sided = len(agreeing) * 2 > len(views) / 2
-    dated, numbered = ((views[name] != "").any() for name in ("date", "id"))
-    looser = []
-    if numbered:
-        looser.append(["teams", "id"])
-    if dated:
-        looser += [["teams", "id", "date", "score"], ["teams", "id", "date"]]
-    if two_sided and not numbered:
-        looser.append([*match, "site", "score"] if dated and has_both_scores else [*match, "site"])
-    disagreeing: dict[int, int] = {}
-    for key in looser:
-        paired = agreeing | disagreeing
-        disagreeing |= _pair_by(views.drop([*paired, *paired.values()]), key)
-    # One team's row may lack the score, or call the season by another name.
-    harmless = {first: second for first, second in disagreeing.items() if not _differences(views, first, second)}
-    return agreeing | harmless, {first: second for first, second in disagreeing.items() if first not in harmless}
-
-
-def _pair_by(views: pd.DataFrame, key: Sequence[str]) -> dict[int, int]:
-    """Rows that share a key are paired in their order, as the two games of a doubleheader are."""
-    lines: dict[tuple[str, ...], dict[bool, list[int]]] = defaultdict(lambda: {True: [], False: []})
-    for line, is_first, *values in views[["is_first", *key]].itertuples():
-        lines[tuple(values)][is_first].append(line)
-    pairs = (pair for sides in lines.values() for pair in zip(sides[True], sides[False], strict=False))
-    return {min(pair): max(pair) for pair in pairs}
-
-
-def _differences(views: pd.DataFrame, first: int, second: int) -> list[str]:
-    subjects = {"date": "the date", "site": "where it was played", "score": "the score"}
-    told = {name: {views.at[first, name], views.at[second, name]} - {""} for name in subjects}
-    return [subject for name, subject in subjects.items() if len(told[name]) > 1]
 
 
 def _one_row_each(rows: pd.DataFrame, partners: dict[int, int], sided: list[str]) -> tuple[pd.DataFrame, list[str]]:

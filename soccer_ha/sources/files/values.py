@@ -143,7 +143,7 @@ def parse_own_score(cell: str) -> Score:
 
 
 def status_text(cell: str) -> str:
-    return tidy(cell).casefold().replace("_", " ")
+    return unicodedata.normalize("NFKC", tidy(cell)).casefold().replace("_", " ")
 
 
 def parse_status(cell: str) -> str | None:
