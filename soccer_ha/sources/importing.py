@@ -13,6 +13,7 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.progress import progress
 from soccer_ha.sources.files.data_frames import frame_sheet
 from soccer_ha.sources.files.formats import read_sheets
+from soccer_ha.sources.files.grounds import with_chosen_hosts
 from soccer_ha.sources.files.headers import NotResults, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
@@ -64,7 +65,7 @@ def read_paths(
     if pages:
         from soccer_ha.sources.fbref.match_reports import page_readings
 
-        readings += page_readings(pages, leagues)
+        readings += [with_chosen_hosts(reading, options) for reading in page_readings(pages, leagues)]
     if not readings:
         raise SoccerhaError(skipped[0].where if skipped else f"No file there ends in {', '.join(SUFFIXES)}.")
     headers = {simplified(header) for reading in readings for header in reading.headers}

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import paired_stems, swap_sides
 from soccer_ha.sources.files.values import NEUTRAL_WORDS, NO, YES, parse_neutral, tidy
+from soccer_ha.sources.one_input import Reading
 
 TELLS_OF_GROUND = re.compile(
     r"loc|site|venue|ground|field|court|stad|arena|place|home_?away|^h_?/?a|type$|note|comment|remark|^unnamed"
@@ -103,6 +105,12 @@ def shared_ground_warnings(table: pd.DataFrame, where: str) -> list[str]:
         f"In {where}, most grounds have several home teams, as in a tournament, and no match is marked neutral. "
         "Name the hosts with --host TEAM, or add a column Neutral."
     ]
+
+
+def with_chosen_hosts(reading: Reading, options: ReadOptions) -> Reading:
+    """For an input that is not a sheet."""
+    hosts = find_hosts(reading.matches, options, reading.where, neutral_is_stated=True)
+    return reading if hosts is None else replace(reading, matches=with_hosts_at_home(reading.matches, hosts))
 
 
 def with_hosts_at_home(table: pd.DataFrame, hosts: pd.Series) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from soccer_ha.sources.files.headers import ALIASES, NotResults, simplified
 from soccer_ha.sources.files.opponents import opponents_by_match_id, opponents_by_their_own_names
 from soccer_ha.sources.files.row_pairs import common_views, differences, pair_rows, unanswered
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.files.sites import NEUTRAL, SITE, paired_stems
+from soccer_ha.sources.files.sites import NEUTRAL, SITE, paired_stems, swap_sides
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.text import counted
 
@@ -63,6 +63,10 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
     matches, stems = _one_row_each(rows, partners, [*outcomes, *sided])
 
     alone = ~matches.index.isin(partners)
+    # On neutral ground, two teams' own files must put the same side first.
+    matches = swap_sides(
+        matches, alone & (matches[SITE] == NEUTRAL) & ~views.loc[matches.index, "is_first"] & has_both_scores, stems
+    )
     half = alone & matches[f"home_{outcome}"].notna() & matches[f"away_{outcome}"].isna() & (not has_both_scores)
     if half.all():
         raise NotResults(
