@@ -4,8 +4,8 @@ from pathlib import Path
 
 from soccer_ha.inference.stan.programs import MAKE_FLAGS, executable
 from soccer_ha.inference.stan.tuned.common import StanData
-from soccer_ha.model.design import Design, home_advantage_prior
-from soccer_ha.model.model import Model
+from soccer_ha.inference.stan.tuned.league import league_of
+from soccer_ha.model.design import Design
 
 
 def baseline_program(name: str, tuned: bool = True) -> Path:
@@ -15,25 +15,26 @@ def baseline_program(name: str, tuned: bool = True) -> Path:
 
 
 def _fixtures(design: Design) -> StanData:
-    return {"n_matches": len(design.home), "n_teams": design.n_teams, "home": design.home + 1, "away": design.away + 1}
+    home, away = design.teams.playing(design.rows)
+    return {"n_matches": len(home), "n_teams": len(design.teams), "home": home + 1, "away": away + 1}
 
 
 def paired_data(design: Design) -> StanData:
-    return {**_fixtures(design), "margin": design.home_value - design.away_value}
+    return {**_fixtures(design), "margin": design.values[0] - design.values[1]}
 
 
-def baseline_data(design: Design, model: Model) -> StanData:
-    mean, sd = home_advantage_prior(design, model)
+def baseline_data(design: Design) -> StanData:
+    league, n_matches = league_of(design), len(design.rows)
     return {
         **_fixtures(design),
-        "has_defence": int(model.has_defence),
-        "has_covariance": int(model.has_covariance),
-        "n_seasons": len(design.seasons),
-        "n_periods": len(design.periods),
-        "season": design.season + 1,
-        "period": design.period + 1,
-        "home_count": design.home_value.astype(int),
-        "away_count": design.away_value.astype(int),
-        "home_advantage_mean": mean,
-        "home_advantage_sd": sd,
+        "has_defence": int(league.has_defence),
+        "has_covariance": int(league.log_covariance is not None),
+        "n_seasons": league.n_seasons,
+        "n_periods": league.n_periods,
+        "season": league.season[:n_matches] + 1,
+        "period": league.period[:n_matches] + 1,
+        "home_count": design.values[0].astype(int),
+        "away_count": design.values[1].astype(int),
+        "home_advantage_mean": league.home_advantage[0],
+        "home_advantage_sd": league.home_advantage[1],
     }

@@ -13,21 +13,34 @@ from scipy import stats
 
 from soccer_ha.arrays import Floats
 from soccer_ha.cli.printing import print_table
-from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.inference.stan.sampler import sample
-from soccer_ha.inference.stan.tuned import stan_data
 from soccer_ha.model.design import Design, build_design
-from soccer_ha.model.model import InverseGamma, Model, Normal, Priors
+from soccer_ha.model.families.bivariate_poisson import BivariatePoisson
+from soccer_ha.model.families.poisson import POISSON
+from soccer_ha.model.model import Model
+from soccer_ha.model.priors import InverseGamma, Normal
+from soccer_ha.model.terms.home import LIKE_AWAY, HomeAdvantage
+from soccer_ha.model.terms.levels import PeriodLevel, SeasonLevel
+from soccer_ha.model.terms.strength import TeamEffects
 from soccer_ha.parallel import task_executor
 
 REPLICATIONS, BROKEN_REPLICATIONS = 500, 200
 KEPT_DRAWS, THINNING, BINS = 199, 3, 10
 FAMILY_ERROR = 0.01
-PRIORS = Priors(Normal(0.3, 0.3), (Normal(0, 0.3),), InverseGamma(8, 2), log_covariance_sd=0.5, period_level_sd=0.2)
+PERIODS = ("0", "1")
+SHARED_TERMS = (
+    HomeAdvantage(PERIODS, Normal(0, 0.3), LIKE_AWAY),
+    SeasonLevel(Normal(0.3, 0.3)),
+    PeriodLevel(PERIODS, Normal(0, 0.2)),
+)
 MODELS = {
-    "goals": Model("poisson", "attack-defence", True, PRIORS),
-    "bivariate": Model("bivariate-poisson", "own", True, PRIORS),
+    "goals": Model(POISSON, (TeamEffects("attack-defence", InverseGamma(8, 2)), *SHARED_TERMS)),
+    "bivariate": Model(
+        BivariatePoisson().with_priors(log_covariance=Normal(0, 0.5)),
+        (TeamEffects("own", InverseGamma(8, 2)), *SHARED_TERMS),
+    ),
 }
 N_TEAMS, SEASON_MATCHES, LATE_MATCHES = 8, 70, 30
 
@@ -44,20 +57,23 @@ def simulate(model: Model, rng: np.random.Generator) -> tuple[Design, dict[str, 
     intercept, advantage = rng.normal(0.3, 0.3, 2), rng.normal(0, 0.3, 2)
     level, log_covariance = rng.normal(0, 0.2), rng.normal(0, 0.5)
     sigma = 2 / rng.gamma(8, size=2)
-    attack, defence = rng.normal(0, sigma[:, None, None], (2, 2, N_TEAMS)) * [[[1]], [[model.has_defence]]]
+    attack, defence = rng.normal(0, sigma[:, None, None], (2, 2, N_TEAMS)) * [
+        [[1]],
+        [[model.term(TeamEffects).has_defence]],
+    ]
     season = np.repeat([0, 1], SEASON_MATCHES)
     home = np.arange(len(season)) % N_TEAMS
     away = (home + rng.integers(1, N_TEAMS, len(season))) % N_TEAMS
     late = (np.arange(len(season)) >= len(season) - LATE_MATCHES) * 1
     base = intercept[season] + level * late
-    shared = rng.poisson(np.exp(log_covariance) * model.has_covariance, len(season))
+    shared = rng.poisson(np.exp(log_covariance) * bool(model.family.parameters), len(season))
     values = {
         "home_value": shared
         + rng.poisson(np.exp(base + advantage[late] + attack[season, home] + defence[season, away])),
         "away_value": shared + rng.poisson(np.exp(base + attack[season, away] + defence[season, home])),
     }
     labels = {
-        "season": season,
+        "season": season.astype(str),
         "date": season,
         "home": home,
         "away": away,
@@ -68,12 +84,12 @@ def simulate(model: Model, rng: np.random.Generator) -> tuple[Design, dict[str, 
         "home_advantage": advantage,
         "intercept": intercept,
         "period_level": np.array([level]),
-        "sigma": sigma[: 1 + model.has_defence],
+        "sigma": sigma[: 1 + model.term(TeamEffects).has_defence],
         "attack": attack[0],
         "log_covariance": np.array([log_covariance]),
     }
     truth = {name: float(value) for name, value in quantities(drawn, model).items()}
-    return build_design(pd.DataFrame(labels | values), ("0", "1")), truth
+    return build_design(pd.DataFrame(labels | values), model), truth
 
 
 def quantities(values: dict[str, Floats], model: Model) -> dict[str, Floats]:
@@ -86,19 +102,19 @@ def quantities(values: dict[str, Floats], model: Model) -> dict[str, Floats]:
         "level": values["period_level"][..., 0],
         "σ": values["sigma"][..., -1],
         "α": values["attack"][..., 0],
-        **({"γ": values["log_covariance"][..., 0]} if model.has_covariance else {}),
+        **({"γ": values["log_covariance"][..., 0]} if model.family.parameters else {}),
     }
 
 
 def ranks(replication: Replication) -> dict[str, int]:
     model = MODELS[replication.model]
     design, truth = simulate(model, np.random.default_rng([list(MODELS).index(replication.model), replication.number]))
-    data = stan_data(design, model)
-    if replication.broken and model.has_covariance:
+    data = dict(stan_problem(design).data)
+    if replication.broken and model.family.parameters:
         data["n_matches"] = int(0.8 * data["n_matches"])  # the −λ3 term is a fifth too small
     elif replication.broken:  # the −Σλ term is a fifth too small
         data |= {name: 0.8 * data[name] for name in ("cell_matches_in_rounds", "remainder_matches")}
-    run = replace(Sampling().runs(model)[0], chains=1, draws=KEPT_DRAWS * THINNING)
+    run = replace(usual_run(model), chains=1, draws=KEPT_DRAWS * THINNING)
     draws = sample("poisson_totals", data, run, replication.number)
     return {name: int((values[0, ::THINNING] < truth[name]).sum()) for name, values in quantities(draws, model).items()}
 

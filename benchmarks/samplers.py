@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,18 +11,17 @@ from benchmarks.measure import cpu_seconds
 from soccer_ha.arrays import Floats
 from soccer_ha.cli.printing import print_table
 from soccer_ha.inference.arviz_bridge import bulk_ess
+from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.inference.settings import Run, Sampling
+from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.sampler import sample, sample_executable
-from soccer_ha.inference.stan.tuned import program_name, stan_data
 from soccer_ha.matches.leagues import paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.model.design import Design
-from soccer_ha.model.model import Model
-from soccer_ha.paper.simulation.estimators import POISSON_MODEL
+from soccer_ha.paper.sampling import paper_run
 from soccer_ha.paper.simulation.processes import CELLS, simulate_season
 from soccer_ha.paper.simulation.study import Batch, run_batch
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.workflows.predict import load_fit
 
 OUR_REPEATS, OUR_SEASONS = 20, 200
 """Enough to take about as long as a rival's run, because a shared machine's speed drifts."""
@@ -48,20 +48,19 @@ def timed(*runs: Callable[[], Floats]) -> Timed:
     return Timed(cpu, float(np.mean([bulk_ess(change) for change in changes])), float(np.mean(changes)))
 
 
-def ours(design: Design, model: Model, repeats: int = OUR_REPEATS) -> Timed:
-    def run(seed: int) -> Callable[[], Floats]:
-        return lambda: sample(program_name(model), stan_data(design, model), Sampling().runs(model)[0], seed)[
-            "home_advantage"
-        ]
+def ours(design: Design, repeats: int = OUR_REPEATS) -> Timed:
+    def home_advantage(seed: int) -> Floats:
+        problem = stan_problem(design)
+        return sample(problem.program, problem.data, usual_run(design.model), seed)["home_advantage"]
 
-    return timed(*map(run, range(repeats)))
+    return timed(*(partial(home_advantage, seed) for seed in range(repeats)))
 
 
-def literal(design: Design, model: Model, share: float, tuned: bool = True) -> tuple[Timed, float]:
+def literal(design: Design, share: float, tuned: bool = True) -> tuple[Timed, float]:
     """One of the paper's chains, cut to `share` of its iterations; and the CPU seconds of the whole fit."""
-    (paper,) = Sampling(paper_settings=True).runs(model)
+    paper = paper_run(Sampling(), covariance=bool(design.model.family.parameters))
     run = replace(paper, chains=1, warmup=int(paper.warmup * share), draws=int(paper.draws * share))
-    program, data = baseline_program("baseline", tuned), baseline_data(design, model)
+    program, data = baseline_program("baseline", tuned), baseline_data(design)
     result = timed(lambda: sample_executable(program, data, run, seed=1)["home_advantage"])
     return result, result.cpu * paper.chains / share
 
@@ -69,7 +68,7 @@ def literal(design: Design, model: Model, share: float, tuned: bool = True) -> t
 def season_costs() -> tuple[float, float]:
     """Ours, and the baseline's: one of the two chains of each Stan estimator, doubled."""
     design = simulate_season(CELLS[4], np.random.default_rng(1)).design
-    fits = [(baseline_program("baseline"), baseline_data(design, POISSON_MODEL))]
+    fits = [(baseline_program("baseline"), baseline_data(design))]
     fits.append((baseline_program("paired_comparisons"), paired_data(design)))
     start = cpu_seconds()
     run_batch(Batch(CELLS[4], tuple(range(OUR_SEASONS)), seed=1))
@@ -83,22 +82,21 @@ def compare_samplers(workspace: Workspace) -> float:
     """On the Bundesliga's stored fits. Returns the baseline's CPU seconds for everything published."""
     from benchmarks.numpyro_goals import sample_home_advantage
 
-    def stored(spec: str, name: str, league: str = "german-bundesliga") -> tuple[Design, Model]:
-        fit = load_fit(workspace.fit(spec, league, name), draws=1)
-        return fit.design, fit.model
+    def stored(spec: str, name: str, league: str = "german-bundesliga") -> Design:
+        return load_fit(workspace.fit(spec, league, name), []).design
 
     goals, cards = stored("published", GOALS.name), stored("published", YELLOW_CARDS.name)
-    literal_goals, goals_cpu = literal(*goals, share=1)
-    literal_cards, cards_cpu = literal(*cards, share=CARD_SHARE)
-    _, preliminary_cpu = literal(*stored("published", f"{YELLOW_CARDS.name}.no-covariance"), share=1)
+    literal_goals, goals_cpu = literal(goals, share=1)
+    literal_cards, cards_cpu = literal(cards, share=CARD_SHARE)
+    _, preliminary_cpu = literal(stored("published", f"{YELLOW_CARDS.name}.no-covariance"), share=1)
     results = {
-        ("goals", "soccerha"): ours(*goals),
+        ("goals", "soccerha"): ours(goals),
         ("goals", "baseline"): literal_goals,
-        ("goals", "baseline, default flags"): literal(*goals, share=1, tuned=False)[0],
-        ("goals", "NumPyro"): timed(lambda: sample_home_advantage(goals[0], chains=3, warmup=2000, draws=5000)),
-        ("released cards", "soccerha"): ours(*cards, repeats=10),
+        ("goals", "baseline, default flags"): literal(goals, share=1, tuned=False)[0],
+        ("goals", "NumPyro"): timed(lambda: sample_home_advantage(goals, chains=3, warmup=2000, draws=5000)),
+        ("released cards", "soccerha"): ours(cards, repeats=10),
         ("released cards", "baseline"): literal_cards,
-        ("bivariate cards", "soccerha"): ours(*stored("stated", YELLOW_CARDS.name), repeats=5),
+        ("bivariate cards", "soccerha"): ours(stored("stated", YELLOW_CARDS.name), repeats=5),
     }
     rows = [
         (
@@ -115,5 +113,5 @@ def compare_samplers(workspace: Workspace) -> float:
     print_table(("Model", "Sampler", "T′ − T", "CPU s", "ESS", "ESS per s", "Our lead"), rows, label_columns=2)
     our_season, literal_season = season_costs()
     print(f"\nOne simulated season: {our_season:.3f} CPU s, against the baseline's {literal_season:.1f}.")
-    matches = sum(len(stored("published", GOALS.name, league.slug)[0].home) for league in paper_leagues())
-    return (goals_cpu + preliminary_cpu + cards_cpu) * matches / len(goals[0].home) + 100 * len(CELLS) * literal_season
+    matches = sum(len(stored("published", GOALS.name, league.slug).rows) for league in paper_leagues())
+    return (goals_cpu + preliminary_cpu + cards_cpu) * matches / len(goals.rows) + 100 * len(CELLS) * literal_season

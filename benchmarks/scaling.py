@@ -7,14 +7,14 @@ import numpy as np
 
 from benchmarks.measure import SOCCERHA, measure_command
 from soccer_ha.cli.printing import print_table
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, RESTART, simulate_league
 
 
 def main() -> None:
     league, truth = next(iter(DEMO_LEAGUES.items()))
     rows = []
-    for method, flags in (("Stan", []), ("--quick", ["--quick"])):
+    for method, flags in (("Stan", ["--stan"]), ("--quick", ["--quick"])):
         measured = []
         for n_seasons in (5, 50):
             with tempfile.TemporaryDirectory() as folder:
@@ -22,7 +22,7 @@ def main() -> None:
                 table.to_parquet(Path(folder, "league.parquet"))
                 arguments = ["estimate", "league.parquet", "--split", str(RESTART), "--out", "out", *flags]
                 cost = measure_command([*SOCCERHA, *arguments], folder)
-                posterior = read_posterior(Path(folder, "out", f"{league.slug}.nc"), ["home_advantage"])
+                posterior = load_fit(Path(folder, "out", f"{league.slug}.nc"), ["home_advantage"])
             ess = posterior.diagnostics.ess["change"][0] if posterior.run else len(posterior.pooled("home_advantage"))
             measured.append(np.array([1000 * cost.cpu / ess, cost.peak_megabytes]))
         for name, few, many in zip(("CPU ms per effective draw", "peak MB"), *measured, strict=True):

@@ -17,6 +17,10 @@ class Summary:
     lower: float
     upper: float
 
+    def times(self, factor: float) -> "Summary":
+        lower, upper = sorted((factor * self.lower, factor * self.upper))
+        return Summary(factor * self.mean, abs(factor) * self.sd, lower, upper)
+
 
 def summarise(draws: Floats) -> Summary:
     lower, upper = np.quantile(draws, [0.025, 0.975])
@@ -26,17 +30,3 @@ def summarise(draws: Floats) -> Summary:
 def probability_of_decline(change: Floats, outcome: Outcome) -> float:
     """`change` is later minus earlier. For cards, home advantage declines when the home side's rate rises."""
     return float(np.mean(change < 0 if outcome.more_is_better else change > 0))
-
-
-@dataclass(frozen=True)
-class Contrast:
-    pre: Summary
-    post: Summary
-    change: Summary
-    p_decline: float
-
-
-def contrast(home_advantage: Floats, outcome: Outcome) -> Contrast:
-    """From draws whose last axis holds T and T′."""
-    pre, post = home_advantage[..., 0], home_advantage[..., 1]
-    return Contrast(summarise(pre), summarise(post), summarise(post - pre), probability_of_decline(post - pre, outcome))

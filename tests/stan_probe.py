@@ -3,15 +3,16 @@
 import cmdstanpy
 import numpy as np
 
+from soccer_ha.inference.stan.problems import stan_problem
 from soccer_ha.inference.stan.programs import executable, program_source
-from soccer_ha.inference.stan.tuned import program_name, stan_data
 
 
 class Probe:
-    def __init__(self, design, model):
-        name = program_name(model)
+    def __init__(self, design):
+        self.problem = stan_problem(design)
+        name = self.problem.program
         self.program = cmdstanpy.CmdStanModel(exe_file=executable(name, program_source(name)))
-        self.data = stan_data(design, model)
+        self.data = self.problem.data
         start = self._run(0, 1).stan_variables()
         self.sizes = {name: values.shape[1:] for name, values in start.items() if name.endswith("_raw")}
         self.dimension = sum(int(np.prod(shape)) for shape in self.sizes.values())
@@ -39,6 +40,11 @@ class Probe:
         """Every variable at each point."""
         values = self._run([self._named(point) for point in points], len(points)).stan_variables()
         return [{name: np.atleast_1d(draws[index]) for name, draws in values.items()} for index in range(len(points))]
+
+    def with_variables(self, output):
+        """The program's output at one point, and the model's own variables."""
+        draws = self.problem.variables({name: values[None, None] for name, values in output.items()})
+        return output | {name: values[0, 0].astype(float) for name, values in draws.items()}
 
     def log_density(self, point):
         """The value, and the gradient."""

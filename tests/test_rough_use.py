@@ -18,7 +18,7 @@ from made_up import SPLIT, results
 from planting import assert_nothing_is_lost
 
 from soccer_ha import api
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.store.artefacts import write_bytes
 from soccer_ha.store.locking import folder_lock
 
@@ -51,7 +51,7 @@ def contents(folder):
     """Every table and posterior, without the times in their provenance."""
     tables = {path: pd.read_parquet(path).to_csv() for path in folder.rglob("*.parquet")}
     tables |= {path: path.read_text() for path in folder.glob("outputs/*/*.csv")}
-    tables |= {path: read_posterior(path).draws["home_advantage"].tobytes() for path in folder.rglob("*.nc")}
+    tables |= {path: load_fit(path).draws["home_advantage"].tobytes() for path in folder.rglob("*.nc")}
     return {path.relative_to(folder): content for path, content in tables.items()}
 
 

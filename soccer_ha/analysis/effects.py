@@ -1,109 +1,110 @@
-"""What home advantage is worth in counts, results and points."""
+"""What one league's fit says about home advantage: in each period, its changes, and by season, team and covariate."""
 
-import math
-from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
-from soccer_ha.arrays import Floats
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.model.design import Design
-from soccer_ha.model.families import FAMILIES, Family
-from soccer_ha.model.model import Model
-from soccer_ha.model.terms import Parameters, family_parameter, predictors
-from soccer_ha.summaries import Summary, summarise
+from soccer_ha.analysis.answers import Change, LeagueAnswer, Period, Slope, Worth
+from soccer_ha.analysis.points import counts_wins, expected_points, home_matches_per_season
+from soccer_ha.analysis.predictive_checks import predictive_checks
+from soccer_ha.analysis.scenarios import AverageMatches, average_matches, hosted_rows
+from soccer_ha.analysis.separability import confounded_with_strength
+from soccer_ha.inference.fit import Fit
+from soccer_ha.matches.periods import WHOLE
+from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
+from soccer_ha.model.terms.home import ClubHomeEffect, SeasonHomeEffect
+from soccer_ha.model.terms.strength import LinkedStrength
+from soccer_ha.summaries import Summary, probability_of_decline, summarise
 
-WIN, DRAW = 3, 1
-MATCHES_FOR_LEVEL = 400
-MAX_GRID_CELLS = 10_000_000
-
-
-@dataclass(frozen=True)
-class Worth:
-    """Between two average teams, against the same match at a neutral ground."""
-
-    per_match: Summary
-    """The home side's extra count."""
-    neutral_count: Summary | None
-    """The count that the home effect multiplies. None for a margin."""
-    home_win: Summary | None = None
-    win_probability: Summary | None = None
-    """The rise in the home side's chance of winning."""
-    points_per_season: Summary | None = None
-    """Over a team's home matches."""
+SCENARIO_MATCHES = 200
+"""Evenly spaced matches that stand for a league's mix of seasons and periods."""
 
 
-def result_family(model: Model) -> Family:
-    """The family that scores follow. Expected goals are taken as the means of Poisson goals."""
-    return FAMILIES["poisson" if model.likelihood == "gamma" else model.likelihood]
-
-
-def score_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
-    """The mean over one pair of predictors per draw, with the axes home count and away count.
-
-    High counts use fewer draws, to bound memory. Where even one draw is too much, the result is empty.
-    """
-    highest = np.exp(np.quantile([first, second], 0.99))
-    if extra is not None and model.has_covariance:
-        highest += np.exp(extra).max()
-    size = int(10 + 2 * highest + 5 * np.sqrt(highest))
-    if size**2 > MAX_GRID_CELLS:
-        return np.zeros((0, 0))
-    counts, kept = np.arange(float(size)), slice(None, None, math.ceil(len(first) * size**2 / MAX_GRID_CELLS))
-    rest = (first[kept, None, None], second[kept, None, None], None if extra is None else extra[kept, :, None])
-    mass = np.exp(result_family(model).log_density(counts[:, None], counts, *rest))
-    mass /= np.maximum(mass.sum(axis=(1, 2), keepdims=True), 1e-300)
-    return np.asarray(mass.mean(axis=0))
-
-
-def result_probabilities(model: Model, first: Floats, second: Floats, extra: Floats | None) -> Floats:
-    """Whether the home side has more, the same or fewer, with the axes result and draw."""
-    return FAMILIES[model.likelihood].results(first, second, None if extra is None else extra[:, 0])
-
-
-def counts_wins(model: Model, outcome: Outcome) -> bool:
-    """High-scoring sports do not share football's points for a win and a draw."""
-    return not model.has_level or outcome.name == "points"
-
-
-def expected_points(model: Model, results: Floats, outcome: Outcome) -> Floats:
-    """The home side's and the away side's points or wins, from the chances of the three results."""
-    win, draw = (1, 0.5) if counts_wins(model, outcome) else (WIN, DRAW)
-    return np.asarray(win * results[::2] + draw * results[1])
-
-
-def neutral_level(design: Design, model: Model, parameters: Parameters, period: int) -> Floats:
-    """Per draw, the log of a side's mean rate if the period's matches were at neutral grounds; 0 for a margin."""
-    if not model.has_level:
-        return np.zeros(len(parameters["home_advantage"]))
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(design.period == period))[:MATCHES_FOR_LEVEL]
-    neutral = replace(design.subset(rows), at_home=np.zeros(len(rows)))
-    return np.asarray(np.log(np.mean(np.exp(predictors(neutral, model, parameters)), axis=(0, 2))))
-
-
-def extra_count(model: Model, level: Floats, advantage: Floats) -> Floats:
-    return np.asarray(np.exp(level) * np.expm1(advantage)) if model.has_level else advantage
-
-
-def period_worth(
-    design: Design, model: Model, parameters: Parameters, outcome: Outcome, period: int, level: Floats
-) -> Worth:
-    advantage = parameters["home_advantage"][:, period]
-    counts = summarise(extra_count(model, level, advantage)), summarise(np.exp(level)) if model.has_level else None
-    if outcome.name not in ("goals", "points"):
-        return Worth(*counts)
-    extra = family_parameter(model, parameters)
-    at_home = result_probabilities(model, level + advantage, level, extra)
-    gain = at_home - result_probabilities(model, level, level, extra)
-    chances = summarise(at_home[0]), summarise(gain[0])
-    if counts_wins(model, outcome):
-        return Worth(*counts, *chances)
-    return Worth(
-        *counts, *chances, summarise(home_matches_per_season(design) * expected_points(model, gain, outcome)[0])
+def league_answer(fit: Fit) -> LeagueAnswer:
+    rows, names = hosted_rows(fit), fit.model.periods
+    at_home = average_matches(fit, rows, rows["period"], names)
+    neutral = average_matches(fit, rows.assign(neutral=True), rows["period"], names)
+    counts, effect = fit.design.rows["period"].value_counts(), at_home.effect
+    periods = [
+        Period(name, int(counts[name]), summarise(effect[:, index]), worth)
+        for index, (name, worth) in enumerate(zip(names, _worths(fit, at_home, neutral), strict=True))
+    ]
+    has_clubs = fit.model.find(ClubHomeEffect) is not None
+    return LeagueAnswer(
+        fit.league,
+        periods,
+        [_change(at_home, *pair) for pair in pairwise(range(len(names)))],
+        _change(at_home, 0, len(names) - 1) if len(names) > 2 else None,
+        _seasons(fit, rows) if fit.model.find(SeasonHomeEffect) else {},
+        _clubs(fit, rows) if has_clubs else {},
+        summarise(fit.pooled("home_sigma")[:, -1]) if has_clubs else None,
+        _slopes(fit, rows),
+        predictive_checks(fit),
+        fit.family.name,
+        fit.model.dispersion,
+        "stan" if fit.run else "quick",
     )
 
 
-def home_matches_per_season(design: Design) -> int:
-    """The typical team's, in the fullest season."""
-    hosted = np.bincount(design.home, design.at_home, design.n_teams)
-    return max(1, *(round(np.median(hosted[design.team_season == season])) for season in range(len(design.seasons))))
+def _worths(fit: Fit, at_home: AverageMatches, neutral: AverageMatches) -> list[Worth]:
+    by_field = {"per_match": at_home.margin}
+    if fit.family.has_level:
+        by_field |= {"neutral_count": neutral.means[0], "away_count": at_home.means[1]}
+    if fit.outcome.name in ("goals", "points"):
+        chances = at_home.result_chances
+        gain = chances - neutral.result_chances
+        by_field |= {"home_win": chances[0], "win_probability": gain[0]}
+        if not counts_wins(fit):
+            by_field["points_per_season"] = home_matches_per_season(fit) * expected_points(fit, gain)[0]
+    return [
+        Worth(**{name: summarise(draws[:, index]) for name, draws in by_field.items()})
+        for index in range(len(fit.model.periods))
+    ]
+
+
+def _change(average: AverageMatches, earlier: int, later: int) -> Change:
+    fit, effect = average.fit, average.effect
+    change = effect[:, later] - effect[:, earlier]
+    per_match = average.means[0][:, earlier] * np.expm1(change) if fit.family.has_level else change
+    names = fit.model.periods[earlier], fit.model.periods[later]
+    return Change(*names, summarise(change), probability_of_decline(change, fit.outcome), summarise(per_match))
+
+
+def _seasons(fit: Fit, rows: pd.DataFrame) -> dict[str, Summary]:
+    """Without a season so young that its hosts might simply be its stronger teams."""
+    names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]
+    effects = dict(zip(names, average_matches(fit, rows, rows["season"], names).effect.T, strict=True))
+    if fit.model.term(LinkedStrength).hosting_sd is not None:
+        for name in confounded_with_strength(fit.design.rows, fit.design.rows["season"], names):
+            del effects[name]
+    return {name: summarise(draws) for name, draws in effects.items()}
+
+
+def _clubs(fit: Fit, rows: pd.DataFrame) -> dict[str, Summary]:
+    """Each club against itself, in the league's mix of seasons and periods."""
+    clubs, mix = sorted(rows["home"].unique()), _evenly_spaced(rows)
+    against_itself = mix.loc[mix.index.repeat(len(clubs))].assign(home=clubs * len(mix), away=clubs * len(mix))
+    effects = average_matches(fit, against_itself, against_itself["home"], clubs).effect
+    return {club: summarise(draws) for club, draws in zip(clubs, effects.T, strict=True)}
+
+
+def _slopes(fit: Fit, rows: pd.DataFrame) -> list[Slope]:
+    """Each covariate half a step above its mean, against half a step below."""
+    term, slopes = fit.model.find(HomeSlopes), []
+    mix = _evenly_spaced(rows).assign(everything=WHOLE)
+    for index, name in enumerate(term.covariates if term else ()):
+        values = fit.design.rows[covariate_column(index)]
+        step = np.ptp(values) if values.nunique() == 2 else 10 ** np.round(np.log10(values.std(ddof=0)))
+        low, high = (
+            average_matches(fit, mix.assign(**{values.name: values.mean() + half}), mix["everything"], [WHOLE]).effect
+            for half in (-step / 2, step / 2)
+        )
+        slopes.append(Slope(name, float(step), float(values.mean()), summarise((high - low)[:, 0])))
+    return slopes
+
+
+def _evenly_spaced(rows: pd.DataFrame) -> pd.DataFrame:
+    ordered = rows.sort_values(["period", "season"], kind="stable")
+    count = min(len(rows), SCENARIO_MATCHES)
+    return ordered.iloc[((np.arange(count) + 0.5) * len(rows) / count).astype(int)]

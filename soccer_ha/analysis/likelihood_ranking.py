@@ -1,18 +1,16 @@
 """`--compare`: rank likelihoods by how well each predicts a match that it has not seen."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from soccer_ha.analysis.league_plan import LeaguePlan
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.posterior import Posterior
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.model.defaults import LIKELIHOODS, unsuitable
-from soccer_ha.model.design import Design
-from soccer_ha.model.families import FAMILIES
+from soccer_ha.inference.fit import Fit
+from soccer_ha.model.design import used_rows
+from soccer_ha.model.families import OFFERED
 from soccer_ha.model.model import Model
-from soccer_ha.model.terms import pointwise_log_likelihood
 
 LOO_DRAWS = 1200
 HIGH_PARETO_K = 0.7
@@ -29,24 +27,23 @@ class Ranked:
     unreliable: int
 
 
-def rivals(design: Design, model: Model, outcome: Outcome) -> list[Model]:
-    """The models, this one included, that differ only in a likelihood for the same observations."""
-    values, observes = np.concatenate([design.home_value, design.away_value]), FAMILIES[model.likelihood].observes
-    names = [
-        name for name in LIKELIHOODS if FAMILIES[name].observes == observes and not unsuitable(name, outcome, values)
+def rivals(league: LeaguePlan) -> list[Model]:
+    """The league's terms with each likelihood for the same observations, and no allowance for dispersion."""
+    own, values = league.model.family, used_rows(league.matches)[["home_value", "away_value"]].to_numpy()
+    families = [
+        own if name == own.name else family
+        for name, family in OFFERED.items()
+        if family.observes == own.observes and not family.unsuitable(values, league.outcome.label)
     ]
-    if len(names) < 2:
-        raise SoccerhaError(f"--compare has nothing to rank: {model.likelihood} is the only likelihood for {observes}.")
-    return [replace(model, likelihood=name) for name in names]
+    if len(families) < 2:
+        raise SoccerhaError(f"--compare has nothing to rank: {own.name} is the only likelihood for {own.observes}.")
+    return [replace(league.model, family=family, dispersion=1) for family in families]
 
 
-def rank(design: Design, fits: Mapping[Model, Posterior]) -> list[Ranked]:
+def rank(fits: Sequence[Fit]) -> list[Ranked]:
     from soccer_ha.inference.arviz_bridge import leave_one_out
 
-    scores = {
-        model.likelihood: leave_one_out(pointwise_log_likelihood(design, model, posterior.thinned(LOO_DRAWS)))
-        for model, posterior in fits.items()
-    }
+    scores = {fit.family.name: leave_one_out(fit.thinned(LOO_DRAWS).log_likelihood()) for fit in fits}
     best = max((elpd for elpd, _ in scores.values()), key=np.mean)
     ranked = [
         Ranked(

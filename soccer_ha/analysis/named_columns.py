@@ -1,4 +1,4 @@
-"""Find the outcome, covariates and period column that a user named."""
+"""Find the outcome and the other columns that a user named."""
 
 import difflib
 
@@ -7,11 +7,12 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import ATT, NEEDS, factor_values
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
-from soccer_ha.matches.schema import known_outcomes
+from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES, known_outcomes
 from soccer_ha.sources.files.headers import ALIASES, simplified
 from soccer_ha.sources.files.values import NO, YES
 
 DIRECTIONS = {"more": True, "fewer": False}
+MAX_NAMED_TIERS = 50
 
 
 def choose_outcome(table: pd.DataFrame, name: str | None, better: str | None) -> Outcome:
@@ -57,6 +58,21 @@ def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
         f"The covariate {name!r} must be numbers, or yes and no, but holds {str(next(iter(odd), 'text'))[:40]!r}. "
         "Correct it; for categories, use --period-column."
     )
+
+
+def strength_values(table: pd.DataFrame, name: str, outcome: Outcome) -> tuple[pd.Series, pd.Series]:
+    """The home and away sides' ratings or tiers, both as numbers or both as words."""
+    columns = {simplified(column): column for column in table if table[column].notna().any()}
+    pair = [columns.get(simplified(f"{side}_{name}")) for side in SIDES]
+    if None in pair:
+        raise SoccerhaError(f"--strength {name} needs the columns home_{name} and away_{name}, with a rating or tier.")
+    if pair[0] == outcome.columns[0] or pair[0] in OUTCOME_COLUMNS:
+        raise SoccerhaError(f"{name} are part of the match itself. --strength needs something known before it.")
+    kind = "float64" if all(pd.api.types.is_numeric_dtype(table[column]) for column in pair) else "str"
+    home, away = (table[column].astype(kind) for column in pair)
+    if kind == "str" and pd.concat([home, away]).nunique() > MAX_NAMED_TIERS:
+        raise SoccerhaError(f"--strength {name} must be numbers, or at most {MAX_NAMED_TIERS} different words.")
+    return home, away
 
 
 def _names_a_factor(table: pd.DataFrame, name: str) -> bool:

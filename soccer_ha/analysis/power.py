@@ -1,15 +1,18 @@
 """What change a schedule could detect, and how often a change as large appears where none is expected."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soccer_ha.analysis.planning import Prepared
+from soccer_ha.analysis.league_plan import LeaguePlan
+from soccer_ha.analysis.separability import confounded_with_strength
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.laplace import Laplace
+from soccer_ha.inference.laplace.gaussian import Anchor, Gaussian, LatentPosterior, latent_posterior
+from soccer_ha.inference.laplace.hyperparameters import find_peak
 from soccer_ha.inference.settings import derived_seed
-from soccer_ha.model.design import build_design, home_advantage_prior
-from soccer_ha.model.terms import simulate_values
+from soccer_ha.model.design import build_design, used_rows
+from soccer_ha.model.priors import Hyperparameter
+from soccer_ha.model.terms.home import HomeAdvantage
 
 Z_95, Z_POWER_80 = 1.96, 0.84
 PLACEBOS = 20
@@ -17,7 +20,7 @@ PLACEBOS = 20
 
 @dataclass(frozen=True, eq=False)
 class PowerTask:
-    league: Prepared
+    league: LeaguePlan
     change: float
     simulations: int
     seed: int
@@ -50,32 +53,34 @@ class LeaguePower:
 
 def league_power(task: PowerTask) -> LeaguePower:
     """Seasons are simulated from the fitted teams and refitted quickly, with the scales held at their estimates."""
-    design, model = task.league.design, task.league.model
-    rng = np.random.default_rng(derived_seed(task.seed, task.league.name))
-    laplace = Laplace(design, model)
-    scales = laplace.likeliest_scales()[0]
-    observed, observed_sd = _change(laplace, scales)
-    fitted = laplace.given(scales)
+    model, rng = task.league.model, np.random.default_rng(derived_seed(task.seed, task.league.name))
+    peak = find_peak(build_design(task.league.matches, model))
+    posterior, design, fitted = peak.posterior, peak.posterior.design, peak.gaussian
+    observed, observed_sd = _change(posterior, fitted)
+    earlier, later = posterior.form.measures_home
     results = []
     for _ in range(task.simulations):
-        truth = (fitted.mode[:, None] + fitted.deviations(rng, 1)).T
-        parameters = {name: truth[:, position] for name, position in laplace.position.items()}
-        parameters["home_advantage"][:, 1] = parameters["home_advantage"][:, 0] + task.change
-        home, away = simulate_values(design, model, parameters | {"noise": np.exp(scales[-1:, None])}, rng)
-        laplace.observe(home[0], away[0])
-        results.append(_change(laplace, scales))
+        truth = fitted.mean + fitted.factor.backward(rng.standard_normal(len(fitted.mean)))
+        truth[later] = truth[earlier] + task.change
+        home, away = posterior.predictors(truth)
+        values = model.family.simulate((home, away), posterior.family_parameters(peak.free), rng)
+        again = replace(posterior, design=design.with_values(values))
+        change, error = _change(again, again.settle(peak.free, Anchor(truth, peak.anchor.offsets))[1])
+        # The family's own results scatter as if the dispersion were 1.
+        results.append((task.change + np.sqrt(model.dispersion) * (change - task.change), error))
     estimate, sd = np.transpose(results)
     power = float(np.mean(np.sign(task.change) * estimate > Z_95 * sd))
-    placebos = _placebos(task.league, scales)
+    placebos = _placebos(task.league, dict(zip(design.hyperparameters, peak.free, strict=True)))
+    counts = design.rows["period"].value_counts()
     return LeaguePower(
         task.league.name,
-        matches_before=int((design.period == 0).sum()),
-        matches_after=int(design.period.sum()),
+        matches_before=int(counts[model.periods[0]]),
+        matches_after=int(counts[model.periods[1]]),
         observed_change=observed,
         observed_sd=observed_sd,
         power=power,
         power_se=float(np.sqrt((power * (1 - power) + 1 / task.simulations) / task.simulations)),
-        detectable_change=_detectable(float(sd.mean()), home_advantage_prior(design, model)[1]),
+        detectable_change=_detectable(float(sd.mean()), model.term(HomeAdvantage).prior_means_and_sds()[1]),
         placebos=placebos,
         placebos_as_large=sum(abs(placebo.change) >= abs(task.change) for placebo in placebos),
         placebos_as_large_as_observed=sum(abs(placebo.change) >= abs(observed) for placebo in placebos),
@@ -88,20 +93,19 @@ def _detectable(sd: float, prior_sds: Floats) -> float:
     return float(sd * (Z_95 + Z_POWER_80 * np.sqrt(share)) / share)
 
 
-def _change(laplace: Laplace, scales: Floats) -> tuple[float, float]:
-    gaussian = laplace.given(scales)
-    contrast = np.zeros(len(gaussian.mode))
-    contrast[laplace.position["home_advantage"]] = -1, 1
-    return float(contrast @ gaussian.mode), float(np.sqrt(contrast @ gaussian.precision.solve(contrast)))
+def _change(posterior: LatentPosterior, gaussian: Gaussian) -> tuple[float, float]:
+    contrast = np.zeros(len(gaussian.mean))
+    contrast[posterior.form.measures_home] = -1, 1
+    return float(contrast @ gaussian.mean), float(np.sqrt(contrast @ gaussian.factor.solve(contrast)))
 
 
-def _placebos(league: Prepared, scales: Floats) -> list[Placebo]:
+def _placebos(league: LeaguePlan, values: dict[Hyperparameter, float]) -> list[Placebo]:
     """Within the earlier period, each placebo sets a run of matches against all the others.
 
     A run is as long as the real later period, or half of the earlier one if that is less.
     """
-    earlier, later = league.design.periods
-    used = league.matches[league.matches["used"]]
+    earlier, later = league.model.periods
+    used = used_rows(league.matches)
     before = used[used["period"] == earlier].sort_values("date", kind="stable")
     length = min(len(used) - len(before), len(before) // 2)
     if length < 1:
@@ -109,8 +113,11 @@ def _placebos(league: Prepared, scales: Floats) -> list[Placebo]:
     placebos = []
     for start in np.unique(np.linspace(0, len(before) - length, PLACEBOS).astype(int)):
         inside = (np.arange(len(before)) - start) // length == 0
-        if all((~before["neutral"][rows]).any() for rows in (inside, ~inside)):
-            design = build_design(before.assign(period=np.where(inside, later, earlier)), (earlier, later))
-            day = before["date"].iloc[start].date().isoformat()
-            placebos.append(Placebo(day, *_change(Laplace(design, league.model), scales)))
+        rows = before.assign(period=np.where(inside, later, earlier))
+        if not confounded_with_strength(rows, rows["period"], (earlier, later)):
+            posterior = latent_posterior(build_design(rows, league.model))
+            # The earlier period alone may have one season, and so no persistence.
+            own = [values[hyperparameter] for hyperparameter in posterior.design.hyperparameters]
+            gaussian = posterior.settle(np.array(own), posterior.first_anchor())[1]
+            placebos.append(Placebo(before["date"].iloc[start].date().isoformat(), *_change(posterior, gaussian)))
     return placebos

@@ -1,16 +1,41 @@
 """What a user can ask."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from typing import Any, Self
+
+from soccer_ha.errors import SoccerhaError
+
+LISTS = ("splits", "period_names", "covariates", "leagues")
 
 
 @dataclass(frozen=True)
 class Question:
+    """What `estimate` and `power` are asked. Where a list is wanted, a single value will do.
+
+    Args:
+        outcome: Goals by default, or points if the data has no goals.
+        splits: The first day of each later period, or `restart` for each league's own.
+        period_column: A column whose values are the periods.
+        period_names: Names for the periods that `splits` makes, in order.
+        by_season: Give each season's own estimate.
+        by_team: Give each club's, partially pooled.
+        covariates: Columns of numbers, or of yes and no, to set home advantage against.
+        likelihood: By default it is chosen from each league's data, and allows for the data's dispersion.
+        better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
+        leagues: Only these, by name or slug.
+        since: The first day to use.
+        until: The last day to use.
+        where: Only the rows in which each column has this value, or one of a list.
+        strength: The NAME of a pair `home_NAME`, `away_NAME` that predicts strength, such as a rating or a tier.
+        random_hosts: Hosts were drawn by lot.
+        keep_outliers: Fit scores that look mistyped.
+        priors: Normal priors to replace, as in `{"home_advantage": (0.25, 0.1)}`, each a mean and an sd.
+    """
+
     outcome: str | None = None
-    """Goals by default, or points if the data has no goals."""
     splits: Sequence[str | date] = ()
-    """The first day of each later period, or `restart` for each league's own."""
     period_column: str | None = None
     period_names: Sequence[str] = ()
     by_season: bool = False
@@ -18,5 +43,23 @@ class Question:
     covariates: Sequence[str] = ()
     likelihood: str | None = None
     better: str | None = None
-    """`more` or `fewer`: which favours a side, for an outcome that soccerha does not know."""
     leagues: Sequence[str] = ()
+    since: str | date | None = None
+    until: str | date | None = None
+    where: Mapping[str, object] = field(default_factory=dict)
+    strength: str | None = None
+    random_hosts: bool = False
+    keep_outliers: bool = False
+    priors: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in LISTS:
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str | date) else tuple(value))
+
+    def with_fields(self, asked: Mapping[str, Any]) -> Self:
+        """With the fields that a caller gave as keywords."""
+        known = [one.name for one in fields(self)]
+        if unknown := sorted(asked.keys() - known):
+            raise SoccerhaError(f"There is no argument {unknown[0]!r}. A question has: {', '.join(known)}.")
+        return replace(self, **asked)

@@ -7,7 +7,7 @@ from soccer_ha.analysis.wording.sentences import findings, misfits
 from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
-from soccer_ha.workflows.estimate import Estimated
+from soccer_ha.workflows.estimated import Estimated
 
 
 def print_estimated(estimated: Estimated, as_json: bool, check: bool) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from soccer_ha.analysis.question import Question
-from soccer_ha.cli.importing import Paths, reads_files
-from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Workers
+from soccer_ha.cli.importing import Paths, pairs, reads_files
+from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Since, Until, Where, Workers, where_values
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.options import ReadOptions
@@ -30,6 +30,12 @@ LikelihoodName = Annotated[
         help="poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal.",
     ),
 ]
+Strength = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Columns home_NAME and away_NAME, a rating or tier, predict strength."),
+]
+RandomHosts = Annotated[bool, typer.Option("--random-hosts", help="Hosts were drawn by lot.")]
+KeepOutliers = Annotated[bool, typer.Option("--keep-outliers", help="Fit scores that look mistyped.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 
@@ -54,7 +60,18 @@ def estimate(
     likelihood: LikelihoodName = None,
     compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Print the whole predictive check.")] = False,
-    quick: Annotated[bool, typer.Option("--quick", help="A Laplace approximation, which needs no compiler.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="Never hand over from the approximation to Stan.")] = False,
+    stan: Annotated[bool, typer.Option("--stan", help="Sample with Stan. --chains and --draws imply it.")] = False,
+    priors: Annotated[
+        list[str] | None,
+        typer.Option("--prior", metavar="NAME=MEAN,SD", help="Replace a normal prior, such as home_advantage."),
+    ] = None,
+    strength: Strength = None,
+    random_hosts: RandomHosts = False,
+    keep_outliers: KeepOutliers = False,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
     as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/estimates.")] = None,
     leagues: Leagues = None,
@@ -62,6 +79,7 @@ def estimate(
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Home advantage and its changes, in any data that `import` reads."""
     from soccer_ha.cli.estimate_output import print_estimated
@@ -82,9 +100,27 @@ def estimate(
         likelihood=likelihood,
         better=better,
         leagues=leagues or (),
+        since=since,
+        until=until,
+        where=where_values(where),
+        strength=strength,
+        random_hosts=random_hosts,
+        keep_outliers=keep_outliers,
+        priors={name: _mean_and_sd(text) for name, text in pairs("--prior", "NAME=MEAN,SD", priors).items()},
     )
     sampling = Sampling(seed, chains, draws)
-    print_estimated(estimate(paths, question, options, quick, compare, out, sampling, workers), as_json, check)
+    estimated = estimate(
+        paths, question, options, quick, compare, out, sampling, workers, stan=stan, scheduler=scheduler
+    )
+    print_estimated(estimated, as_json, check)
+
+
+def _mean_and_sd(text: str) -> tuple[float, float]:
+    try:
+        mean, sd = map(float, text.replace("−", "-").split(","))
+    except ValueError:
+        raise SoccerhaError(f"--prior takes NAME=MEAN,SD, as in home_advantage=0.25,0.1; not {text!r}.") from None
+    return mean, sd
 
 
 @commands.command()
@@ -122,6 +158,12 @@ def power(
     simulations: Annotated[
         int, typer.Option(metavar="N", help="Simulated data sets per league.")
     ] = DEFAULT_SIMULATIONS,
+    strength: Strength = None,
+    random_hosts: RandomHosts = False,
+    keep_outliers: KeepOutliers = False,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
     as_json: AsJson = False,
     leagues: Leagues = None,
     seed: Seed = DEFAULT_SEED,
@@ -132,5 +174,17 @@ def power(
     from soccer_ha.cli.prediction_output import print_power
     from soccer_ha.workflows.power import power
 
-    question = Question(outcome, splits or (), likelihood=likelihood, better=better, leagues=leagues or ())
+    question = Question(
+        outcome,
+        splits or (),
+        likelihood=likelihood,
+        better=better,
+        leagues=leagues or (),
+        since=since,
+        until=until,
+        where=where_values(where),
+        strength=strength,
+        random_hosts=random_hosts,
+        keep_outliers=keep_outliers,
+    )
     print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)

@@ -43,7 +43,7 @@ def _read_options(
         typer.Option("--host", metavar="TEAM", help="A tournament's host. Matches without a host are neutral."),
     ] = None,
 ) -> ReadOptions:
-    mapped, renamed = _pairs("--column", "NAME=HEADER", columns), _pairs("--rename", "OLD=NEW", renames)
+    mapped, renamed = pairs("--column", "NAME=HEADER", columns), pairs("--rename", "OLD=NEW", renames)
     return ReadOptions(mapped, ignored or (), renamed, league_name, season_start, date_format, encoding, hosts or ())
 
 
@@ -62,14 +62,14 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def _pairs(option: str, form: str, items: list[str] | None) -> dict[str, str]:
-    pairs = {}
+def pairs(option: str, form: str, items: list[str] | None) -> dict[str, str]:
+    found = {}
     for item in items or ():
         left, _, right = (part.strip() for part in item.partition("="))
         if not left or not right:
             raise SoccerhaError(f"{option} takes {form}, not {item!r}.")
-        pairs[left] = right
-    return pairs
+        found[left] = right
+    return found
 
 
 @commands.command("import")

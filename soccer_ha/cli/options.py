@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from soccer_ha.errors import SoccerhaError
+
 Leagues = Annotated[
     list[str] | None, typer.Option("--league", metavar="NAME", help="A league's slug or name. Repeat it for more.")
 ]
@@ -26,3 +28,20 @@ PaperSettings = Annotated[
 Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
 Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="The first day to use.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="The last day to use.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN=VALUE", help="Only rows with this value. Repeat it for other values or columns."),
+]
+
+
+def where_values(items: list[str] | None) -> dict[str, list[str]]:
+    """The values that `--where` allows in each column."""
+    values: dict[str, list[str]] = {}
+    for item in items or ():
+        column, _, value = (part.strip() for part in item.partition("="))
+        if not column or not value:
+            raise SoccerhaError(f"--where takes COLUMN=VALUE, not {item!r}.")
+        values.setdefault(column, []).append(value)
+    return values

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from soccer_ha.cli.printing import exit_if_failed, print_table
 from soccer_ha.matches.periods import LATER, POST, PRE
-from soccer_ha.matches.selection import AFTER_CLOSED_DOORS, NO_RESTART
+from soccer_ha.paper.rows import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
 from soccer_ha.paper.stages.clean import Cleaned

@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 from itertools import islice
 
-from soccer_ha.analysis.forecasts import FixturePrediction, SeasonPrediction
+from soccer_ha.analysis.forecasts import FixturePrediction
+from soccer_ha.analysis.season_tables import SeasonPrediction
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.render.table import with_interval
 from soccer_ha.text import counted, interval, signed

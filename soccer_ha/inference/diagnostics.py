@@ -1,15 +1,13 @@
-"""The checks that a fit must pass before it is stored."""
+"""The checks that Stan's draws must pass before they are used."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from soccer_ha.arrays import Floats
-from soccer_ha.model.model import Model
 
 MAX_DIVERGENT_SHARE = 0.001
-TEAM_EFFECTS = ("attack", "defence")
 
 
 @dataclass(frozen=True)
@@ -19,8 +17,8 @@ class Gate:
 
 
 CHANGE_GATE = Gate(ess=4000)
-WEAKLY_IDENTIFIED_GATE = Gate(r_hat=1.02, ess=200)
-WEAKLY_IDENTIFIED = ("intercept", "log_covariance", "sigma")
+Gates = Mapping[str, Gate]
+"""By variable, for those that do not have the usual gate."""
 
 
 @dataclass(frozen=True)
@@ -36,31 +34,39 @@ class Diagnostics:
     missed: tuple[str, ...] = ()
 
 
-def diagnose(draws: Mapping[str, Floats], divergent: Floats, model: Model) -> Diagnostics:
+UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
+
+
+def diagnose(
+    draws: Mapping[str, Floats], divergent: Floats, gates: Gates, ungated: Collection[str] = ()
+) -> Diagnostics:
     from soccer_ha.inference.arviz_bridge import bulk_ess, mean_error, r_hat
 
-    change = np.diff(draws["home_advantage"], axis=2)
-    variables = {**draws, "change": change}
-    r_hats = {name: r_hat(values).tolist() for name, values in variables.items() if name not in TEAM_EFFECTS}
-    ess = {name: bulk_ess(values).tolist() for name, values in variables.items()}
-    reported = {"home_advantage": draws["home_advantage"], "change": change, "p_decline": (change < 0) * 1.0}
+    reported = {}
+    if "home_advantage" in draws:
+        change = np.diff(draws["home_advantage"], axis=2)
+        draws = {**draws, "change": change}
+        reported = {"home_advantage": draws["home_advantage"], "change": change, "p_decline": (change < 0) * 1.0}
+    r_hats = {name: r_hat(values).tolist() for name, values in draws.items() if name not in ungated}
+    ess = {name: bulk_ess(values).tolist() for name, values in draws.items()}
     return Diagnostics(
         draws=divergent.size,
         divergences=int(divergent.sum()),
         r_hat=r_hats,
         ess=ess,
         mean_error={name: mean_error(values).tolist() for name, values in reported.items()},
-        missed=missed_gates(r_hats, ess, float(divergent.mean()), model),
+        missed=missed_gates(r_hats, ess, float(divergent.mean()), gates),
     )
 
 
 def missed_gates(
-    r_hat: Mapping[str, list[float]], ess: Mapping[str, list[float]], divergent_share: float, model: Model
+    r_hat: Mapping[str, list[float]], ess: Mapping[str, list[float]], divergent_share: float, gates: Gates
 ) -> tuple[str, ...]:
     """Written so that a diagnostic that is not a number fails."""
     missed = []
     for name in (name for name, values in r_hat.items() if values):
-        gate, worst_r_hat, worst_ess = _gate(name, model), np.max(r_hat[name]), np.min(ess[name])
+        gate = gates.get(name, CHANGE_GATE if name == "change" else Gate())
+        worst_r_hat, worst_ess = np.max(r_hat[name]), np.min(ess[name])
         if not worst_r_hat <= gate.r_hat:
             missed.append(f"R-hat of {name} is {worst_r_hat:.3f}, above {gate.r_hat}")
         if not worst_ess >= gate.ess:
@@ -68,10 +74,3 @@ def missed_gates(
     if divergent_share > MAX_DIVERGENT_SHARE:
         missed.append(f"{divergent_share:.2%} of draws diverged, above {MAX_DIVERGENT_SHARE:.1%}")
     return tuple(missed)
-
-
-def _gate(variable: str, model: Model) -> Gate:
-    if variable == "change":
-        return CHANGE_GATE
-    released_cards = model.likelihood == "shared-rate" and not model.has_defence
-    return WEAKLY_IDENTIFIED_GATE if released_cards and variable in WEAKLY_IDENTIFIED else Gate()

@@ -1,137 +1,125 @@
-"""A posterior as a netCDF file that ArviZ opens. h5netcdf and h5py write and read it many times faster than xarray."""
+"""Save a fit as a netCDF file that ArviZ opens, and load it. h5py reads it many times faster than xarray does."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import h5netcdf
 import h5py
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.diagnostics import TEAM_EFFECTS, Diagnostics
-from soccer_ha.inference.posterior import Posterior
+from soccer_ha.inference import format1
+from soccer_ha.inference.diagnostics import Diagnostics
+from soccer_ha.inference.fit import SAMPLE_STATS, Fit
 from soccer_ha.inference.settings import Run
-from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, parse_provenance
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.schema import PLAYED
+from soccer_ha.model.design import build_design
+from soccer_ha.model.record import model_from_record, model_record
+from soccer_ha.model.terms.base import Variable
+from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, digest, parse_provenance
 
-Variables = dict[str, tuple[tuple[str, ...], Floats]]
-
-DIMENSION = {
-    "intercept": "season",
-    "home_advantage": "period",
-    "period_level": "level_period",
-    "sigma": "effect",
-    "home_slope": "covariate",
-    "level_slope": "covariate",
-    "strength_slope": "effect_covariate",
-    "season_home_effect": "season",
-    "club_home_effect": "club",
-    "home_sigma": "home_effect",
-    "attack": "team_season",
-    "defence": "team_season",
-}
-ALONG_TEAM_SEASON = ("team", "season_of_team")
-SAMPLE_STATS = {
-    "divergent__": ("diverging", bool),
-    "lp__": ("lp", float),
-    "energy__": ("energy", float),
-    "accept_stat__": ("acceptance_rate", float),
-    "stepsize__": ("step_size", float),
-    "treedepth__": ("tree_depth", np.int16),
-    "n_leapfrog__": ("n_steps", np.int16),
-}
+SEAL = b"soccerha sha256 "
+"""A file ends with this and the hash of all before it. HDF5 ignores what follows its own data."""
+SEAL_LENGTH = len(SEAL) + 64
 
 
-def netcdf_bytes(posterior: Posterior, provenance: Provenance, matches: pd.DataFrame) -> bytes:
-    """`matches` goes into the group `constant_data`, so that predictions need no other file."""
-    details = dict(provenance.details)
-    if posterior.run:
-        details |= {"run": asdict(posterior.run), "diagnostics": asdict(posterior.diagnostics)}
-    chains, draws, _ = posterior.draws["home_advantage"].shape
-    axes = ("chain", "draw")
-    coordinates: Variables = {"chain": (axes[:1], np.arange(chains)), "draw": (axes[1:], np.arange(draws))}
-    labels: Variables = {
-        name: (("team_season" if name in ALONG_TEAM_SEASON else name,), np.array(values, object))
-        for name, values in posterior.labels.items()
-        if values
+def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
+    import h5netcdf
+    from xarray.backends import H5NetCDFStore
+
+    from soccer_ha.inference.datasets import stored_groups
+
+    details = {
+        "league": fit.league,
+        "outcome": fit.outcome.name,
+        "more_is_better": fit.outcome.more_is_better,
+        "model": model_record(fit.model),
+        "doubt": fit.doubt,
     }
-    variables: Variables = {
-        name: ((*axes, DIMENSION[name]), values.astype(np.float32, copy=False) if name in TEAM_EFFECTS else values)
-        if name in DIMENSION
-        else (axes, values[:, :, 0])
-        for name, values in posterior.draws.items()
-    }
-    stats: Variables = {
-        name: (axes, posterior.sample_stats[column].astype(kind))
-        for column, (name, kind) in SAMPLE_STATS.items()
-        if column in posterior.sample_stats
-    }
+    if fit.run:
+        details |= {"run": asdict(fit.run), "diagnostics": asdict(fit.diagnostics)}
+    record = replace(provenance, details=details, tools={"cmdstan": fit.stan_version} if fit.stan_version else {})
     buffer = io.BytesIO()
     with h5netcdf.File(buffer, "w") as file:
-        file.attrs[PROVENANCE_KEY] = replace(provenance, details=details).stamped_json()
-        _write_group(file, "posterior", coordinates | labels | variables)
-        _write_group(file, "constant_data", {name: (("match",), _storable(column)) for name, column in matches.items()})
-        if stats:
-            _write_group(file, "sample_stats", coordinates | stats)
-    return buffer.getvalue()
-
-
-def _write_group(file: h5netcdf.File, name: str, variables: Variables) -> None:
-    """With xarray's attributes for booleans and for labels that are not a dimension's own."""
-    group = file.create_group(name)
-    group.dimensions = {
-        axis: size for axes, values in variables.values() for axis, size in zip(axes, values.shape, strict=True)
-    }
-    for key, (axes, values) in variables.items():
-        kind = h5py.string_dtype() if values.dtype == object else np.int8 if values.dtype == bool else values.dtype
-        variable = group.create_variable(key, axes, kind, data=values)
-        if values.dtype == bool:
-            variable.attrs["dtype"] = "bool"
-        if key in TEAM_EFFECTS:
-            variable.attrs["coordinates"] = " ".join(ALONG_TEAM_SEASON)
-
-
-def _storable(column: pd.Series) -> Floats:
-    if pd.api.types.is_numeric_dtype(column):
-        return np.asarray(column.astype("float64"))
-    return np.asarray(column.astype("str").fillna(""), object)
-
-
-def read_matches(path: Path) -> pd.DataFrame:
-    try:
-        with h5py.File(path, locking=False) as file:
-            items = {name: item for name, item in file["constant_data"].items() if name != "match"}
-            table = pd.DataFrame(
-                {name: (item.asstr() if item.dtype == object else item)[()] for name, item in items.items()}
-            )
-    except (OSError, KeyError) as error:
-        raise DamagedArtefact(path) from error
-    return table.astype({"date": "datetime64[ms]", "neutral": bool})
+        file.attrs[PROVENANCE_KEY] = record.stamped_json()
+        for name, group in stored_groups(fit).items():
+            # `to_netcdf` would ask any Dask cluster for a lock, which fails for a buffer.
+            group.dump_to_store(H5NetCDFStore(file.create_group(name), mode="w", lock=False))
+    content = buffer.getvalue()
+    return content + SEAL + digest(content).encode()
 
 
 def read_provenance(path: Path) -> Provenance | None:
     """None if the file is missing or damaged."""
     try:
-        with h5py.File(path, locking=False) as file:
-            return parse_provenance(file.attrs[PROVENANCE_KEY], path)
-    except (OSError, KeyError, DamagedArtefact):
+        with _opened(path) as (_, provenance):
+            return provenance
+    except DamagedArtefact:
         return None
 
 
-def read_posterior(path: Path, variables: Collection[str] | None = None) -> Posterior:
-    """Read `variables`, or all."""
+def load_fit(path: Path, variables: Collection[str] | None = None) -> Fit:
+    """With the draws of `variables`, or of all."""
+    return load_with_provenance(path, variables)[0]
+
+
+def load_with_provenance(path: Path, variables: Collection[str] | None = None) -> tuple[Fit, Provenance]:
+    with _opened(path) as (file, provenance):
+        stored, details = file["posterior"], provenance.details
+        wanted = [name for name in stored if variables is None or name in variables]
+        draws = {name: np.atleast_3d(stored[name][()]) for name in wanted if stored[name].ndim > 1}
+        matches, stats = _matches(file["constant_data"]), _sample_stats(file) if variables is None else {}
+        design = build_design(matches, model_from_record(details["model"]))
+        for name in draws.keys() & design.variables.keys():
+            draws[name] = _in_order(draws[name], design.variables[name], stored)
+    outcome = Outcome(details["outcome"], details["more_is_better"])
+    fit = Fit(details["league"], outcome, matches, design, draws, doubt=details.get("doubt"))
+    if "run" in details:
+        diagnostics = Diagnostics(**details["diagnostics"] | {"missed": tuple(details["diagnostics"]["missed"])})
+        version = provenance.tools.get("cmdstan")
+        fit = replace(fit, run=Run(**details["run"]), diagnostics=diagnostics, sample_stats=stats, stan_version=version)
+    return fit, provenance
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[h5py.File, Provenance]]:
+    """From memory, because HDF5 will not open a file that ArviZ has open with other flags."""
     try:
-        with h5py.File(path, locking=False) as file:
-            details = parse_provenance(file.attrs[PROVENANCE_KEY], path).details
-            stored = dict(file["posterior"].items())
-            wanted = [name for name in (stored if variables is None else variables) if name in stored]
-            draws = {name: np.atleast_3d(stored[name][()]) for name in wanted if stored[name].ndim > 1}
-            labels = {name: tuple(item.asstr()[()]) for name, item in stored.items() if item.dtype == object}
+        content = path.read_bytes()
+        is_sealed = content[-SEAL_LENGTH:].startswith(SEAL)
+        if is_sealed and digest(content[:-SEAL_LENGTH]).encode() != content[-64:]:
+            raise DamagedArtefact(path)
+        with h5py.File(io.BytesIO(content)) as file:
+            provenance = parse_provenance(file.attrs[PROVENANCE_KEY], path)
+            if provenance.format_version == 1:
+                provenance = format1.upgraded(provenance, tuple(file["posterior/period"].asstr()[()]))
+            elif not is_sealed:
+                raise DamagedArtefact(path)
+            yield file, provenance
     except (OSError, KeyError) as error:
         raise DamagedArtefact(path) from error
-    if "run" not in details:
-        return Posterior(draws, labels)
-    diagnostics = Diagnostics(**details["diagnostics"] | {"missed": tuple(details["diagnostics"]["missed"])})
-    return Posterior(draws, labels, diagnostics, Run(**details["run"]))
+
+
+def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:
+    """The coding is learned again from the stored matches, and need not list its labels as the file does."""
+    labels = tuple(stored[variable.dimension].asstr()[()])
+    if labels == variable.labels:
+        return draws
+    place = {label: index for index, label in enumerate(labels)}
+    return draws[:, :, [place[label] for label in variable.labels]]
+
+
+def _matches(group: h5py.Group) -> pd.DataFrame:
+    columns = {name: (item.asstr() if item.dtype == object else item)[()] for name, item in group.items()}
+    table = pd.DataFrame({"status": PLAYED} | columns).drop(columns="match", errors="ignore")
+    table = table.replace("", None).astype({"date": "datetime64[ms]", "neutral": bool})
+    return table.astype({"used": bool}) if "used" in table else table
+
+
+def _sample_stats(file: h5py.File) -> dict[str, Floats]:
+    stored = file.get("sample_stats", {})
+    return {column: stored[name][()] for column, (name, _) in SAMPLE_STATS.items() if name in stored}

@@ -1,11 +1,9 @@
-"""How long to sample, and what to try when a fit misses a gate."""
+"""How long Stan samples, and what it tries when a fit misses a gate."""
 
 from dataclasses import dataclass, replace
 
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.stan.tuned import program_name
-from soccer_ha.model.model import Model
 from soccer_ha.store.artefacts import digest
 
 MAX_TOTAL_DRAWS = 200_000
@@ -22,12 +20,24 @@ class Run:
     """The programs standardise their own coordinates, so warm-up often needs to tune the step size alone."""
 
 
+USUAL_RUN = Run(chains=4, warmup=250, draws=1000, adapt_delta=0.85, adapt_metric=True)
+
+
 @dataclass(frozen=True)
 class Sampling:
+    """The sampler's options.
+
+    Args:
+        seed: The same seed gives the same draws.
+        chains: Chains per fit; 4 by default.
+        draws: Draws per chain, after warm-up.
+        paper_settings: In `fit`, use the paper's chains and iterations, and flag a fit that misses a gate. Elsewhere it
+            only asks for Stan, and the gates must be met.
+    """
+
     seed: int = DEFAULT_SEED
     chains: int | None = None
     draws: int | None = None
-    """Per chain, after warm-up."""
     paper_settings: bool = False
 
     def __post_init__(self) -> None:
@@ -38,30 +48,19 @@ class Sampling:
         if (self.chains or 4) * (self.draws or 1000) > MAX_TOTAL_DRAWS:
             raise SoccerhaError(f"--chains times --draws may be at most {MAX_TOTAL_DRAWS:,}, to bound memory.")
 
-    def runs(self, model: Model) -> list[Run]:
+    @property
+    def asks_for_stan(self) -> bool:
+        return bool(self.chains or self.draws or self.paper_settings)
+
+    def runs(self, usual: Run = USUAL_RUN) -> list[Run]:
         """The first run, then ever more careful ones."""
-        usual = _paper_run(model) if self.paper_settings else _usual_run(model)
         first = replace(usual, chains=self.chains or usual.chains, draws=self.draws or usual.draws)
-        if self.paper_settings:
-            return [first]
         draws = usual.draws * usual.chains // first.chains
         return [
             first,
             Run(first.chains, 500, max(first.draws, 2 * draws), adapt_delta=0.9, adapt_metric=True),
             Run(first.chains, 1500, max(first.draws, 6 * draws), adapt_delta=0.99, adapt_metric=True),
         ]
-
-
-def _usual_run(model: Model) -> Run:
-    if program_name(model) != "poisson_totals":
-        return Run(chains=4, warmup=250, draws=1000, adapt_delta=0.85, adapt_metric=True)
-    return Run(chains=4, warmup=75, draws=1000, adapt_delta=0.65)
-
-
-def _paper_run(model: Model) -> Run:
-    """Three chains of 7,000 iterations with 2,000 of warm-up, or of 20,000 with 10,000 when λ3 > 0."""
-    warmup, draws = (10_000, 10_000) if model.has_covariance else (2000, 5000)
-    return Run(3, warmup, draws, adapt_delta=0.95, adapt_metric=True)
 
 
 def derived_seed(*identity: object) -> int:

@@ -1,64 +1,51 @@
-"""One fit as a unit of work. A task carries all that it needs, so a worker reads no project file."""
+"""Run many fits, and record what each depends on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-
-import pandas as pd
+from dataclasses import asdict
+from functools import partial
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import netcdf_bytes
-from soccer_ha.inference.posterior import sample_posterior
-from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.stan.tuned import program_name
-from soccer_ha.model.design import Design, build_design
-from soccer_ha.model.model import Model
-from soccer_ha.store.artefacts import Provenance
+from soccer_ha.inference.engines import Engine, FitTask, infer
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.stan.problems import program_name
+from soccer_ha.inference.stan.programs import compile_programs, program_digest
+from soccer_ha.model.record import model_record
+from soccer_ha.parallel import as_they_finish, available_cores, task_executor
+from soccer_ha.store.artefacts import Provenance, digest, table_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
+
+MATCHES_WORTH_WORKERS = 60_000
+"""With fewer, the approximation is done before worker processes would have started."""
 
 
-@dataclass(frozen=True, eq=False)
-class FitTask:
-    matches: pd.DataFrame
-    """Stored whole with the posterior. If it has a column `used`, only those rows are fitted."""
-    periods: tuple[str, ...]
-    model: Model
-    sampling: Sampling
-    identity: str
-    provenance: Provenance
-    quick: bool = False
+def task_provenance(task: FitTask) -> Provenance:
+    inputs = {"matches": table_digest(task.matches), "model": digest(model_record(task.model))}
+    if task.engine != Engine.QUICK:
+        inputs[PROGRAM] = program_digest(program_name(task.model))
+    inputs[CODE] = source_digest("model") if task.engine == Engine.STAN else source_digest("model", "inference/laplace")
+    subject = {"league": task.league, "outcome": task.outcome.name, "more_is_better": task.outcome.more_is_better}
+    return Provenance(inputs, {**asdict(task.sampling), **subject, "engine": task.engine.value})
 
 
-def design_of(matches: pd.DataFrame, periods: Sequence[str], model: Model) -> Design:
-    used = matches[matches["used"].astype(bool)] if "used" in matches else matches
-    return build_design(used, periods, model.covariates)
-
-
-def run_fit_task(task: FitTask, cores: int = 1) -> bytes | SoccerhaError:
-    """The netCDF file's content, or why there is none."""
+def try_to_infer(task: FitTask, cores: int = 1) -> Fit | SoccerhaError:
+    """The fit, or why there is none."""
     try:
-        design = design_of(task.matches, task.periods, task.model)
-        if task.quick:
-            from soccer_ha.inference.laplace import quick_posterior
-
-            posterior, tools = quick_posterior(design, task.model, task.sampling.seed, task.identity), {}
-        else:
-            from soccer_ha.inference.stan.toolchain import toolchain
-
-            posterior = sample_posterior(design, task.model, task.sampling, task.identity, cores)
-            tools = {"cmdstan": toolchain().version}
+        return infer(task, cores)
     except SoccerhaError as error:
         return error
-    details = {**task.provenance.details, "model": asdict(task.model)}
-    return netcdf_bytes(posterior, replace(task.provenance, details=details, tools=tools), task.matches)
 
 
-def run_stan_tasks(tasks: Sequence[FitTask], workers: int | None) -> Iterator[tuple[FitTask, bytes | SoccerhaError]]:
-    from functools import partial
-
-    from soccer_ha.inference.stan.programs import compile_programs
-    from soccer_ha.parallel import as_they_finish, available_cores, local_executor
-
-    if tasks:
-        compile_programs(program_name(task.model) for task in tasks)
-        workers = workers or available_cores()
-        with local_executor(min(workers, len(tasks))) as executor:
-            yield from as_they_finish(executor, partial(run_fit_task, cores=max(1, workers // len(tasks))), tasks)
+def run_tasks(
+    tasks: Sequence[FitTask], workers: int | None = None, scheduler: str | None = None
+) -> Iterator[tuple[FitTask, Fit | SoccerhaError]]:
+    """In the order in which they finish."""
+    workers, for_stan = workers or available_cores(), [task for task in tasks if task.engine == Engine.STAN]
+    is_small = min(workers, len(tasks)) == 1 or sum(len(task.matches) for task in tasks) < MATCHES_WORTH_WORKERS
+    if not tasks or (is_small and not for_stan and not scheduler):
+        yield from ((task, try_to_infer(task, workers)) for task in tasks)
+        return
+    if for_stan and not scheduler:
+        compile_programs(program_name(task.model) for task in for_stan)
+    work = partial(try_to_infer, cores=1 if scheduler else max(1, workers // len(tasks)))
+    with task_executor(min(workers, len(tasks)), scheduler) as executor:
+        yield from as_they_finish(executor, work, tasks)

@@ -18,6 +18,13 @@ RESTART_PERIODS = ("before", "closed doors", "later")
 MAX_PERIODS = 40
 
 
+def parse_day(day: str | date, option: str) -> date:
+    try:
+        return date.fromisoformat(str(day).strip()[:10])
+    except ValueError:
+        raise SoccerhaError(f"{option} takes a date such as 2020-03-12, not {day}.") from None
+
+
 def split_dates(splits: Sequence[str | date]) -> list[date]:
     try:
         return sorted({date.fromisoformat(str(split).strip()[:10]) for split in splits})
@@ -34,7 +41,7 @@ def span_names(cuts: Sequence[date]) -> list[str]:
 def cut(dates: pd.Series, cuts: Sequence[date], names: Sequence[str]) -> pd.Series:
     """A match on the day of a cut belongs to the later period."""
     index = np.searchsorted(np.array(cuts, "datetime64[D]"), dates.to_numpy("datetime64[D]"), side="right")
-    return pd.Series(np.array(names)[index], dates.index, "str")
+    return pd.Series(np.array(names)[index], dates.index, "str").mask(dates.isna() & bool(cuts))
 
 
 def restart_cuts(name: str, league: League | None, last_match: date) -> list[date]:
@@ -44,19 +51,20 @@ def restart_cuts(name: str, league: League | None, last_match: date) -> list[dat
     return [league.restart, league.closed_until + timedelta(1)][: 1 + (last_match > league.closed_until)]
 
 
-def column_periods(table: pd.DataFrame, column: str) -> tuple[pd.Series, list[str]]:
-    """A column's values as periods, in the order of their median dates."""
-    period = table[column].astype("str").str.removesuffix(".0")
-    order = table["date"].groupby(period).median().sort_values(kind="stable").index.tolist()
+def in_order_of_time(period: pd.Series, dates: pd.Series, column: str) -> pd.Series:
+    """A column's values as categories, in the order of their median dates."""
+    order = dates.groupby(period).median().sort_values(kind="stable").index
     if len(order) > MAX_PERIODS:
         raise SoccerhaError(
             f"The column {column!r} has {len(order):,} different values, and {MAX_PERIODS} periods is the limit. "
             "For a number, use --covariate; for seasons, --by season."
         )
-    return period, order
+    return period.astype(pd.CategoricalDtype(order))
 
 
 def overlap(dates: pd.Series, period: pd.Series) -> bool:
-    """Whether the middle halves of two periods' dates overlap."""
+    """Whether the middle halves of two periods' dates overlap. Without dates, nothing says that they do not."""
+    if dates.isna().all():
+        return bool(period.nunique() > 1)
     halves = dates.groupby(period).quantile([0.25, 0.75]).unstack().sort_values(0.25)
     return bool((halves[0.75].shift() > halves[0.25]).any())

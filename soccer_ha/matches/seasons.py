@@ -16,7 +16,6 @@ Days = NDArray[np.int64]
 MIN_GAP, LONG_GAP, MIN_SEASON, MAX_SEASON = 14, 40, 120, 400
 REGULAR_MATCHES = 4
 FIRST_ROUNDS = 21
-MAX_IMBALANCE, BLOCK_MATCHES = 0.15, 60
 REPEATED_SHARE = 0.45
 
 
@@ -154,19 +153,3 @@ def _labels(spans: pd.DataFrame, calendar_year: bool | None) -> list[str]:
     names = pd.Series(map(season_name, first, last))
     repeat = names.groupby(names).cumcount()
     return [f"{name} ({number + 1})" if number else name for name, number in zip(names, repeat, strict=True)]
-
-
-def strength_blocks(matches: pd.DataFrame) -> dict[str, str]:
-    """Seasons to merge, each mapped to its block's name; none for a league's balanced schedule.
-
-    Where some teams host far more than they visit, as national teams do, strength that a short season cannot measure
-    would be read as home advantage. So seasons are joined until a typical team has enough matches in each block.
-    """
-    hosted = matches[~matches["neutral"]]
-    home, away = (hosted.groupby(["season", side]).size().rename_axis(["season", "team"]) for side in ("home", "away"))
-    if home.sub(away, fill_value=0).abs().sum() <= MAX_IMBALANCE * 2 * len(hosted):
-        return {}
-    seasons = matches.groupby("season")["date"].min().sort_values(kind="stable").index
-    typical = matches.melt("season", ["home", "away"]).groupby(["season", "value"]).size().median()
-    blocks = np.array_split(seasons.to_numpy(), np.clip(int(len(seasons) * typical / BLOCK_MATCHES), 1, len(seasons)))
-    return {season: f"{block[0]} to {block[-1]}" for block in blocks if len(block) > 1 for season in block}

@@ -1,84 +1,53 @@
-"""What is fitted: a likelihood, the terms of the log rates, and their priors."""
+"""What is fitted: a family, and the terms of the two sides' linear predictors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
 
-Likelihood = Literal[
-    "poisson", "bivariate-poisson", "dixon-coles", "negative-binomial", "gamma", "normal", "shared-rate"
-]
-"""`shared-rate` is the released code's: independent Poisson counts, each with λ3 added to its mean."""
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.model.families.base import Family
+from soccer_ha.model.priors import Normal
+from soccer_ha.model.terms.base import Term
+from soccer_ha.model.terms.home import HomeAdvantage
 
-TeamEffects = Literal["attack-defence", "own", "host"]
-"""Whose effects enter a side's rate: its attack and the opponent's defence; its own alone; or the home team's."""
-
-
-@dataclass(frozen=True)
-class Normal:
-    mean: float
-    sd: float
-
-
-@dataclass(frozen=True)
-class InverseGamma:
-    shape: float
-    scale: float
-
-
-@dataclass(frozen=True)
-class HalfNormal:
-    scale: float
-
-
-@dataclass(frozen=True)
-class Priors:
-    """The defaults are those of Section 3.1.3 of the paper, whose N(m, v) gives a variance."""
-
-    intercept: Normal = Normal(0, 5)
-    home_advantage: tuple[Normal, ...] = (Normal(0, 5),)
-    """One per period, or one for all."""
-    sigma: InverseGamma | HalfNormal = InverseGamma(1, 1)
-    log_covariance_sd: float = 1.0
-    period_level_sd: float = 1.0
-    slope_sd: float = 0.5
-    """Per standard deviation of a covariate. The rest are scales of half-normal priors, but for `rho_sd`."""
-    season_step_scale: float = 0.05
-    club_scale: float = 0.15
-    noise_scale: float = 1.0
-    rho_sd: float = 0.2
+Kind = TypeVar("Kind", bound=Term)
 
 
 @dataclass(frozen=True)
 class Model:
-    likelihood: Likelihood = "poisson"
-    team_effects: TeamEffects = "attack-defence"
-    period_level: bool = False
-    priors: Priors = Priors()
-    by_season: bool = False
-    by_team: bool = False
-    covariates: tuple[str, ...] = ()
+    family: Family
+    terms: tuple[Term, ...]
+    dispersion: float = 1.0
+    """How many times the family's variance the sides' difference has. The log likelihood is divided by it."""
+
+    def __post_init__(self) -> None:
+        if sum(isinstance(term, HomeAdvantage) for term in self.terms) != 1:
+            raise ValueError("A model has one HomeAdvantage term.")
+        if not self.dispersion > 0:
+            raise ValueError("A model's dispersion is positive.")
+
+    def find(self, kind: type[Kind]) -> Kind | None:
+        return next((term for term in self.terms if isinstance(term, kind)), None)
+
+    def term(self, kind: type[Kind]) -> Kind:
+        """Its term of a kind that it is known to have."""
+        return next(term for term in self.terms if isinstance(term, kind))
 
     @property
-    def has_level(self) -> bool:
-        """What both sides share cancels out of a margin."""
-        return self.likelihood != "normal"
+    def periods(self) -> tuple[str, ...]:
+        return self.term(HomeAdvantage).periods
 
-    @property
-    def has_defence(self) -> bool:
-        return self.team_effects == "attack-defence"
-
-    @property
-    def has_covariance(self) -> bool:
-        return self.likelihood in ("bivariate-poisson", "shared-rate")
-
-
-def model_from_record(record: Mapping[str, Any]) -> Model:
-    """The inverse of `dataclasses.asdict`."""
-    priors = dict(record["priors"])
-    priors |= {
-        "intercept": Normal(**priors["intercept"]),
-        "home_advantage": tuple(Normal(**prior) for prior in priors["home_advantage"]),
-        "sigma": (InverseGamma if "shape" in priors["sigma"] else HalfNormal)(**priors["sigma"]),
-    }
-    fields: dict[str, Any] = {**record, "priors": Priors(**priors), "covariates": tuple(record["covariates"])}
-    return Model(**fields)
+    def with_priors(self, priors: Mapping[str, Normal | tuple[Normal, ...]]) -> Self:
+        """With some normal priors replaced, by their variables' names."""
+        own = [parameter.variable for parameter in self.family.parameters if isinstance(parameter.prior, Normal)]
+        known = [name for term in self.terms for name in term.normal_priors()] + own
+        if unknown := sorted(priors.keys() - known):
+            raise SoccerhaError(f"This model has no normal prior {unknown[0]!r}. Choose from: {', '.join(known)}.")
+        terms = []
+        for term in self.terms:
+            fields: dict[str, Any] = {
+                field: priors[name] for name, field in term.normal_priors().items() if name in priors
+            }
+            terms.append(replace(term, **fields))
+        of_family = {name: prior for name, prior in priors.items() if name in own and isinstance(prior, Normal)}
+        return replace(self, family=self.family.with_priors(**of_family), terms=tuple(terms))

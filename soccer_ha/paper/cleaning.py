@@ -1,13 +1,12 @@
 """Validate a league's matches, mark repeats and split them at the restart."""
 
-from datetime import date
+from datetime import date, timedelta
 
-import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.periods import LATER, POST, PRE
+from soccer_ha.matches.periods import LATER, POST, PRE, cut
 from soccer_ha.matches.schema import MATCH_KEY, OUTCOME_COLUMNS
 
 
@@ -24,10 +23,9 @@ def clean_matches(raw: pd.DataFrame, league: League) -> pd.DataFrame:
 
 def _period(table: pd.DataFrame, restart: date | None, closed_until: date | None) -> pd.Series:
     """Null in a league that has no dates."""
-    if restart is None:
+    if restart is None or closed_until is None:
         return pd.Series(None, table.index, "str")
-    conditions = [table["date"] < pd.Timestamp(restart), table["date"] > pd.Timestamp(closed_until)]
-    return pd.Series(np.select(conditions, [PRE, LATER], POST), table.index, "str")
+    return cut(table["date"], [restart, closed_until + timedelta(1)], [PRE, POST, LATER])
 
 
 def _validate(table: pd.DataFrame, league: League) -> None:

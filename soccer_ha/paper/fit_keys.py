@@ -1,19 +1,23 @@
 """The leagues, specifications and fits that belong to a workspace, and what each fit depends on."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.stan.problems import program_name
+from soccer_ha.inference.stan.programs import program_digest
 from soccer_ha.matches.leagues import League, all_leagues, paper_leagues
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.selection import select_matches
 from soccer_ha.model.model import Model
+from soccer_ha.model.record import model_record
+from soccer_ha.paper.rows import select_matches
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.specifications import REVISED, SPECIFICATIONS, Specification, default_covariance
 from soccer_ha.store.artefacts import digest, read_table, table_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
 from soccer_ha.store.workspace import ARCHIVE, DEMO, Workspace
 
 
@@ -79,7 +83,12 @@ class CleanData:
 
     def inputs(self, key: FitKey) -> dict[str, str]:
         """Hashes of all that defines the posterior. A fit with other hashes is stale."""
-        inputs = {"matches": self._selection(key)[1], "model": digest(asdict(key.model))}
+        inputs = {
+            "matches": self._selection(key)[1],
+            "model": digest(model_record(key.model)),
+            PROGRAM: program_digest(program_name(key.model)),
+            CODE: source_digest("inference/stan/tuned"),
+        }
         if key.needs_all_leagues:
             inputs["prior_matches"] = digest([self._selection(other)[1] for other in key.preliminary(self.leagues)])
         return inputs

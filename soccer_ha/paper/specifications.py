@@ -3,11 +3,24 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS, Outcome
-from soccer_ha.model.model import InverseGamma, Model, Normal, Priors
+from soccer_ha.matches.periods import POST, PRE
+from soccer_ha.model.families.base import Family
+from soccer_ha.model.families.bivariate_poisson import BivariatePoisson
+from soccer_ha.model.families.poisson import POISSON
+from soccer_ha.model.families.shared_rate import SharedRate
+from soccer_ha.model.model import Model
+from soccer_ha.model.priors import InverseGamma, Normal
+from soccer_ha.model.terms.base import Term
+from soccer_ha.model.terms.home import LIKE_AWAY, HomeAdvantage
+from soccer_ha.model.terms.levels import PeriodLevel, SeasonLevel
+from soccer_ha.model.terms.strength import TeamEffects, WhoseEffects
 
+PERIODS = (PRE, POST)
+# Section 3.1.3 of the paper, whose N(m, v) gives a variance.
+VAGUE, SIGMA_PRIOR = Normal(0, 5), InverseGamma(1, 1)
 # Applying InverseGamma(1, 1) twice gives exactly this density.
 DOUBLED_SIGMA_PRIOR = InverseGamma(3, 2)
 EMPIRICAL_BAYES_WIDTH = 3
@@ -29,15 +42,25 @@ class Specification:
 
     def model(self, outcome: Outcome, covariance: bool) -> Model:
         """The model, before any empirical-Bayes prior is put in."""
-        model = Model(period_level=self.period_level)
+        whose: WhoseEffects = "attack-defence"
         if outcome == YELLOW_CARDS:
-            model = replace(model, team_effects="host" if self.released_code else "own")
-        if not covariance:
-            return model
-        priors = Priors(log_covariance_sd=math.sqrt(0.5 if outcome == GOALS else 2))
-        if self.released_code and outcome == YELLOW_CARDS:
-            priors = replace(priors, sigma=DOUBLED_SIGMA_PRIOR)
-        return replace(model, likelihood="shared-rate" if self.released_code else "bivariate-poisson", priors=priors)
+            whose = "host" if self.released_code else "own"
+        is_doubled = covariance and self.released_code and outcome == YELLOW_CARDS
+        terms = paper_terms(PERIODS, whose, DOUBLED_SIGMA_PRIOR if is_doubled else SIGMA_PRIOR)
+        if self.period_level:
+            terms += (PeriodLevel(PERIODS, Normal(0, 1)),)
+        return Model(self._family(outcome) if covariance else POISSON, terms)
+
+    def _family(self, outcome: Outcome) -> Family:
+        family = SharedRate() if self.released_code else BivariatePoisson()
+        return family.with_priors(log_covariance=Normal(0, math.sqrt(0.5 if outcome == GOALS else 2)))
+
+
+def paper_terms(
+    periods: tuple[str, ...], whose: WhoseEffects = "attack-defence", sigma: InverseGamma = SIGMA_PRIOR
+) -> tuple[Term, ...]:
+    """Those of Models (2) to (4)."""
+    return TeamEffects(whose, sigma), HomeAdvantage(periods, VAGUE, LIKE_AWAY), SeasonLevel(VAGUE)
 
 
 PUBLISHED = Specification(
@@ -59,4 +82,4 @@ def with_empirical_bayes_prior(model: Model, league_means: Sequence[Sequence[flo
         Normal(statistics.fmean(means), EMPIRICAL_BAYES_WIDTH * statistics.stdev(means))
         for means in zip(*league_means, strict=True)
     )
-    return replace(model, priors=replace(model.priors, home_advantage=priors))
+    return model.with_priors({"home_advantage": priors})

@@ -42,7 +42,7 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
             (handles[name],) = axes.plot(mean, y, looks[name][1], color=looks[name][0], markersize=4)
         label_rows(
             axes,
-            [textwrap.shorten(row, LABEL_WIDTH, placeholder="…") if " " in row else row[:LABEL_WIDTH] for row in rows],
+            [textwrap.fill(row, LABEL_WIDTH, max_lines=2, placeholder="…", break_on_hyphens=False) for row in rows],
         )
         for row in range(0, len(rows), 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#F5F6F7", linewidth=0, zorder=0)

@@ -75,13 +75,19 @@ def chart_files(chart: Chart) -> dict[str, bytes]:
     return files
 
 
-def _rendered(chart: Chart) -> dict[str, bytes]:
+def chart_figure(chart: Chart) -> Figure:
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(chart.width, chart.height), layout="constrained")
         chart.draw(figure)
         figure.suptitle(chart.title + ("\n" if chart.note else ""), x=0.01, ha="left", fontsize=11.5, weight="bold")
         if chart.note:
             figure.text(0.01, 1 - 0.36 / chart.height, chart.note, color=GREY, fontsize=9, va="center")
+    return figure
+
+
+def _rendered(chart: Chart) -> dict[str, bytes]:
+    figure = chart_figure(chart)
+    with matplotlib.rc_context(STYLE):
         files = {}
         for suffix in ("png", chart.vector_format):
             buffer = io.BytesIO()

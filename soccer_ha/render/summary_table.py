@@ -9,6 +9,11 @@ from soccer_ha.render.table import Table, with_interval
 from soccer_ha.summaries import Summary
 from soccer_ha.text import probability, signed
 
+
+class Quantity(float):
+    """A number in a user's own units, shown to six significant figures and not to fixed decimals."""
+
+
 Cell = str | int | float | Summary | None
 DIGITS = {"Per match": 2, "Points a season": 1, "Win chance +%": 1}
 
@@ -31,6 +36,8 @@ def summary_table(name: str, caption: str, rows: Iterable[Mapping[str, Cell]], l
 def _shown(heading: str, cell: Cell) -> str:
     if isinstance(cell, Summary):
         return with_interval(cell, DIGITS.get(heading, 3))
+    if isinstance(cell, Quantity):
+        return f"{cell:,.6g}"
     if isinstance(cell, float):
         return (
             ""

@@ -19,6 +19,7 @@ from soccer_ha.store.provenance import (
     table_digest,
     tool_versions,
 )
+from soccer_ha.store.staleness import is_current
 from soccer_ha.store.writing import remove_file, write_bytes, write_files
 
 __all__ = [
@@ -70,4 +71,4 @@ def current_table(path: Path, provenance: Provenance) -> pd.DataFrame | None:
         table, stored = read_table(path)
     except DamagedArtefact:
         return None
-    return table if stored.fingerprint == provenance.fingerprint and not has_changed(path) else None
+    return table if is_current(stored, provenance) and not has_changed(path) else None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from soccer_ha.store.ledger import has_changed
 from soccer_ha.store.provenance import DamagedArtefact, Provenance, digest, file_digests, parse_provenance
+from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import ARCHIVE, Workspace
 
 MANIFEST = "manifest.json"
@@ -28,7 +29,12 @@ def read_manifest(folder: Path) -> Provenance | None:
 def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:
     """The manifest, if it was made from the same inputs and its files are as they were written."""
     record = read_manifest(folder)
-    if record is None or record.fingerprint != provenance.fingerprint or has_changed(folder / MANIFEST):
+    if (
+        record is None
+        or record.inputs.keys() != provenance.inputs.keys()
+        or not is_current(record, provenance)
+        or has_changed(folder / MANIFEST)
+    ):
         return None
     intact = file_digests((folder / name for name in record.details["files"]), folder) == record.details["files"]
     return record if intact else None

@@ -71,7 +71,7 @@ def _stamp(path: Path) -> Provenance | None:
         if path.suffix == ".nc":
             import h5py
 
-            with h5py.File(path, locking=False) as file:
+            with path.open("rb") as stream, h5py.File(stream) as file:
                 return parse_provenance(file.attrs[PROVENANCE_KEY], path)
     return None
 

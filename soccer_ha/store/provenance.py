@@ -15,7 +15,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PROVENANCE_KEY = "soccerha"
 
 

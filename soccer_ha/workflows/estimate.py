@@ -1,43 +1,31 @@
 """Home advantage and its changes, in any data that `import` reads."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from soccer_ha.analysis.answers import Answer, league_answer, pooled_values
-from soccer_ha.analysis.likelihood_ranking import rank, rivals
-from soccer_ha.analysis.planning import Plan, Prepared, prepare
+from soccer_ha.analysis.answering import whole_answer
+from soccer_ha.analysis.league_plan import LeaguePlan
+from soccer_ha.analysis.likelihood_ranking import rivals
+from soccer_ha.analysis.planning import Plan, make_plan
 from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.wording.page import estimate_report
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.inference.engines import Engine, FitTask
+from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.stan.programs import program_digest
-from soccer_ha.inference.stan.tuned import program_name
-from soccer_ha.inference.tasks import FitTask, run_fit_task, run_stan_tasks
 from soccer_ha.matches.leagues import all_leagues
-from soccer_ha.model.defaults import effect_unit
-from soccer_ha.model.model import Model
-from soccer_ha.progress import progress
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.match_table import Imported
-from soccer_ha.store.artefacts import Provenance, digest, table_digest, tool_versions, write_bytes
+from soccer_ha.store.artefacts import digest
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import slug
-from soccer_ha.workflows.import_matches import Paths, import_matches
-from soccer_ha.workflows.publishing import check_replaceable, publish
-
-
-@dataclass(frozen=True, eq=False)
-class Estimated:
-    answer: Answer
-    folder: Path
-    posteriors: dict[str, Path]
-    imported: Imported
+from soccer_ha.workflows.estimated import Estimated, estimate_provenance
+from soccer_ha.workflows.import_matches import Paths, import_matches, is_in_memory
+from soccer_ha.workflows.publishing import check_replaceable
+from soccer_ha.workflows.stored_fits import fit_or_reuse
 
 
 def estimate(
@@ -50,117 +38,100 @@ def estimate(
     sampling: Sampling = Sampling(),
     workers: int | None = None,
     workspace: Workspace = Workspace(),
+    *,
+    stan: bool = False,
+    scheduler: str | None = None,
+    **asked: Any,
 ) -> Estimated:
-    """Fit each league, pool them, and store the posteriors, tables, figures and a page.
+    """Estimate home advantage and its changes in each league, and pool the leagues.
 
-    Without `out`, the folder is named after the data and the question, so one answer never replaces another.
+    Args:
+        paths: A DataFrame, a file or a folder, or several, in any layout that `import_matches` reads.
+        question: What is asked. Its fields may be given as keywords instead, as in `splits=["2020-03-12"]`.
+        options: What the inputs do not say for themselves, such as which header holds which column.
+        quick: Use the approximation even where it doubts its accuracy. By default Stan takes over there.
+        compare: Rank the likelihoods by PSIS-LOO.
+        out: A folder for the posteriors, tables, figures and page. Without it, a DataFrame's answer is not written, and
+            that of files goes to a folder in `outputs/estimates` named after the data and the question.
+        sampling: The seed, and Stan's options. Giving chains or draws implies `stan`.
+        workers: Cores to use; all by default.
+        workspace: The folder that holds `outputs/` and your own `leagues.toml`.
+        stan: Sample with Stan.
+        scheduler: The address of a Dask scheduler to fit on.
     """
+    engine = _engine(quick, stan or sampling.asks_for_stan, compare)
+    imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace)
+    stems = _file_stems(plan.leagues)
+    main = {league.name: _task(league, engine, sampling) for league in plan.leagues}
+    compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
+    file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
+    for name, tasks in compared.items():
+        file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
+
+    folder = Path(out) if out else None
+    if folder is None and not is_in_memory(paths):
+        subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
+        name = f"{subject}-{slug(plan.outcome.name)}-{estimate_provenance(file_names).fingerprint[:6]}"
+        folder = workspace.root / "outputs" / "estimates" / name
+    if folder:
+        check_replaceable(folder)
+    with folder_lock(folder) if folder else nullcontext():
+        results = fit_or_reuse(file_names, folder, workers, scheduler)
+        fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
+        fits = {name: fitted[task] for name, task in main.items() if task in fitted}
+        plan = _with_failures(plan, main, results)
+        ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
+        answer = whole_answer(plan, fits, ranked)
+        answer.notes.extend(
+            f"{task.league}: {task.model.family.name} is not ranked: {error}"
+            for task, error in results.items()
+            if task not in fitted and task.league in fits
+        )
+        estimated = Estimated(answer, fits, imported, {file_names[task]: (task, fit) for task, fit in fitted.items()})
+        return estimated.published(folder, workers) if folder else estimated
+
+
+def read_and_plan(
+    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace
+) -> tuple[Imported, Plan]:
+    imported = import_matches(paths, options=options, workspace=workspace)
+    registry = all_leagues(workspace.leagues_file)
+    return imported, make_plan(imported.matches, question, registry, lambda row: str(imported.origins[row]))
+
+
+def _engine(quick: bool, stan: bool, compare: bool) -> Engine:
     if quick and compare:
         raise SoccerhaError("--compare needs Stan's fits. Leave out --quick.")
-    imported = import_matches(paths, options=options, workspace=workspace)
-    plan = prepare(imported.matches, question, all_leagues(workspace.leagues_file), quick)
-    tasks = {league: _tasks(league, plan, sampling, quick, compare) for league in plan.leagues}
-    provenance = Provenance(
-        {league.name: next(iter(models.values())).provenance.fingerprint for league, models in tasks.items()},
-        {"compare": compare},
-    )
-    subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
-    name = f"{subject}-{slug(plan.outcome.name)}-{provenance.fingerprint[:6]}"
-    folder = Path(out) if out else workspace.root / "outputs" / "estimates" / name
-    check_replaceable(folder)
-
-    files = {
-        task: folder / (stem + ("" if model == league.model else f".{model.likelihood}") + ".nc")
-        for (league, models), stem in zip(tasks.items(), _file_stems(plan.leagues), strict=True)
-        for model, task in models.items()
-    }
-    with folder_lock(folder):
-        errors = _fit_stale(files, quick, workers)
-        failures, answers, posteriors = dict(plan.failures), [], {}
-        notes = plan.notes
-        for league, models in tasks.items():
-            if models[league.model] in errors:
-                failures[league.name] = errors[models[league.model]]
-                continue
-            notes += [
-                f"{league.name}: {model.likelihood} is not ranked: {errors[task]}"
-                for model, task in models.items()
-                if task in errors
-            ]
-            fits = {model: read_posterior(files[task]) for model, task in models.items() if task not in errors}
-            ranking = rank(league.design, fits) if compare else []
-            answers.append(league_answer(league, fits[league.model], plan.outcome, ranking))
-            posteriors[league.name] = files[models[league.model]]
-        if not answers:
-            raise SoccerhaError("; ".join(f"{name}: {reason}" for name, reason in failures.items()))
-
-        likelihood = plan.leagues[0].model.likelihood
-        unit = float(np.median([effect_unit(league.design, likelihood) for league in plan.leagues]))
-        pooled = pooled_values(answers, plan.outcome, unit)
-        answer = Answer(
-            plan.outcome, likelihood, quick, answers, pooled, plan.set_aside, notes, failures, plan.periods_overlap
-        )
-        report = estimate_report(answer, list(_provenance_lines(imported, sampling)))
-        extra = {"estimate.json": json.dumps(answer.as_json(), indent=1).encode()}
-        publish(
-            folder,
-            report,
-            provenance,
-            workers,
-            extra,
-            kept=[path for task, path in files.items() if task not in errors],
-        )
-    return Estimated(answer, folder, posteriors, imported)
+    if quick and stan:
+        raise SoccerhaError("--quick forbids Stan, which --stan, --chains and --draws ask for. Leave one out.")
+    if quick:
+        return Engine.QUICK
+    return Engine.STAN if stan or compare else Engine.EITHER
 
 
-def _tasks(league: Prepared, plan: Plan, sampling: Sampling, quick: bool, compare: bool) -> dict[Model, FitTask]:
-    models = dict.fromkeys([league.model, *(rivals(league.design, league.model, plan.outcome) if compare else ())])
-    details = {"league": league.name, "outcome": plan.outcome.name, "more_is_better": plan.outcome.more_is_better}
-    settings = {**asdict(sampling), **details, "quick": quick, "periods": league.design.periods}
-    inputs = {"matches": table_digest(league.matches)}
-    return {
-        model: FitTask(
-            league.matches,
-            league.design.periods,
-            model,
-            sampling,
-            identity=f"{league.name} {plan.outcome.name} {model.likelihood}",
-            provenance=Provenance(inputs | _model_digests(model, quick), settings, details),
-            quick=quick,
-        )
-        for model in models
-    }
+def _task(league: LeaguePlan, engine: Engine, sampling: Sampling) -> FitTask:
+    identity = f"{league.name} {league.outcome.name} {league.model.family.name}"
+    return FitTask(league.name, league.outcome, league.matches, league.model, engine, sampling, identity)
 
 
-def _model_digests(model: Model, quick: bool) -> dict[str, str]:
-    program = {} if quick else {"program": program_digest(program_name(model))}
-    return {"model": digest(asdict(model)), **program}
-
-
-def _file_stems(leagues: Sequence[Prepared]) -> list[str]:
-    stems = [slug(league.name) for league in leagues]
+def _rival_tasks(league: LeaguePlan, own: FitTask) -> list[FitTask]:
     return [
-        stem if stems.count(stem) == 1 else f"{stem}-{digest(league.name)[:6]}"
-        for stem, league in zip(stems, leagues, strict=True)
+        own if model == own.model else _task(replace(league, model=model), own.engine, own.sampling)
+        for model in rivals(league)
     ]
 
 
-def _fit_stale(files: dict[FitTask, Path], quick: bool, workers: int | None) -> dict[FitTask, str]:
-    """Store each posterior as it is finished, and return why any failed."""
-    stored = {task: read_provenance(path) for task, path in files.items()}
-    stale = [task for task, found in stored.items() if not found or found.fingerprint != task.provenance.fingerprint]
-    errors = {}
-    with progress("Fitting", len(stale)) as advance:
-        for task, result in ((task, run_fit_task(task)) for task in stale) if quick else run_stan_tasks(stale, workers):
-            if isinstance(result, SoccerhaError):
-                errors[task] = str(result)
-            else:
-                write_bytes(files[task], result)
-            advance()
-    return errors
+def _file_stems(leagues: list[LeaguePlan]) -> dict[str, str]:
+    stems = [slug(league.name) for league in leagues]
+    return {
+        league.name: stem if stems.count(stem) == 1 else f"{stem}-{digest(league.name)[:6]}"
+        for stem, league in zip(stems, leagues, strict=True)
+    }
 
 
-def _provenance_lines(imported: Imported, sampling: Sampling) -> Iterator[str]:
-    """File names without their folders, since the page is made to be shared."""
-    yield from (f"{Path(path).name}: SHA-256 {sha[:16]}" for path, sha in imported.input_digests.items())
-    yield f"Seed {sampling.seed}; " + ", ".join(f"{name} {version}" for name, version in tool_versions().items())
+def _with_failures(plan: Plan, main: Mapping[str, FitTask], results: Mapping[FitTask, Fit | SoccerhaError]) -> Plan:
+    failed = {name: str(results[task]) for name, task in main.items() if not isinstance(results[task], Fit)}
+    failures = plan.failures | failed
+    if len(failed) == len(main):
+        raise SoccerhaError("; ".join(f"{name}: {reason}" for name, reason in failures.items()))
+    return replace(plan, failures=failures)

@@ -57,6 +57,13 @@ def import_matches(
     return imported
 
 
+def is_in_memory(paths: Paths) -> bool:
+    """Whether any of the inputs is a DataFrame."""
+    if isinstance(paths, list | tuple):
+        return any(isinstance(item, pd.DataFrame) for item in paths)
+    return isinstance(paths, pd.DataFrame)
+
+
 def _check_target(target: Path, inputs: list[Path], overwrite: bool) -> None:
     if target.suffix.lower() not in (".parquet", ".csv"):
         raise SoccerhaError(f"--out must end in .parquet or .csv, and {target} does not.")

@@ -1,23 +1,26 @@
 """What change the user's own schedule could detect."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
-from soccer_ha.analysis.planning import Prepared, prepare
+from soccer_ha.analysis.league_plan import LeaguePlan
 from soccer_ha.analysis.power import LeaguePower, PowerTask, league_power
 from soccer_ha.analysis.question import Question
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.tasks import design_of
-from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.defaults import effect_unit
-from soccer_ha.model.families import QUICK_LIKELIHOODS
+from soccer_ha.model.design import used_rows
+from soccer_ha.model.families import OFFERED
+from soccer_ha.model.terms.home import HomeAdvantage
+from soccer_ha.model.terms.levels import PeriodLevel
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.workflows.import_matches import Paths, import_matches
+from soccer_ha.workflows.estimate import read_and_plan
+from soccer_ha.workflows.import_matches import Paths
 
 MAX_SIMULATIONS = 100_000
 MAX_CHANGE = 3
@@ -37,27 +40,40 @@ class PowerResults:
 
 def power(
     paths: Paths,
-    question: Question,
-    change: float,
+    question: Question = Question(),
+    change: float = 0,
     options: ReadOptions = ReadOptions(),
     simulations: int = DEFAULT_SIMULATIONS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     scheduler: str | None = None,
     workspace: Workspace = Workspace(),
+    **asked: Any,
 ) -> PowerResults:
-    """`question` has one split. `change` is later minus earlier, on the scale that `estimate` uses."""
+    """The chance that each league's own schedule would detect a change. Nothing is written.
+
+    Args:
+        paths: A DataFrame, a file or a folder, or several.
+        question: With exactly one split. Its fields may be given as keywords instead.
+        change: Later minus earlier, on the scale that `estimate` uses. It must be given.
+        options: What the inputs do not say for themselves.
+        simulations: Simulated data sets per league.
+        seed: The same seed gives the same simulations.
+        workers: Cores to use; all by default.
+        scheduler: The address of a Dask scheduler to run on.
+        workspace: Where to look for your own `leagues.toml`.
+    """
+    question = question.with_fields(asked)
     if len(question.splits) != 1 or question.by_season or question.by_team or question.covariates:
         raise SoccerhaError("Power is for one change: give exactly one --split, and no other terms.")
     if not 10 <= simulations <= MAX_SIMULATIONS:
         raise SoccerhaError(f"--simulations must be from 10 to {MAX_SIMULATIONS:,}.")
-    imported = import_matches(paths, options=options, workspace=workspace)
-    plan = prepare(imported.matches, question, all_leagues(workspace.leagues_file), quick=True)
-    first = plan.leagues[0]
-    if first.model.likelihood not in QUICK_LIKELIHOODS:
-        covered = ", ".join(QUICK_LIKELIHOODS)
-        raise SoccerhaError(f"Power cannot use {first.model.likelihood}. Choose a --likelihood from: {covered}.")
-    if not 0 < abs(change) <= MAX_CHANGE * effect_unit(first.design, first.model.likelihood):
+    imported, plan = read_and_plan(paths, question, options, workspace)
+    first, family = plan.leagues[0], plan.leagues[0].model.family
+    if not family.approximates_well:
+        covered = ", ".join(name for name, other in OFFERED.items() if other.approximates_well)
+        raise SoccerhaError(f"Power cannot use {family.name}. Choose a --likelihood from: {covered}.")
+    if not 0 < abs(change) <= MAX_CHANGE * effect_unit(used_rows(first.matches), family):
         raise SoccerhaError(
             "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
         )
@@ -67,13 +83,16 @@ def power(
         for task, result in as_they_finish(executor, league_power, tasks):
             results[task] = result
             advance()
-    scale = "log" if first.model.has_level else "margin"
     leagues = [results[task] for task in tasks]
-    return PowerResults(plan.outcome, scale, change, leagues, plan.failures, imported, plan.set_aside, plan.notes)
+    return PowerResults(plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, plan.notes)
 
 
-def _first_two_periods(league: Prepared) -> Prepared:
+def _first_two_periods(league: LeaguePlan) -> LeaguePlan:
     """`--split restart` gives later matches a third."""
-    periods = league.design.periods[:2]
+    periods = league.model.periods[:2]
+    terms = tuple(
+        replace(term, periods=periods) if isinstance(term, HomeAdvantage | PeriodLevel) else term
+        for term in league.model.terms
+    )
     matches = league.matches[league.matches["period"].isin(periods)]
-    return replace(league, matches=matches, design=design_of(matches, periods, league.model))
+    return replace(league, matches=matches, model=replace(league.model, terms=terms))

@@ -2,24 +2,12 @@
 
 from pathlib import Path
 
-from soccer_ha.analysis.forecasts import (
-    FixturePrediction,
-    SeasonPrediction,
-    StoredFit,
-    predict_fixture,
-    predict_season,
-)
+from soccer_ha.analysis.forecasts import FixturePrediction, predict_fixture
+from soccer_ha.analysis.season_tables import SeasonPrediction, predict_season
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import read_matches, read_posterior, read_provenance
-from soccer_ha.inference.tasks import design_of
+from soccer_ha.inference.netcdf import load_fit, read_provenance
 from soccer_ha.matches.leagues import League, find_league
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.schema import PLAYED
-from soccer_ha.model.model import model_from_record
-from soccer_ha.store.artefacts import DamagedArtefact
-
-FIXTURE_DRAWS, SEASON_DRAWS = 2000, 5000
 
 
 def predict(
@@ -33,26 +21,21 @@ def predict(
 ) -> FixturePrediction | SeasonPrediction:
     """A fixture if `home` and `away` are named, and otherwise a season's table.
 
-    `fit` is a `.nc` file from `fit` or `estimate`, or an estimate's folder, from which `league` chooses.
+    Args:
+        fit: A `.nc` file from `fit` or `estimate`, or an estimate's folder.
+        home: The home team.
+        away: The away team.
+        season: Whose strengths or table to use; the latest by default.
+        league: Which of a folder's leagues.
+        whole: Replay the whole season, and not only its unplayed rest.
+        seed: Of the simulated seasons.
     """
     if bool(home) != bool(away):
         raise SoccerhaError("A fixture needs both --home and --away.")
     path = _fit_file(Path(fit), league)
     if home and away:
-        return predict_fixture(load_fit(path, FIXTURE_DRAWS), home, away, season)
-    return predict_season(load_fit(path, SEASON_DRAWS), season, whole, seed)
-
-
-def load_fit(path: Path, draws: int) -> StoredFit:
-    provenance = read_provenance(path)
-    if provenance is None:
-        raise DamagedArtefact(path)
-    details, posterior, matches = provenance.details, read_posterior(path), read_matches(path)
-    model = model_from_record(details["model"])
-    outcome = Outcome(details["outcome"], details["more_is_better"])
-    design = design_of(matches, posterior.labels["period"], model)
-    matches = matches.assign(status=matches.get("status", PLAYED))
-    return StoredFit(details["league"], outcome, model, design, matches, posterior.thinned(draws))
+        return predict_fixture(load_fit(path), home, away, season)
+    return predict_season(load_fit(path), season, whole, seed)
 
 
 def _fit_file(path: Path, league: str | None) -> Path:

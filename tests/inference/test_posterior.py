@@ -2,35 +2,35 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from literal import irregular_design
+from literal import irregular_matches
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference import diagnostics
 from soccer_ha.inference.diagnostics import Gate, missed_gates
-from soccer_ha.inference.posterior import sample_posterior
+from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
-from soccer_ha.matches.selection import select_matches
-from soccer_ha.model.design import build_design
-from soccer_ha.model.model import Model
 from soccer_ha.paper.cleaning import clean_matches
+from soccer_ha.paper.rows import select_matches
+from soccer_ha.paper.sampling import gates_of, paper_run
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, Truth, simulate_league
 from soccer_ha.paper.specifications import PUBLISHED, STATED
 
 LEAGUE = next(iter(DEMO_LEAGUES))
 
 
-@pytest.fixture(scope="module")
-def small_design():
-    return irregular_design(np.random.default_rng(3))
+def small_fit(sampling, cores=1):
+    only_run = paper_run(sampling, False) if sampling.paper_settings else None
+    matches, model = irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)
+    return infer(FitTask("", GOALS, matches, model, Engine.STAN, sampling, only_run=only_run), cores)
 
 
 @pytest.mark.parametrize("outcome", [GOALS, YELLOW_CARDS], ids=lambda outcome: outcome.name)
 def test_known_effects_are_recovered(outcome):
     truth = Truth(goals=(0.4, -0.1), yellow_cards=(-0.4, 0.1), card_covariance=0.6)
     table = clean_matches(simulate_league(LEAGUE, truth, np.random.default_rng(0), n_teams=36, n_seasons=2), LEAGUE)
-    design = build_design(select_matches(table, outcome, True), ("pre", "post"))
-    posterior = sample_posterior(design, STATED.model(outcome, outcome == YELLOW_CARDS), Sampling(), "test", cores=2)
+    matches, model = select_matches(table, outcome, True), STATED.model(outcome, outcome == YELLOW_CARDS)
+    posterior = infer(FitTask("", outcome, matches, model, Engine.STAN, identity="test"), cores=2)
     draws = posterior.pooled("home_advantage")
     assert draws.std(axis=0).max() < 0.06
     expected = truth.goals if outcome == GOALS else truth.yellow_cards
@@ -40,28 +40,28 @@ def test_known_effects_are_recovered(outcome):
         assert abs(covariance.mean() - truth.card_covariance) < 3 * covariance.std() < 0.2
 
 
-def test_too_few_draws_are_sampled_again(small_design):
-    posterior = sample_posterior(small_design, Model(), Sampling(draws=50), "test")
+def test_too_few_draws_are_sampled_again():
+    posterior = small_fit(Sampling(draws=50))
     assert posterior.run.draws > 50
     assert posterior.diagnostics.ess["change"][0] >= 4000
 
 
-def test_paper_settings_flag_a_missed_gate_and_do_not_retry(small_design):
-    posterior = sample_posterior(small_design, Model(), Sampling(draws=50, paper_settings=True), "test")
+def test_paper_settings_flag_a_missed_gate_and_do_not_retry():
+    posterior = small_fit(Sampling(draws=50, paper_settings=True))
     assert (posterior.run.chains, posterior.run.warmup, posterior.run.draws) == (3, 2000, 50)
     assert any("ESS of change" in message for message in posterior.diagnostics.missed)
 
 
-def test_a_fit_that_never_passes_is_refused(small_design, monkeypatch):
+def test_a_fit_that_never_passes_is_refused(monkeypatch):
     monkeypatch.setattr(diagnostics, "CHANGE_GATE", Gate(ess=1e9))
     with pytest.raises(SoccerhaError, match="ESS of change"):
-        sample_posterior(small_design, Model(), Sampling(), "test", cores=2)
+        small_fit(Sampling(), cores=2)
 
 
-def test_draws_depend_on_the_seed_and_not_on_the_cores(small_design):
+def test_draws_depend_on_the_seed_and_not_on_the_cores():
     def draws(seed, cores):
         sampling = Sampling(seed, draws=50, paper_settings=True)
-        return sample_posterior(small_design, Model(), sampling, "test", cores).draws["home_advantage"]
+        return small_fit(sampling, cores).draws["home_advantage"]
 
     assert np.array_equal(draws(1, 1), draws(1, 2))
     assert not np.array_equal(draws(1, 1), draws(2, 1))
@@ -81,12 +81,14 @@ def test_draws_depend_on_the_seed_and_not_on_the_cores(small_design):
     ],
 )
 def test_gates(variable, r_hat, ess, released, passes):
-    model = (PUBLISHED if released else STATED).model(YELLOW_CARDS, True)
-    assert (not missed_gates({variable: [1.0, r_hat]}, {variable: [9000, ess]}, 0.001, model)) == passes
+    spec = PUBLISHED if released else STATED
+    assert (
+        not missed_gates({variable: [1.0, r_hat]}, {variable: [9000, ess]}, 0.001, gates_of(spec, YELLOW_CARDS, True))
+    ) == passes
 
 
 def test_divergences_miss_a_gate():
-    assert "diverged" in missed_gates({}, {}, 0.0011, Model())[0]
+    assert "diverged" in missed_gates({}, {}, 0.0011, {})[0]
 
 
 def test_settings_are_checked_before_sampling():

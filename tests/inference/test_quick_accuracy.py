@@ -7,19 +7,14 @@ from conftest import PROJECT
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.analysis.planning import prepare
-from soccer_ha.inference.laplace import quick_posterior
-from soccer_ha.matches.schema import conform
 from soccer_ha.parallel import available_cores, local_executor
-from soccer_ha.summaries import summarise
 
 pytestmark = pytest.mark.reproduction
 
 
 def change_after_a_drop(seed):
-    table = conform(results(np.random.default_rng(seed), drop=0.25).assign(status="played", neutral=False))
-    (league,) = prepare(table, api.Question(splits=[SPLIT]), (), quick=True).leagues
-    return summarise(np.diff(quick_posterior(league.design, league.model, seed).pooled("home_advantage")))
+    table = results(np.random.default_rng(seed), drop=0.25)
+    return api.estimate(table, splits=[SPLIT], sampling=api.Sampling(seed)).answer.leagues[0].changes[0].estimate
 
 
 def test_a_drop_in_both_rates_gives_no_bias_and_honest_intervals(monkeypatch):

@@ -7,8 +7,8 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, choose_leagues, find_league, paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.matches.schema import conform
-from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.paper.cleaning import clean_matches
+from soccer_ha.paper.rows import reasons_left_out
 
 LEAGUE = League("toy", "Toy", "Nowhere", 1, date(2020, 6, 1), date(2020, 7, 31), published_restart=date(2020, 6, 3))
 
@@ -35,14 +35,15 @@ def test_each_specification_accounts_for_what_it_leaves_out():
             {"date": "2020-02-02", "status": "unplayed", "home_goals": None, "away_goals": None},
             {"date": "2020-02-03", "away_yellow_cards": None},
             {"date": "2020-02-04", "away": "Visitor"},
+            *({"date": f"2020-03-{day:02}"} for day in range(1, 21)),
         ),
         LEAGUE,
     )
-    assert reasons_set_aside(cleaned, GOALS, True).dropna().to_dict() == {
+    assert reasons_left_out(cleaned, GOALS, True).dropna().to_dict() == {
         7: "not played",
         9: "with a team of 3 matches or fewer",
     }
-    assert reasons_set_aside(cleaned, YELLOW_CARDS, False).dropna().to_dict() == {
+    assert reasons_left_out(cleaned, YELLOW_CARDS, False).dropna().to_dict() == {
         5: "listed twice",
         6: "awarded",
         7: "not played",

@@ -6,7 +6,7 @@ import pytest
 from soccer_ha import api
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.matches.seasons import infer_seasons
-from soccer_ha.matches.selection import select_matches
+from soccer_ha.paper.rows import select_matches
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,8 @@ import pytest
 
 from soccer_ha import api
 from soccer_ha.inference.arviz_bridge import arviz
-from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.inference.netcdf import load_fit
+from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 
 NORTH = "simulated-north"
@@ -57,18 +58,18 @@ def test_a_second_run_writes_nothing(demo_workspace):
 
 def test_one_league_alone_gets_the_same_draws(finished_demo, demo_workspace):
     path = demo_workspace.fit("stated", NORTH, "yellow-cards")
-    expected = read_posterior(path).draws["home_advantage"]
+    expected = load_fit(path).draws["home_advantage"]
     path.write_bytes(path.read_bytes()[:5000])
     demo_workspace.fit("stated", "simulated-east", "yellow-cards.no-covariance").unlink()
     api.fit(demo_workspace, [NORTH], ["yellow-cards"], ["stated"], workers=1)
-    assert np.array_equal(read_posterior(path).draws["home_advantage"], expected)
+    assert np.array_equal(load_fit(path).draws["home_advantage"], expected)
 
 
 def test_the_prior_comes_from_every_league(demo_workspace):
     paths = [demo_workspace.fit("published", league.slug, "yellow-cards.no-covariance") for league in DEMO_LEAGUES]
-    means = np.array([read_posterior(path).pooled("home_advantage").mean(axis=0) for path in paths])
-    model = read_provenance(demo_workspace.fit("published", NORTH, "yellow-cards")).details["model"]
-    used = [(prior["mean"], prior["sd"]) for prior in model["priors"]["home_advantage"]]
+    means = np.array([load_fit(path).pooled("home_advantage").mean(axis=0) for path in paths])
+    model = load_fit(demo_workspace.fit("published", NORTH, "yellow-cards")).model
+    used = np.column_stack(model.term(HomeAdvantage).prior_means_and_sds())
     assert np.allclose(used, np.column_stack([means.mean(axis=0), 3 * means.std(axis=0, ddof=1)]))
 
 

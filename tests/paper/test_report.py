@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from soccer_ha import api
+from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
-from soccer_ha.paper.report.findings import whole_count_effect
 from soccer_ha.paper.report.league_tables import ESTIMATES, advantage_table
 from soccer_ha.paper.report.loading import load_results
 from soccer_ha.paper.report.page import build_report
 from soccer_ha.paper.report.reproduction import reproduction
 from soccer_ha.render.style import Chart, chart_files
+from soccer_ha.summaries import summarise
 
 NORTH = "simulated-north"
 
@@ -43,7 +44,7 @@ def test_a_percentage_is_of_all_cards_and_not_of_their_unshared_part(results, pe
     for league, fit in results.quoted.fits(YELLOW_CARDS).items():
         matches = results.quoted.matches[YELLOW_CARDS][league]
         home, away = matches.loc[matches["period"] == period, ["home_value", "away_value"]].mean()
-        effect = whole_count_effect(fit.posterior, matches, period)
+        effect = summarise(period_effects(fit.posterior)[:, fit.posterior.model.periods.index(period)])
         assert effect.mean == pytest.approx(np.log(home / away), abs=effect.sd / 4)
 
 
@@ -58,7 +59,7 @@ def test_the_answer_on_reproduction_follows_the_numbers(results, sds, answer):
 def test_the_headline_gives_the_stated_change_too(results):
     page = sections(results)
     table = page["Three specifications"][1].data.set_index("quantity")
-    assert f"put the fall at {-table.at['goals, stated', 'mean_mean']:.2f} " in page["Findings"][0].items[1]
+    assert f"put the fall in T at {-table.at['goals, stated', 'mean_mean']:.2f} " in page["Findings"][0].items[1]
 
 
 def test_letters_that_the_font_lacks_get_one_plain_warning(capsys):

@@ -12,7 +12,7 @@ from soccer_ha.store.artefacts import write_bytes
 
 
 def margin(design):
-    return design.home_value - design.away_value
+    return np.subtract(*design.values)
 
 
 @pytest.mark.parametrize("process", [POISSON, NORMAL])
@@ -21,7 +21,7 @@ def test_seasons_average_their_expected_margin(process):
     seasons = [simulate_season(Cell(process, 0.5, -0.4), rng) for _ in range(400)]
     errors = [margin(season.design).mean() - season.expected_margin for season in seasons]
     assert abs(np.mean(errors)) < 3 * np.std(errors) / 20 < 0.02
-    assert all(season.design.away_value.min() >= 0 for season in seasons)
+    assert all(season.design.values[1].min() >= 0 for season in seasons)
     inflation = np.exp(0.35**2) if process == POISSON else 1
     assert np.mean([season.expected_margin for season in seasons]) == pytest.approx(0.5 * inflation, abs=0.01)
 
@@ -29,7 +29,7 @@ def test_seasons_average_their_expected_margin(process):
 def test_the_regressions_are_what_their_codings_imply():
     design = simulate_season(Cell(POISSON, 0.25, 0), np.random.default_rng(1)).design
     assert linear_regression(design, sum_to_zero=True) == pytest.approx(margin(design).mean())
-    columns = np.hstack([np.eye(20)[design.home], np.eye(20)[design.away]])
+    columns = np.hstack([np.eye(20)[side] for side in design.teams.playing(design.rows)])
     effects = np.linalg.lstsq(columns, margin(design))[0]
     assert linear_regression(design, sum_to_zero=False) == pytest.approx(effects[0] + effects[20])
 

@@ -8,7 +8,7 @@ import pytest
 
 from soccer_ha import api
 from soccer_ha.inference.arviz_bridge import arviz
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.store.manifest import read_manifest
 
 STORED = Path(__file__).parents[1] / "format1"
@@ -32,7 +32,7 @@ def test_the_stored_fits_and_simulation_are_reported(workspace):
 def test_a_stored_estimate_predicts(workspace):
     folder = workspace.root / "estimate"
     assert "simulated-north.nc" in read_manifest(folder).details["files"]
-    assert {"club_home_effect", "season_home_effect", "home_slope"} < read_posterior(
+    assert {"club_home_effect", "season_home_effect", "home_slope"} < load_fit(
         folder / "simulated-north.nc"
     ).draws.keys()
     assert len(api.predict(folder, "Club 1", "Club 2").forecasts) == 3

@@ -5,13 +5,14 @@ from scipy.stats import norm
 from test_xg_shots import made_up_shots
 
 from soccer_ha import api
+from soccer_ha.analysis.forecasts import FIXTURE_DRAWS
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.inference.netcdf import load_fit
+from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.render.table import with_interval
 from soccer_ha.studies.fans.fits import BLOG_MODEL
 from soccer_ha.studies.fans.points import average_changes
 from soccer_ha.studies.fans.study import fans_study
-from soccer_ha.workflows.predict import FIXTURE_DRAWS, load_fit
 
 SPLIT = "2019-12-15"
 GROUND, FANS = 0.2, 0.6
@@ -68,7 +69,7 @@ def test_the_tables_are_those_of_predict_on_the_stored_fits(own):
 
 
 def test_the_average_change_in_points_has_an_interval_and_agrees_with_predict(own):
-    home, total = average_changes(load_fit(own.folder / "blog.nc", FIXTURE_DRAWS))
+    home, total = average_changes(load_fit(own.folder / "blog.nc").thinned(FIXTURE_DRAWS))
     predicted = own.table("points").query("model == 'blog'")[["home_change", "total_change"]].mean()
     np.testing.assert_allclose([home.mean, total.mean], predicted, atol=0.05)
     assert home.lower < home.mean - 1 and home.upper < 0
@@ -127,8 +128,8 @@ def test_the_blogs_model_matches_an_independent_fit(pinned):
 @pytest.mark.reproduction
 def test_the_blogs_exact_prior_would_change_little(pinned):
     """Reweight the draws from our prior on the two periods to the blog's on ground and fans."""
-    both, ground = read_posterior(pinned.folder / "blog.nc").pooled("home_advantage").T
-    first, second = BLOG_MODEL.priors.home_advantage
+    both, ground = load_fit(pinned.folder / "blog.nc").pooled("home_advantage").T
+    first, second = BLOG_MODEL.term(HomeAdvantage).prior
     ours = norm.pdf(both, first.mean, first.sd) * norm.pdf(ground, second.mean, second.sd)
     weights = norm.pdf(ground) * norm.pdf(both - ground) / ours
     for draws in (ground, both - ground):

@@ -17,7 +17,7 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api, parallel
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.inference.netcdf import load_fit
 
 DASK = [sys.executable, "-m", "dask"]
 
@@ -55,7 +55,7 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
 ):
     address, worker, scheduler = cluster
     paths = sorted(demo_workspace.outputs.glob("fits/revised/*/goals.nc"))
-    local = [read_posterior(path).draws["home_advantage"] for path in paths]
+    local = [load_fit(path).draws["home_advantage"] for path in paths]
     for path in (*paths, demo_workspace.simulation):
         path.unlink()
     killed = []
@@ -69,7 +69,7 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
     assert not api.fit(demo_workspace, outcomes=["goals"], specs=["revised"], scheduler=address).failures
     assert killed
     for path, expected in zip(paths, local, strict=True):
-        assert np.array_equal(read_posterior(path).draws["home_advantage"], expected)
+        assert np.array_equal(load_fit(path).draws["home_advantage"], expected)
 
     expected = finished_demo[1].simulated.estimates.query("season == 1").reset_index(drop=True)
     pd.testing.assert_frame_equal(api.simulate(demo_workspace, seasons=1, scheduler=address).estimates, expected)

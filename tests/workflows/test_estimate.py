@@ -14,11 +14,9 @@ from soccer_ha.summaries import Summary
 
 
 @pytest.fixture
-def ask(tmp_path):
+def ask():
     def run(table, quick=True, compare=False, out=None, **question):
-        table.to_csv(tmp_path / "results.csv", index=False)
-        where = {"workspace": api.Workspace(tmp_path), "out": out}
-        return api.estimate(tmp_path / "results.csv", api.Question(**question), quick=quick, compare=compare, **where)
+        return api.estimate(table, quick=quick, stan=not quick, compare=compare, out=out, **question)
 
     return run
 
@@ -93,7 +91,9 @@ def test_neutral_matches_do_not_dilute(ask):
     table["date"] += pd.to_timedelta(table["neutral"].notna() * 1, "D")
     period = ask(table).answer.leagues[0].periods[0]
     assert near(period.home_advantage, 0.6, 0.04)
-    assert period.worth.per_match.mean == pytest.approx(1.27 * np.expm1(period.home_advantage.mean), rel=0.1)
+    assert period.worth.per_match.mean == pytest.approx(
+        table.loc[table["neutral"].isna(), "away_goals"].mean() * np.expm1(period.home_advantage.mean), rel=0.1
+    )
 
 
 def test_strong_teams_that_host_more_do_not_inflate_home_advantage(ask):
@@ -108,7 +108,6 @@ def test_strong_teams_that_host_more_do_not_inflate_home_advantage(ask):
     table = pd.DataFrame({"date": dates, "season": year, "home": home, "away": away, **goals}).query("home != away")
     answer = ask(table).answer
     assert near(answer.leagues[0].periods[0].home_advantage, 0.25, 0.02)
-    assert "one strength for 2012 to 2019" in answer.notes[0]
 
 
 def test_cards_know_their_direction(ask):
@@ -123,7 +122,6 @@ def test_periods_from_a_column_are_in_date_order(ask):
     by_column, by_date = ask(table, period_column="fans"), ask(table, splits=[SPLIT])
     assert [period.period for period in by_column.answer.leagues[0].periods] == ["with fans", "empty"]
     assert by_column.answer.leagues[0].changes[0].estimate == by_date.answer.leagues[0].changes[0].estimate
-    assert by_column.folder != by_date.folder
 
 
 def test_groups_that_overlap_in_time_neither_rise_nor_fall(ask):
@@ -148,7 +146,7 @@ def test_pooling_matches_a_direct_integration():
     mean, spread = np.meshgrid(np.linspace(-1.5, 1.5, 900), np.linspace(0.0005, 1, 900))
     variance = sd**2 + spread[..., None] ** 2
     log_mass = -0.5 * ((value - mean[..., None]) ** 2 / variance + np.log(variance)).sum(2)
-    weights = np.exp(log_mass - 0.5 * mean**2 - 0.5 * (spread / 0.2) ** 2)
+    weights = np.exp(log_mass - 0.5 * mean**2 - 0.5 * (spread / 0.1) ** 2)
     pooled = pool([Summary(v, s, 0, 0) for v, s in zip(value, sd, strict=True)])
     first = (value[0] * spread**2 + mean * sd[0] ** 2) / variance[..., 0]
     for draws, exact in ((pooled.mean, mean), (pooled.spread, spread), (pooled.leagues[:, 0], first)):
@@ -174,7 +172,6 @@ def test_small_data_gets_wide_intervals(ask, quick):
         ({"outcome": "tackles"}, "--better more or --better fewer"),
         ({"covariates": ["atendance"]}, "Did you mean attendance"),
         ({"covariates": ["home"]}, "must be numbers"),
-        ({"likelihood": "dixon-coles"}, "--quick covers"),
         ({"outcome": "tackles", "better": "more", "likelihood": "gamma"}, "50% are 0"),
         ({"leagues": ["Tyo"]}, "The data has: Toy"),
     ],

@@ -9,11 +9,11 @@ from made_up import SPLIT, results
 from scipy import stats
 
 from soccer_ha import api
-from soccer_ha.analysis.forecasts import predict_fixture, predict_season
+from soccer_ha.analysis.forecasts import predict_fixture
 from soccer_ha.analysis.power import _detectable
-from soccer_ha.inference.netcdf import read_posterior
+from soccer_ha.analysis.season_tables import predict_season
+from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
-from soccer_ha.workflows.predict import load_fit
 
 
 @pytest.fixture(scope="module")
@@ -28,14 +28,17 @@ def running(tmp_path_factory):
 
 def test_a_fixture_equals_a_calculation_from_the_posterior(running):
     prediction = api.predict(running[1].folder, "club 12", "CLUB 3")
-    posterior = read_posterior(running[1].posteriors["Toy"])
-    home, away = (posterior.labels["team_season"].index(f"Club {n} 2019-2020") for n in (12, 3))
-    draws = posterior.thinned(2000)
+    posterior = load_fit(running[1].posteriors["Toy"])
+    home, away = (posterior.design.teams.labels.index(f"Club {n} 2019-2020") for n in (12, 3))
+    draws = {name: posterior.thinned(2000).pooled(name).astype(float) for name in posterior.draws}
     level = draws["intercept"][:, 1] + draws["period_level"][:, 0]
     first = np.exp(level + draws["attack"][:, home] + draws["defence"][:, away])
     second = np.exp(level + draws["attack"][:, away] + draws["defence"][:, home])
     before, after, neutral = prediction.forecasts
-    assert neutral.home_more.mean == pytest.approx(stats.skellam.sf(0, first, second).mean(), abs=1e-4)
+    halfway = np.exp(draws["home_advantage"][:, 1] / 2)
+    assert neutral.home_more.mean == pytest.approx(
+        stats.skellam.sf(0, first * halfway, second * halfway).mean(), abs=1e-4
+    )
     assert after.scores["0-0"] == pytest.approx(np.exp(-first * np.exp(draws["home_advantage"][:, 1]) - second).mean())
     assert before.home_more.mean + before.level.mean + before.away_more.mean == pytest.approx(1)
 
@@ -104,8 +107,8 @@ def test_in_tiny_data_the_detectable_change_allows_for_the_prior():
 
 @pytest.mark.parametrize("factor", [100, 10_000])
 def test_high_counts_take_little_memory(running, factor):
-    fit = load_fit(running[1].posteriors["Toy"], 2000)
-    fit = replace(fit, parameters=fit.parameters | {"intercept": fit.parameters["intercept"] + np.log(factor)})
+    fit = load_fit(running[1].posteriors["Toy"])
+    fit = replace(fit, draws=fit.draws | {"intercept": fit.draws["intercept"] + np.log(factor)})
     tracemalloc.start()
     forecast = predict_fixture(fit, "Club 1", "Club 2").forecasts[0]
     peak = tracemalloc.get_traced_memory()[1]
@@ -114,13 +117,13 @@ def test_high_counts_take_little_memory(running, factor):
 
 
 def test_a_table_of_points_counts_wins_whatever_the_likelihood(running):
-    fit = replace(load_fit(running[1].posteriors["Toy"], 50), outcome=KNOWN_OUTCOMES["points"])
+    fit = replace(load_fit(running[1].posteriors["Toy"]).thinned(50), outcome=KNOWN_OUTCOMES["points"])
     season = predict_season(fit, None, whole=True, seed=1)
     assert season.unit == "wins" and np.allclose(season.table.groupby("scenario")["mean"].sum(), 132)
 
 
 def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(running):
-    fit = load_fit(running[1].posteriors["Toy"], 50)
+    fit = load_fit(running[1].posteriors["Toy"]).thinned(50)
 
     def with_guest(status):
         guest = fit.matches.tail(1).assign(away="Guest", status=status, home_value=np.nan, used=False)
@@ -133,7 +136,7 @@ def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(runni
 
 
 def test_points_at_a_neutral_ground_are_not_won_at_home(running):
-    fit = load_fit(running[1].posteriors["Toy"], 50)
+    fit = load_fit(running[1].posteriors["Toy"]).thinned(50)
     fit = replace(fit, matches=fit.matches.assign(neutral=fit.matches["home"] == "Club 1"))
     table = predict_season(fit, None, whole=False, seed=1).table
     assert ((table["at_home"] == 0) == (table["team"] == "Club 1")).all()

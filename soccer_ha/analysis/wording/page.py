@@ -14,13 +14,14 @@ from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.summaries import Summary
 
 POOLED = "All leagues, pooled"
+METHODS = {"quick": "the Laplace approximation", "stan": "Stan"}
 MAX_ROWS = 60
 MAX_CHANGE_PANELS = 3
 
 
 def estimate_report(answer: Answer, provenance: Sequence[str]) -> Report:
     tables = estimate_tables(answer)
-    charts = [replace(chart, vector_format="svg") for chart in _charts(answer)]
+    charts = [replace(chart, vector_format="svg") for chart in estimate_charts(answer)]
     main = [table for name, table in tables.items() if name != "checks"]
     left_out = [f"{name}: {reason}" for name, reason in answer.failures.items()]
     left_out += [f"{count:,} matches {reason}." for reason, count in answer.set_aside.items()]
@@ -30,7 +31,7 @@ def estimate_report(answer: Answer, provenance: Sequence[str]) -> Report:
         Section("Figures", charts),
         Section("Tables", main),
         Section(
-            "Does the model fit?", [*(misfits(answer) or ["Every predictive check is within its range."]), *checks]
+            "Does the model fit?", [*(misfits(answer) or ["No predictive check casts doubt on the answer."]), *checks]
         ),
         Section("Left out, and notes", [Bullets([*left_out, *answer.notes])] if left_out or answer.notes else []),
         Section("Provenance", [Bullets(provenance)]),
@@ -40,8 +41,11 @@ def estimate_report(answer: Answer, provenance: Sequence[str]) -> Report:
 
 
 def method_line(answer: Answer) -> str:
-    method = "the quick approximation" if answer.quick else "Stan"
-    return f"Likelihood: {answer.likelihood}, fitted with {method}."
+    likelihoods = " or ".join(dict.fromkeys(league.likelihood for league in answer.leagues))
+    if any(league.dispersion != 1 for league in answer.leagues):
+        likelihoods += ", with the data's own dispersion"
+    methods = " or ".join(dict.fromkeys(METHODS[league.method] for league in answer.leagues))
+    return f"Likelihood: {likelihoods}, fitted with {methods}."
 
 
 def _axis(answer: Answer, quantity: str) -> str:
@@ -57,7 +61,7 @@ def _interval_chart(answer: Answer, name: str, title: str, caption: str, panels:
     return Chart(name, title, f"{caption} Lines are 95% intervals.", draw, height, note=method_line(answer))
 
 
-def _charts(answer: Answer) -> list[Chart]:
+def estimate_charts(answer: Answer) -> list[Chart]:
     shown, label = answer.leagues[:MAX_ROWS], answer.outcome.label
     periods: dict[str, dict[str, Summary]] = {}
     changes: dict[str, dict[str, Summary]] = {}
@@ -81,7 +85,7 @@ def _charts(answer: Answer) -> list[Chart]:
         panel = Panel("", _axis(answer, "Home effect"), periods)
     cut = f" The first {MAX_ROWS} leagues are shown." if len(answer.leagues) > MAX_ROWS else ""
     charts = [_interval_chart(answer, "home-advantage", title, f"The home effect in each period.{cut}", [panel])]
-    if len(shown) > 1 and 0 < len(changes) <= MAX_CHANGE_PANELS:
+    if changes:
         axis = (
             _axis(answer, "Change")
             if len(changes) == 1
@@ -91,12 +95,17 @@ def _charts(answer: Answer) -> list[Chart]:
             Panel(name.replace(" → ", " →\n") if len(name) > 30 else name, axis, {"": rows})
             for name, rows in changes.items()
         ]
+        if len(shown) == 1:
+            by_step = {name: rows[shown[0].league] for name, rows in changes.items()}
+            panels = [Panel(shown[0].league, _axis(answer, "Change"), {"": by_step})]
+        elif len(changes) > MAX_CHANGE_PANELS:
+            panels = [Panel("", _axis(answer, "Change"), changes)]
         order = "The second group minus the first." if answer.periods_overlap else "Later minus earlier."
         charts.append(_interval_chart(answer, "changes", f"Change in home advantage in {label}", order, panels))
     if seasons := {league.league: league.seasons for league in shown if league.seasons}:
         axis = f"Home effect ({'←' if answer.outcome.more_is_better else '→'} less home advantage)"
         draw = partial(draw_seasons, leagues=seasons, axis=axis)
-        caption = "The home effect by season, smoothed over time, with a 95% band."
+        caption = "The home effect in each season on its own, with a 95% band."
         charts.append(
             Chart(
                 "seasons",

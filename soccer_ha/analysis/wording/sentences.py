@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from soccer_ha.analysis.answers import Answer, Change, LeagueAnswer, PooledValue, Slope
+from soccer_ha.analysis.predictive_checks import width_needed
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.periods import POST, PRE, WHOLE
 from soccer_ha.render.table import with_interval
 from soccer_ha.summaries import Summary
 from soccer_ha.text import interval, signed
 
-CLEAR, PROBABLE = 0.975, 0.85
+CLEAR, PROBABLE = 0.975, 0.95
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,13 @@ class Wording:
     more: str
     unclear: str
     of_less: str
+    of_more: str
 
 
-OVER_TIME = Wording("{}fell", "{}rose", "showed no clear change", "of a decline")
-BETWEEN_GROUPS = Wording("is {}lower", "is {}higher", "is not clearly higher or lower", "that it is lower")
+OVER_TIME = Wording("{}fell", "{}rose", "showed no clear change", "of a decline", "of a rise")
+BETWEEN_GROUPS = Wording(
+    "is {}lower", "is {}higher", "is not clearly higher or lower", "that it is lower", "that it is higher"
+)
 
 
 def percent(share: float) -> str:
@@ -42,13 +46,13 @@ def in_favour(summary: Summary, outcome: Outcome, unit: str, sign: int = 1, digi
 def describe_change(
     change: Summary, p_decline: float, outcome: Outcome, unit: str, when: str, words: Wording = OVER_TIME
 ) -> str:
-    likelier = max(p_decline, 1 - p_decline)
+    """A direction is named only from a probability of 95%, and the probability given is that direction's."""
+    likelier, subject = max(p_decline, 1 - p_decline), f"home advantage in {outcome.label}"
     if likelier < PROBABLE:
-        what = f"{words.unclear} {when}: {in_favour(change, outcome, unit)}"
-    else:
-        verb, sign = (words.less, -1) if p_decline > 0.5 else (words.more, 1)
-        what = f"{verb.format('probably ' * (likelier < CLEAR))} {when}, by {in_favour(change, outcome, unit, sign)}"
-    return f"home advantage in {outcome.label} {what}. The probability {words.of_less} is {percent(p_decline)}."
+        return f"{subject} {words.unclear} {when}: {in_favour(change, outcome, unit)}."
+    verb, of, sign = (words.less, words.of_less, -1) if p_decline > 0.5 else (words.more, words.of_more, 1)
+    verb, size = verb.format("probably " if likelier < CLEAR else ""), in_favour(change, outcome, unit, sign)
+    return f"{subject} {verb} {when}, by {size}. The probability {of} is {percent(likelier)}."
 
 
 def _between(earlier: str, later: str) -> str:
@@ -81,7 +85,7 @@ def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log", ov
     size, unit = (
         (value.per_match, f"{outcome.label} a match") if value.per_match else (value.mean, _unit(outcome, scale))
     )
-    start = f"Across {len(value.shrunken)} leagues"
+    start = f"On average in these {len(value.shrunken)} leagues"
     if value.earlier is None or value.p_decline is None:
         return f"{start}, {_worth(size, outcome)}"
     return f"{start}, {_compare(size, value.p_decline, outcome, unit, value.earlier, value.period, overlap)}"
@@ -89,7 +93,13 @@ def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log", ov
 
 def _worth(per_match: Summary, outcome: Outcome) -> str:
     unit = f"{'' if outcome.more_is_better else 'fewer '}{outcome.label} a match"
-    return f"playing at home is worth {in_favour(per_match, outcome, unit)}."
+    size = in_favour(per_match, outcome, unit)
+    if per_match.lower <= 0 <= per_match.upper:
+        return f"there is no clear difference between home and away: {size}."
+    if (per_match.mean > 0) != outcome.more_is_better:
+        unit = f"{'fewer' if outcome.more_is_better else 'more'} {outcome.label} a match"
+        return f"playing at home, against away, is a disadvantage of {in_favour(per_match, outcome, unit, -1)}."
+    return f"playing at home, against away, is worth {size}."
 
 
 def _unit(outcome: Outcome, scale: str) -> str:
@@ -98,7 +108,12 @@ def _unit(outcome: Outcome, scale: str) -> str:
 
 def slope_sentence(league: str, slope: Slope, answer: Answer) -> str:
     size = in_favour(slope.estimate, answer.outcome, _unit(answer.outcome, answer.scale), digits=3)
-    return f"{league}: each {slope.per:,.6g} more of {slope.covariate} goes with a change in home advantage of {size}."
+    what = (
+        "no clear change in home advantage:"
+        if slope.estimate.lower <= 0 <= slope.estimate.upper
+        else "a change in home advantage of"
+    )
+    return f"{league}: each {slope.per:,.6g} more of {slope.covariate} goes with {what} {size}."
 
 
 def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
@@ -109,12 +124,10 @@ def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
         held = " and ".join(f"{slope.covariate} held at {slope.centre:,.5g}" for slope in league.slopes)
         sentences = [f"{sentence} This is with {held} throughout." for sentence in sentences]
     label, scale = answer.outcome.label, "on the log scale" if answer.scale == "log" else "as a margin"
-    if league.seasons:
+    if len(league.seasons) > 1:
         (first, start), *_, (last, end) = league.seasons.items()
-        trend = f"{with_interval(start, 2)} in {first}, and {with_interval(end, 2)} in {last}"
-        sentences.append(
-            f"{league.league}: smoothed over the seasons, the home effect on {label}, {scale}, was {trend}."
-        )
+        ends = f"{with_interval(start)} in {first}, and {with_interval(end)} in {last}"
+        sentences.append(f"{league.league}: each season alone, the home effect on {label}, {scale}, was {ends}.")
     if league.team_spread:
         sentences.append(
             f"{league.league}: teams' home effects on {label}, {scale}, differ with an sd of "
@@ -134,17 +147,15 @@ def findings(answer: Answer) -> list[str]:
 
 
 def misfits(answer: Answer) -> list[str]:
-    """One sentence per statistic that the model does not reproduce."""
-    leagues: dict[str, list[str]] = {}
+    """Only where the misfit bears on the answer: the rest is in the table of checks."""
+    sentences = []
     for league in answer.leagues:
-        for check in (check for check in league.checks if not check.fits):
-            leagues.setdefault(check.statistic, []).append(league.league)
-    if not leagues:
-        return []
-    listed = "; ".join(
-        statistic + f" ({', '.join(names)})" * (len(answer.leagues) > 1) for statistic, names in leagues.items()
-    )
-    if "home-away correlation" in leagues:
-        listed += ". A correlation below its range makes the intervals somewhat too narrow, and one above it too wide"
-    total = sum(len(league.checks) for league in answer.leagues)
-    return [f"{sum(map(len, leagues.values()))} of {total} predictive checks fall outside their 95% range: {listed}."]
+        if (ratio := width_needed(league.checks)) is not None:
+            is_chosen = league.dispersion == 1
+            advice = "Leave out --likelihood to allow for that." if is_chosen else "Try --likelihood normal."
+            sentences.append(
+                f"{league.league}: the sides' difference scatters {ratio:.2f} times as widely as the "
+                f"{league.likelihood} model says, so the intervals are too {'narrow' if ratio > 1 else 'wide'}. "
+                f"{advice}"
+            )
+    return sentences

@@ -1,16 +1,15 @@
 """The tables of an estimate."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 
 from soccer_ha.analysis.answers import Answer, PooledValue
-from soccer_ha.render.summary_table import Cell, summary_table
+from soccer_ha.render.summary_table import Cell, Quantity, summary_table
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary
 
 
 def _in_percent(summary: Summary | None) -> Summary | None:
-    return summary and Summary(*(100 * value for value in asdict(summary).values()))
+    return summary and summary.times(100)
 
 
 def _scale(answer: Answer) -> str:
@@ -31,17 +30,16 @@ def periods_table(answer: Answer) -> Table:
         for league in answer.leagues
         for period in league.periods
     )
-    caption = f"The effect of playing at home on {answer.outcome.label}, {_scale(answer)}, with 95% intervals."
+    caption = (
+        f"The effect on {answer.outcome.label} of playing at home, against away, {_scale(answer)}, with 95% intervals."
+    )
     if not answer.outcome.more_is_better:
         caption += " A negative effect favours the home side."
-    if answer.likelihood == "bivariate-poisson":
-        caption += (
-            " It acts on the part of the count that the sides do not share, so it is larger than a Poisson fit's."
-        )
     if any(league.slopes for league in answer.leagues):
         caption += " Each covariate is held at its overall mean."
-    if answer.scale == "log":
-        caption += " Its worth is for two average teams, against a neutral ground."
+    caption += " Its worth is for two average teams."
+    if answer.leagues[0].periods[0].worth.win_probability:
+        caption += " Wins and points are against playing on neutral ground."
     return summary_table("periods", caption, rows, label_columns=2)
 
 
@@ -53,6 +51,7 @@ def changes_table(answer: Answer) -> Table:
             "From": change.earlier,
             "To": change.later,
             "Change": change.estimate,
+            "Per match": change.per_match if answer.scale == "log" else None,
             "P(decline)": change.p_decline,
             "Shrunken": shrunken.get((change.earlier, change.later), {}).get(league.league),
         }
@@ -69,13 +68,17 @@ def pooled_table(values: Mapping[str, PooledValue], caption: str) -> Table:
             "Quantity": label,
             "Leagues": len(value.shrunken),
             "Mean": value.mean,
+            "Per match": value.per_match,
             "P(decline)": value.p_decline,
+            "Leagues in general": value.in_general,
             "Spread": value.spread,
             "New league": value.new_league,
         }
         for label, value in values.items()
     )
-    return summary_table("pooled", f"{caption} The spread is the sd between leagues.", rows, 1)
+    return summary_table(
+        "pooled", f"{caption} The mean is of these leagues, and the spread is the sd between leagues.", rows, 1
+    )
 
 
 def _by_group(answer: Answer, kind: str, groups: Sequence[Mapping[str, Summary]]) -> Table:
@@ -84,7 +87,7 @@ def _by_group(answer: Answer, kind: str, groups: Sequence[Mapping[str, Summary]]
         for league, values in zip(answer.leagues, groups, strict=True)
         for name, value in values.items()
     )
-    manner = "smoothed over time" if kind == "season" else "partially pooled"
+    manner = "each on its own" if kind == "season" else "partially pooled"
     caption = f"The home effect by {kind}, {manner}, {_scale(answer)}."
     if kind == "team" and any(league.changes for league in answer.leagues):
         caption += " Every team is given the league's mix of periods."
@@ -103,8 +106,8 @@ def estimate_tables(answer: Answer) -> dict[str, Table]:
         {
             "League": league.league,
             "Covariate": slope.covariate,
-            "Its mean": f"{slope.centre:,.6g}",
-            "Per": f"{slope.per:,.6g}",
+            "Its mean": Quantity(slope.centre),
+            "Per": Quantity(slope.per),
             "Slope": slope.estimate,
         }
         for league in leagues

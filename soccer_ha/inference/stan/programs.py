@@ -44,7 +44,8 @@ def program_source(name: str) -> str:
 
 
 def program_digest(name: str) -> str:
-    return digest(program_source(name))
+    """Whatever its comments and layout."""
+    return digest(re.findall(r"\w+|\S", re.sub(r"//.*", "", program_source(name))))
 
 
 def compile_programs(names: Iterable[str]) -> None:

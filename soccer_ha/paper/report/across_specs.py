@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
-from soccer_ha.analysis.answers import PooledValue, pooled_value
+import numpy as np
+
+from soccer_ha.analysis.answers import PooledValue
+from soccer_ha.analysis.pooling import pooled_value
+from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.analysis.wording.tables import pooled_table
-from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.matches.outcomes import PAPER_OUTCOMES, YELLOW_CARDS, Outcome
 from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.paper.report.results import Results, SpecResults
 from soccer_ha.paper.report.spec_outputs import source_name
@@ -13,6 +17,7 @@ from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.style import Chart
 from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
+from soccer_ha.summaries import summarise
 
 Pooled = dict[Outcome, PooledValue]
 
@@ -26,6 +31,13 @@ def pooled_changes(spec: SpecResults) -> Pooled:
     }
 
 
+def whole_rate_change(spec: SpecResults, outcome: Outcome) -> PooledValue:
+    """On the scale of `estimate`. With λ3 > 0, T acts only on the part of the rate that the sides do not share."""
+    fits = spec.fits(outcome)
+    changes = {league.name: summarise(np.diff(period_effects(fit.posterior))) for league, fit in fits.items()}
+    return pooled_value(POST, PRE, changes, outcome)
+
+
 def pooled_tables(results: Results, pooled: Pooled) -> list[Table]:
     if not pooled:
         return []
@@ -35,8 +47,11 @@ def pooled_tables(results: Results, pooled: Pooled) -> list[Table]:
         for league, change in value.shrunken.items()
     ]
     caption = f"T′ − T under the {results.quoted.spec.name} specification, pooled over leagues, with 95% intervals."
+    values = {outcome.label: value for outcome, value in pooled.items()}
+    if YELLOW_CARDS in pooled and not results.quoted.spec.released_code:
+        values[f"{YELLOW_CARDS.label}, whole rate"] = whole_rate_change(results.quoted, YELLOW_CARDS)
     tables = [
-        pooled_table({outcome.label: value for outcome, value in pooled.items()}, caption),
+        pooled_table(values, caption),
         summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
     ]
     return [table.noted(f"Source: {source_name(results.source)}.") for table in tables]

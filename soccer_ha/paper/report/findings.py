@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.analysis.pooling import pool
+from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
-from soccer_ha.inference.posterior import Posterior
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
-from soccer_ha.matches.periods import POST, PRE
-from soccer_ha.paper.report.across_specs import Pooled
+from soccer_ha.matches.periods import POST
+from soccer_ha.paper.report.across_specs import Pooled, whole_rate_change
 from soccer_ha.paper.report.results import Results, SpecResults
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
@@ -74,9 +74,12 @@ def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterat
         if outcome == GOALS or not spec.released_code:
             yield _typical_league(results.quoted, outcome)
         sentence = pooled_sentence(pooled[outcome], outcome)
+        if outcome != GOALS and not spec.released_code:
+            whole = in_favour(whole_rate_change(results.quoted, outcome).mean, outcome, "on the log scale", sign=-1)
+            sentence += f" That is T; on the whole rate of cards, which compares with goals, the fall is {whole}."
         if spec == REVISED and outcome in stated and stated[outcome].shrunken.keys() == pooled[outcome].shrunken.keys():
             fall = in_favour(stated[outcome].mean, outcome, "on the log scale", sign=-1)
-            sentence += f" The paper's own equations put the fall at {fall}."
+            sentence += f" The paper's own equations put the fall in T at {fall}."
         yield sentence
         fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
         rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
@@ -96,30 +99,16 @@ def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterat
 
 
 def _typical_league(spec: SpecResults, outcome: Outcome) -> str:
-    fits, matches = spec.fits(outcome), spec.matches[outcome]
-    before, after = (
-        _edge([whole_count_effect(fit.posterior, matches[league], period) for league, fit in fits.items()])
-        for period in (PRE, POST)
-    )
+    effects = [period_effects(fit.posterior) for fit in spec.fits(outcome).values()]
+    before, after = (_edge([summarise(effect[:, index]) for effect in effects]) for index in (0, 1))
     return (
-        f"In a typical league, playing at home changed a side's {outcome.label} by {before} before the restart, "
-        f"and by {after} after it."
+        f"On average in these leagues, playing at home changed a side's {outcome.label} by {before} before the "
+        f"restart, and by {after} after it."
     )
-
-
-def whole_count_effect(posterior: Posterior, matches: pd.DataFrame, period: str) -> Summary:
-    """The log of an average side's count at home over its count away. That is T, but for λ3, which T does not scale."""
-    seasons = matches.loc[matches["period"] == period, "season"].value_counts(normalize=True)
-    rate = np.exp(posterior.pooled("intercept")) @ seasons.reindex(posterior.labels["season"], fill_value=0).to_numpy()
-    if period in posterior.labels.get("level_period", ()):
-        rate *= np.exp(posterior.pooled("period_level")[:, 0])
-    shared = np.exp(posterior.pooled("log_covariance")[:, 0]) if "log_covariance" in posterior.draws else 0
-    advantage = posterior.pooled("home_advantage")[:, posterior.labels["period"].index(period)]
-    return summarise(np.log((rate * np.exp(advantage) + shared) / (rate + shared)))
 
 
 def _edge(effects: Sequence[Summary]) -> str:
-    effect = summarise(pool(effects).mean)
+    effect = summarise(pool(effects).average)
     mean, lower, upper = (
         f"{np.expm1(value):+z.0%}".replace("-", "−") for value in (effect.mean, effect.lower, effect.upper)
     )

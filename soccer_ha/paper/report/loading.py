@@ -3,16 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from soccer_ha.inference.netcdf import read_posterior, read_provenance
+import pandas as pd
+
+from soccer_ha.inference.netcdf import load_with_provenance
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.paper.contrast import contrast
 from soccer_ha.paper.fit_keys import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
 from soccer_ha.paper.report.results import LeagueFit, Results, SpecResults, StudySummary
+from soccer_ha.paper.simulation.study import simulation_inputs
 from soccer_ha.paper.specifications import Specification
-from soccer_ha.store.artefacts import DamagedArtefact, read_table
+from soccer_ha.store.artefacts import DamagedArtefact, Provenance, read_table
 from soccer_ha.store.manifest import current_manifest, read_manifest, study_manifests
+from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import DEMO, Workspace
-from soccer_ha.summaries import contrast
 
 REPORTED_VARIABLES = ("home_advantage", "intercept", "period_level", "log_covariance")
 Gaps = dict[tuple[str, str], list[str]]
@@ -30,14 +34,20 @@ def load_results(workspace: Workspace) -> Results:
         f"Run {workspace.command('fit' if len(data.tables) == len(data.leagues) else 'run')}."
         for (state, variant), names in gaps.items()
     ]
-    try:
-        simulation = read_table(workspace.simulation)[0]
-    except DamagedArtefact:
-        simulation = None
+    simulation = _simulation(workspace)
+    if simulation is None:
         missing.append(
             f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
         )
     return Results(workspace.source, data.leagues, specs, simulation, tuple(missing), list(_studies(workspace)))
+
+
+def _simulation(workspace: Workspace) -> pd.DataFrame | None:
+    try:
+        table, provenance = read_table(workspace.simulation)
+    except DamagedArtefact:
+        return None
+    return table if is_current(provenance, Provenance(simulation_inputs())) else None
 
 
 def _named(names: Sequence[str], leagues: Sequence[League]) -> str:
@@ -62,7 +72,7 @@ def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, ga
             fits = variants[outcome, covariance] = {}
             for league in data.leagues:
                 key = FitKey(spec, league, outcome, covariance)
-                found = _league_fit(workspace, data, key, with_teams=not fits)
+                found = _league_fit(workspace, data, key, with_teams=key.is_default)
                 if isinstance(found, LeagueFit):
                     fits[league] = found
                 elif key.is_default and (league not in data.tables or len(data.matches(key))):
@@ -77,10 +87,10 @@ def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, ga
 def _league_fit(workspace: Workspace, data: CleanData, key: FitKey, with_teams: bool) -> LeagueFit | str:
     """The fit, or why there is none."""
     path = key.path(workspace)
-    provenance = read_provenance(path)
-    if provenance is None:
+    try:
+        posterior, provenance = load_with_provenance(path, None if with_teams else REPORTED_VARIABLES)
+    except DamagedArtefact:
         return "Damaged" if path.exists() else "Not fitted"
-    if data.lacking(key) or provenance.inputs != data.inputs(key):
+    if data.lacking(key) or not is_current(provenance, Provenance(data.inputs(key))):
         return "Out of date"
-    posterior = read_posterior(path, None if with_teams else REPORTED_VARIABLES)
     return LeagueFit(posterior, contrast(posterior.draws["home_advantage"], key.outcome), provenance)

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from soccer_ha.inference.posterior import Posterior
+from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
+from soccer_ha.paper.contrast import Contrast
 from soccer_ha.paper.specifications import Specification, default_covariance
 from soccer_ha.store.artefacts import Provenance
-from soccer_ha.summaries import Contrast
 
 
 @dataclass(frozen=True, eq=False)
 class LeagueFit:
-    posterior: Posterior
+    posterior: Fit
     contrast: Contrast
     provenance: Provenance
 

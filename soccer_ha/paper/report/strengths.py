@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.posterior import Posterior
+from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import League
 from soccer_ha.render.style import BLUE, FAINT, GREY, Chart, label_points
 
@@ -19,17 +19,16 @@ QUADRANTS = {
 }
 
 
-def strengths_chart(league: League, posterior: Posterior) -> Chart:
+def strengths_chart(league: League, posterior: Fit) -> Chart:
     """For the league's first season."""
-    season = posterior.labels["season"][0]
-    teams = np.array(posterior.labels["season_of_team"]) == season
+    season, teams = posterior.design.teams.seasons[0], posterior.design.teams.season == 0
     attack, defence = (posterior.pooled(name).mean(axis=0)[teams] for name in ("attack", "defence"))
     return Chart(
         "figure3",
         f"Team strengths in the {league.name}, {season}",
         f"Figure 3. Posterior means of attack and defence in the {league.name}, {season}. "
         "The defence axis is reversed, so stronger is up and to the right.",
-        partial(draw_strengths, names=np.array(posterior.labels["team"])[teams], attack=attack, defence=defence),
+        partial(draw_strengths, names=np.array(posterior.design.teams.names)[teams], attack=attack, defence=defence),
         height=6.2,
     )
 

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+import pandas as pd
 
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS, Outcome
 from soccer_ha.matches.periods import POST, PRE
@@ -95,11 +98,18 @@ def _goals_per_match(fits: Fits) -> Iterator[Compared]:
     """For average teams, at the leagues' mean intercept."""
     changes = [fit.contrast.change.mean for fit in fits.values()]
     yield Compared("Section 7", "goals", "median decline", 0.07, -float(np.median(changes)))
-    intercept = np.mean([fit.posterior.pooled("intercept").mean() for fit in fits.values()])
-    advantage = np.mean([fit.posterior.pooled("home_advantage").mean(axis=0) for fit in fits.values()], axis=0)
+    home, away = np.mean([_average_teams(fit.posterior) for fit in fits.values()], axis=0)
     errors = np.array([fit.posterior.diagnostics.mean_error["home_advantage"] for fit in fits.values()])
-    error = np.exp(intercept + advantage) * np.linalg.norm(errors, axis=0) / len(fits)
-    goals = np.exp(intercept) * np.expm1(advantage)
+    error = np.exp(home) * np.linalg.norm(errors, axis=0) / len(fits)
+    goals = np.exp(home) - np.exp(away)
     for index, (period, printed) in enumerate((("before", 0.317), ("after", 0.243))):
         yield Compared("Section 7", f"{period} the restart", "goals per match", printed, goals[index], error[index])
     yield Compared("Section 7", "goals per match", "% decline", 23, 100 * (1 - goals[1] / goals[0]))
+
+
+def _average_teams(fit: Fit) -> Floats:
+    """The mean predictors of teams with effects of 0, over the seasons alike, with the axes side and period."""
+    seasons = fit.design.teams.seasons
+    rows = pd.MultiIndex.from_product([(PRE, POST), seasons], names=["period", "season"]).to_frame(index=False)
+    predictors = np.array(fit.predictors(rows.assign(home="", away="", neutral=False)))
+    return np.asarray(predictors.mean(axis=1).reshape(2, 2, len(seasons)).mean(axis=2))

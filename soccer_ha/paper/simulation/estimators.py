@@ -3,14 +3,21 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from soccer_ha.errors import SoccerhaError
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.diagnostics import Diagnostics
+from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Run
-from soccer_ha.inference.stan.tuned import program_name, stan_data
+from soccer_ha.inference.stan.problems import stan_problem
+from soccer_ha.inference.stan.retries import Draws, sample_until_good
+from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.matches.periods import WHOLE
 from soccer_ha.model.design import Design
-from soccer_ha.model.model import Model
+from soccer_ha.paper.simulation.processes import N_TEAMS, double_round_robin
 
-POISSON_MODEL = Model()
+AVERAGE_TEAMS = pd.DataFrame({"season": [""], "home": "", "away": "", "neutral": False, "period": WHOLE})
+"""A team that was not seen has effects of 0."""
 FIRST_RUN = Run(chains=2, warmup=15, draws=105, adapt_delta=0.65)
 MAX_MONTE_CARLO_ERROR = 0.005
 MAX_ATTEMPTS = 4
@@ -27,19 +34,30 @@ class PoissonEstimate:
 
 def poisson_regression(design: Design, seed: int) -> PoissonEstimate:
     """Model (2) with λ3 = 0, as exp(μ + T) − exp(μ) at the posterior means. Samples until T is precise enough."""
-    from soccer_ha.inference.arviz_bridge import mean_error, r_hat
-    from soccer_ha.inference.stan.sampler import sample
+    attempts = [
+        (replace(FIRST_RUN, warmup=FIRST_RUN.warmup * 2**number, draws=FIRST_RUN.draws * 3**number), seed + number)
+        for number in range(MAX_ATTEMPTS)
+    ]
+    sampled = sample_until_good(stan_problem(design), attempts, _judge)
+    means = {name: sampled.draws[name].mean(axis=(0, 1), keepdims=True) for name in ("intercept", "home_advantage")}
+    home, away = Fit("", GOALS, design.rows, design, means).means(AVERAGE_TEAMS)
+    errors, r_hats = sampled.diagnostics.mean_error["home_advantage"], sampled.diagnostics.r_hat["home_advantage"]
+    return PoissonEstimate((home - away).item(), means["home_advantage"].item(), errors[0], r_hats[0])
 
-    data = stan_data(design, POISSON_MODEL)
-    for attempt in range(MAX_ATTEMPTS):
-        run = replace(FIRST_RUN, warmup=FIRST_RUN.warmup * 2**attempt, draws=FIRST_RUN.draws * 3**attempt)
-        draws = sample(program_name(POISSON_MODEL), data, run, seed + attempt)
-        error = mean_error(draws["home_advantage"])[0]
-        if error <= MAX_MONTE_CARLO_ERROR:
-            intercept, advantage = draws["intercept"].mean(), draws["home_advantage"].mean()
-            estimate = np.exp(intercept + advantage) - np.exp(intercept)
-            return PoissonEstimate(estimate, advantage, error, r_hat(draws["home_advantage"])[0])
-    raise SoccerhaError(f"A simulated season's Monte Carlo error stayed at {error:.4f}, above {MAX_MONTE_CARLO_ERROR}.")
+
+def _judge(draws: Draws, divergent: Floats) -> Diagnostics:
+    from soccer_ha.inference.arviz_bridge import mean_error, r_hat
+
+    error = mean_error(draws["home_advantage"]).item()
+    missed = f"A simulated season's Monte Carlo error is {error:.4f}, above {MAX_MONTE_CARLO_ERROR}"
+    return Diagnostics(
+        divergent.size,
+        int(divergent.sum()),
+        r_hat={"home_advantage": r_hat(draws["home_advantage"]).tolist()},
+        ess={},
+        mean_error={"home_advantage": [error]},
+        missed=() if error <= MAX_MONTE_CARLO_ERROR else (missed,),
+    )
 
 
 def paired_comparisons(design: Design) -> float:
@@ -47,17 +65,18 @@ def paired_comparisons(design: Design) -> float:
 
     It is the mean margin, shrunk by the prior by about one part in 10,000.
     """
-    margin = design.home_value - design.away_value
-    strength = (np.bincount(design.home, margin) - np.bincount(design.away, margin)) / (2 * design.n_teams)
-    residual = margin - margin.mean() - strength[design.home] + strength[design.away]
-    variance = residual @ residual / (len(margin) - design.n_teams)
+    margin, (home, away) = np.subtract(*design.values), double_round_robin(N_TEAMS)
+    strength = (np.bincount(home, margin) - np.bincount(away, margin)) / (2 * N_TEAMS)
+    residual = margin - margin.mean() - strength[home] + strength[away]
+    variance = residual @ residual / (len(margin) - N_TEAMS)
     return float(margin.sum() / (len(margin) + variance / PAIRED_PRIOR_SD**2))
 
 
 def linear_regression(design: Design, sum_to_zero: bool) -> float:
     """Model (5)'s intercept. Under treatment coding, as in the paper, it is the first team's margin over itself."""
-    coding = np.eye(design.n_teams)[:, 1:]
+    home, away = double_round_robin(N_TEAMS)
+    coding = np.eye(N_TEAMS)[:, 1:]
     if sum_to_zero:
         coding[0] = -1
-    columns = np.column_stack([np.ones(len(design.home)), coding[design.home], coding[design.away]])
-    return float(np.linalg.solve(columns.T @ columns, columns.T @ (design.home_value - design.away_value))[0])
+    columns = np.column_stack([np.ones(len(home)), coding[home], coding[away]])
+    return float(np.linalg.solve(columns.T @ columns, columns.T @ np.subtract(*design.values))[0])

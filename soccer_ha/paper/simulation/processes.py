@@ -1,15 +1,22 @@
 """The two data-generating processes of the paper's simulation study."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from soccer_ha.arrays import Floats, Ints
-from soccer_ha.model.design import Design
+from soccer_ha.matches.periods import WHOLE
+from soccer_ha.model.design import Design, build_design
+from soccer_ha.model.families.poisson import Poisson
+from soccer_ha.model.model import Model
+from soccer_ha.paper.specifications import paper_terms
 
 POISSON, NORMAL = "bivariate-poisson", "bivariate-normal"
 N_TEAMS = 20
+POISSON_MODEL = Model(Poisson(), paper_terms((WHOLE,)))
 STRENGTH_SD = 0.35
 NORMAL_MEAN, NORMAL_SD, NORMAL_FLOOR = 0.2, 1.75, -0.49
 
@@ -51,19 +58,14 @@ def simulate_season(cell: Cell, rng: np.random.Generator) -> Season:
         away_goals = _rounded_normal(away_strength, rng)
         # Each fixture's reverse is played too, so the strengths cancel.
         expected_margin = cell.true_advantage
-    design = Design(
-        seasons=("simulated",),
-        periods=("all",),
-        team_names=tuple(f"Team {number + 1}" for number in range(N_TEAMS)),
-        team_season=np.zeros(N_TEAMS, int),
-        period=np.zeros(len(home), int),
-        home=home,
-        away=away,
-        at_home=np.ones(len(home)),
-        home_value=home_goals,
-        away_value=away_goals,
-    )
-    return Season(design, expected_margin)
+    return Season(_schedule().with_values((home_goals, away_goals)), expected_margin)
+
+
+@cache
+def _schedule() -> Design:
+    home, away = ([f"Team {number + 1:02}" for number in side] for side in double_round_robin(N_TEAMS))
+    rows = pd.DataFrame({"season": "simulated", "date": 0, "home": home, "away": away, "neutral": False})
+    return build_design(rows.assign(period=WHOLE, home_value=0, away_value=0), POISSON_MODEL)
 
 
 def _rounded_normal(strength: Floats, rng: np.random.Generator) -> Floats:

@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.inference.settings import derived_seed
+from soccer_ha.inference.stan.problems import program_name
+from soccer_ha.inference.stan.programs import program_digest
 from soccer_ha.inference.stan.toolchain import toolchain
 from soccer_ha.paper.simulation.estimators import linear_regression, paired_comparisons, poisson_regression
-from soccer_ha.paper.simulation.processes import Cell, simulate_season
+from soccer_ha.paper.simulation.processes import POISSON_MODEL, Cell, simulate_season
+from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
 
 POISSON_ESTIMATOR = "bivariate-poisson"
 PAIRED = "paired-comparisons"
@@ -24,6 +27,12 @@ class Batch:
     cell: Cell
     seasons: tuple[int, ...]
     seed: int
+
+
+def simulation_inputs() -> dict[str, str]:
+    """Hashes of all that its estimates depend on, but for the seed."""
+    code = source_digest("paper/simulation/processes", "paper/simulation/estimators", "inference/stan/tuned")
+    return {PROGRAM: program_digest(program_name(POISSON_MODEL)), CODE: code}
 
 
 def run_batch(batch: Batch) -> pd.DataFrame:

@@ -9,10 +9,11 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, choose_leagues
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
-from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.paper.cleaning import clean_matches
 from soccer_ha.paper.fit_keys import leagues_of, load_clean_data, specifications_of
+from soccer_ha.paper.rows import reasons_left_out
 from soccer_ha.store.artefacts import Provenance, current_table, digest, read_table, write_bytes, write_table
+from soccer_ha.store.staleness import CODE, source_digest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
@@ -49,7 +50,9 @@ def clean(workspace: Workspace = Workspace(), leagues: Iterable[str] = ()) -> Cl
 def _clean_league(workspace: Workspace, league: League) -> None:
     raw, path = workspace.raw_matches(league.slug), workspace.matches(league.slug)
     dates = {name: str(getattr(league, name)) for name in ("restart", "published_restart", "closed_until")}
-    provenance = Provenance({"raw": digest(raw.read_bytes())}, dates)
+    provenance = Provenance(
+        {"raw": digest(raw.read_bytes()), CODE: source_digest("paper/cleaning", "matches/periods")}, dates
+    )
     if current_table(path, provenance) is None:
         write_table(path, clean_matches(read_table(raw)[0], league), provenance)
 
@@ -59,7 +62,7 @@ def _account(workspace: Workspace, table: pd.DataFrame) -> pd.DataFrame:
     entries = []
     for outcome in PAPER_OUTCOMES.values():
         kinds = {spec.rows_as_published for spec in specs}
-        reasons = {kind: reasons_set_aside(table, outcome, kind).dropna() for kind in kinds}
+        reasons = {kind: reasons_left_out(table, outcome, kind).dropna() for kind in kinds}
         entries += [
             (row, spec.name, outcome.name, why)
             for spec in specs

@@ -8,23 +8,26 @@ from pathlib import Path
 from typing import TypeVar
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import read_posterior, read_provenance
+from soccer_ha.inference.engines import Engine, FitTask
+from soccer_ha.inference.netcdf import fit_bytes, load_fit, read_provenance
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.stan.programs import compile_programs, program_digest
-from soccer_ha.inference.stan.tuned import program_name
-from soccer_ha.inference.tasks import FitTask, run_fit_task
+from soccer_ha.inference.stan.problems import program_name
+from soccer_ha.inference.stan.programs import compile_programs
+from soccer_ha.inference.tasks import try_to_infer
 from soccer_ha.matches.leagues import choose_leagues
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
-from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.model.model import Model
+from soccer_ha.model.terms.strength import TeamEffects
+from soccer_ha.paper.contrast import Contrast, contrast
 from soccer_ha.paper.fit_keys import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.paper.sampling import gates_of, paper_run
 from soccer_ha.paper.specifications import default_covariance, with_empirical_bayes_prior
 from soccer_ha.parallel import as_they_finish, available_cores, task_executor
 from soccer_ha.progress import progress, warn
 from soccer_ha.store.artefacts import Provenance, write_bytes
 from soccer_ha.store.locking import folder_lock
+from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.summaries import Contrast, contrast
 
 Item = TypeVar("Item")
 
@@ -116,7 +119,7 @@ def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[
 
 def _summary(workspace: Workspace, key: FitKey) -> Fitted:
     path = key.path(workspace)
-    posterior = read_posterior(path, ["home_advantage"])
+    posterior = load_fit(path, ["home_advantage"])
     return Fitted(key, path, contrast(posterior.draws["home_advantage"], key.outcome), posterior.diagnostics.missed)
 
 
@@ -148,16 +151,14 @@ class _Job:
             self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
 
     def _provenance(self, key: FitKey) -> Provenance:
-        program = program_digest(program_name(key.model))
-        settings = {**asdict(self.sampling), "league": key.league.slug, "program": program}
-        return Provenance(self.data.inputs(key), settings)
+        return Provenance(self.data.inputs(key), {**asdict(self.sampling), "league": key.league.slug})
 
     def _is_current(self, key: FitKey) -> bool:
         """Two specifications can ask for the same fit; then one's file is copied to the other."""
-        wanted = self._provenance(key).fingerprint
+        wanted = self._provenance(key)
         for spec in dict.fromkeys([key.spec, *specifications_of(self.workspace).values()]):
             path = replace(key, spec=spec).path(self.workspace)
-            if (stored := read_provenance(path)) and stored.fingerprint == wanted:
+            if is_current(read_provenance(path), wanted):
                 if spec != key.spec:
                     write_bytes(key.path(self.workspace), path.read_bytes())
                 return True
@@ -173,10 +174,13 @@ class _Job:
                 twins.setdefault(self._provenance(key).fingerprint, []).append(key)
         models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
         with_prior = {variant: self._model(key) for variant, key in models.items()}
-        tasks = [self._task(key, with_prior[key.spec, key.outcome, key.covariance]) for key, *_ in twins.values()]
-        work = partial(run_fit_task, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
-        for task, result in as_they_finish(executor, work, tasks):
-            for key in twins[task.provenance.fingerprint]:
+        tasks = [
+            (self._task(key, with_prior[key.spec, key.outcome, key.covariance]), self._provenance(key))
+            for key, *_ in twins.values()
+        ]
+        work = partial(_stored_fit, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
+        for (_, provenance), result in as_they_finish(executor, work, tasks):
+            for key in twins[provenance.fingerprint]:
                 if isinstance(result, SoccerhaError):
                     self.failures[key] = str(result)
                 else:
@@ -187,11 +191,26 @@ class _Job:
         if not key.needs_all_leagues:
             return key.model
         paths = [other.path(self.workspace) for other in key.preliminary(self.data.leagues)]
-        means = [read_posterior(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
+        means = [load_fit(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
         return with_empirical_bayes_prior(key.model, [mean.tolist() for mean in means])
 
     def _task(self, key: FitKey, model: Model) -> FitTask:
-        details = {"league": key.league.name, "outcome": key.outcome.name, "more_is_better": key.outcome.more_is_better}
-        provenance = replace(self._provenance(key), details=details)
-        identity = f"{key.league.slug} {key.outcome.name} {model.likelihood} {model.team_effects}"
-        return FitTask(self.data.matches(key), (PRE, POST), model, self.sampling, identity, provenance)
+        identity = f"{key.league.slug} {key.outcome.name} {model.family.name} {model.term(TeamEffects).whose}"
+        return FitTask(
+            key.league.name,
+            key.outcome,
+            self.data.matches(key),
+            model,
+            Engine.STAN,
+            self.sampling,
+            identity,
+            gates=gates_of(key.spec, key.outcome, key.covariance),
+            only_run=paper_run(self.sampling, key.covariance) if self.sampling.paper_settings else None,
+        )
+
+
+def _stored_fit(job: tuple[FitTask, Provenance], cores: int) -> bytes | SoccerhaError:
+    """The file's content, made in the worker; or why there is none."""
+    task, provenance = job
+    result = try_to_infer(task, cores)
+    return result if isinstance(result, SoccerhaError) else fit_bytes(result, provenance)

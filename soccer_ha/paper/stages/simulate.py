@@ -7,11 +7,10 @@ import pandas as pd
 
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.stan.programs import compile_programs, program_digest
-from soccer_ha.inference.stan.tuned import program_name
-from soccer_ha.paper.simulation.estimators import POISSON_MODEL
-from soccer_ha.paper.simulation.processes import CELLS
-from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch
+from soccer_ha.inference.stan.problems import program_name
+from soccer_ha.inference.stan.programs import compile_programs
+from soccer_ha.paper.simulation.processes import CELLS, POISSON_MODEL
+from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch, simulation_inputs
 from soccer_ha.parallel import as_they_finish, task_executor
 from soccer_ha.progress import progress
 from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_table
@@ -45,8 +44,7 @@ def simulate(
 def _resume(workspace: Workspace, seasons: int, seed: int, workers: int | None, scheduler: str | None) -> Simulated:
     # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
     path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
-    program = program_name(POISSON_MODEL)
-    provenance = Provenance({"program": program_digest(program)}, {"seed": seed})
+    provenance = Provenance(simulation_inputs(), {"seed": seed})
     finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
     if finished is not None and finished["season"].max() == seasons:
         return Simulated(path, finished)
@@ -55,7 +53,7 @@ def _resume(workspace: Workspace, seasons: int, seed: int, workers: int | None, 
     done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
     batches = _batches(seasons, seed, done)
     if not scheduler:
-        compile_programs([program])
+        compile_programs([program_name(POISSON_MODEL)])
     with task_executor(workers, scheduler) as executor, progress("Simulating", len(batches)) as advance:
         for _, estimates in as_they_finish(executor, run_batch, batches):
             provenance = replace(provenance, tools={"cmdstan": estimates.attrs.pop("cmdstan")})

@@ -8,18 +8,16 @@ import numpy as np
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.diagnostics import CHANGE_GATE, missed_gates
+from soccer_ha.inference.diagnostics import CHANGE_GATE, diagnose
 from soccer_ha.inference.settings import Sampling, derived_seed
 from soccer_ha.inference.stan.programs import compile_programs
-from soccer_ha.model.model import Model
+from soccer_ha.inference.stan.retries import StanProblem, sample_until_good
 from soccer_ha.parallel import as_they_finish, available_cores, local_executor
 from soccer_ha.progress import progress
 from soccer_ha.store.artefacts import digest
 from soccer_ha.studies.factors.totals import Totals
 
 PROGRAM = "normal_totals"
-USUAL = Model()
-"""Its runs and gates suit any program that standardises its own coordinates."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,24 +51,15 @@ class Fit:
 
 def fit(task: Task, sampling: Sampling) -> Fit | SoccerhaError:
     """Sample ever more carefully until the gates are met. Slopes need as many effective draws as a change does."""
-    from soccer_ha.inference.arviz_bridge import bulk_ess, r_hat
-    from soccer_ha.inference.stan.sampler import sample
-
-    for attempt, run in enumerate(sampling.runs(USUAL)):
-        try:
-            output = sample(PROGRAM, task.totals, run, derived_seed(sampling.seed, task.identity, attempt))
-        except SoccerhaError as error:
-            return error
-        draws = {name: values for name, values in output.items() if not name.endswith("__")}
-        r_hats = {name: r_hat(values).tolist() for name, values in draws.items()}
-        ess = {name: bulk_ess(values).tolist() for name, values in draws.items()}
-        missed = missed_gates(r_hats, ess, float(output["divergent__"].mean()), USUAL)
-        if "slope" in ess and not np.min(ess["slope"]) >= CHANGE_GATE.ess:
-            missed += (f"ESS of a slope is {np.min(ess['slope']):.0f}, below {CHANGE_GATE.ess:.0f}",)
-        if not missed:
-            worst = max(map(max, r_hats.values()))
-            return Fit(draws, task.labels, sum(task.totals["count"]), worst, ess, int(output["divergent__"].sum()))
-    return SoccerhaError(f"{'; '.join(missed)}, even with careful sampling. Try more --draws.")
+    attempts = [(run, derived_seed(sampling.seed, task.identity, number)) for number, run in enumerate(sampling.runs())]
+    judge = partial(diagnose, gates={"slope": CHANGE_GATE})
+    try:
+        sampled = sample_until_good(StanProblem(PROGRAM, task.totals), attempts, judge)
+    except SoccerhaError as error:
+        return error
+    found = sampled.diagnostics
+    worst = max(map(max, found.r_hat.values()))
+    return Fit(sampled.draws, task.labels, sum(task.totals["count"]), worst, dict(found.ess), found.divergences)
 
 
 def fit_all(tasks: Sequence[Task], sampling: Sampling, workers: int | None) -> dict[Task, Fit | SoccerhaError]:

@@ -1,7 +1,7 @@
 """The blog's model and the revised one, fitted to the same matches."""
 
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -9,14 +9,21 @@ import pandas as pd
 
 from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.netcdf import read_provenance
+from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.tasks import FitTask, run_stan_tasks
+from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
 from soccer_ha.matches.periods import cut
-from soccer_ha.model.model import InverseGamma, Model, Normal, Priors
-from soccer_ha.store.artefacts import Provenance, digest, table_digest, write_bytes, write_table
+from soccer_ha.model.families.poisson import POISSON
+from soccer_ha.model.model import Model
+from soccer_ha.model.priors import InverseGamma, Normal
+from soccer_ha.model.terms.home import LIKE_AWAY, HomeAdvantage
+from soccer_ha.model.terms.levels import SeasonLevel
+from soccer_ha.model.terms.strength import TeamEffects
+from soccer_ha.store.artefacts import Provenance, write_table
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.workflows.estimate import Estimated, estimate
+from soccer_ha.workflows.estimate import estimate
+from soccer_ha.workflows.estimated import Estimated
+from soccer_ha.workflows.stored_fits import fit_or_reuse
 
 PERIODS = WITH_FANS, WITHOUT_FANS = "with fans", "without fans"
 BLOG_DRAWS = 2500
@@ -24,12 +31,11 @@ BLOG_DRAWS = 2500
 
 # The intercept is the difference of the blog's two N(0, 1) means, and the effect with fans is the sum of two more.
 BLOG_MODEL = Model(
-    "poisson",
-    period_level=False,
-    priors=Priors(
-        intercept=Normal(0, math.sqrt(2)),
-        home_advantage=(Normal(0, math.sqrt(2)), Normal(0, 1)),
-        sigma=InverseGamma(1, 1),
+    POISSON,
+    (
+        TeamEffects("attack-defence", InverseGamma(1, 1)),
+        HomeAdvantage(PERIODS, (Normal(0, math.sqrt(2)), Normal(0, 1)), LIKE_AWAY),
+        SeasonLevel(Normal(0, math.sqrt(2))),
     ),
 )
 
@@ -42,16 +48,11 @@ def fit_blog(matches: pd.DataFrame, split: date, path: Path, sampling: Sampling,
         period=cut(matches["date"], [split], list(PERIODS)),
     )
     sampling = replace(sampling, draws=sampling.draws or BLOG_DRAWS)
-    details = {"league": matches["league"].iloc[0], "outcome": "xg", "more_is_better": True}
-    inputs = {"matches": table_digest(rows), "model": digest(asdict(BLOG_MODEL))}
-    provenance = Provenance(inputs, asdict(sampling) | details, details)
-    if (stored := read_provenance(path)) and stored.fingerprint == provenance.fingerprint:
-        return
-    task = FitTask(rows, PERIODS, BLOG_MODEL, sampling, f"{details['league']} xg blog", provenance)
-    for _, result in run_stan_tasks([task], workers):
-        if isinstance(result, SoccerhaError):
-            raise result
-        write_bytes(path, result)
+    league = matches["league"].iloc[0]
+    task = FitTask(league, KNOWN_OUTCOMES["xg"], rows, BLOG_MODEL, Engine.STAN, sampling, f"{league} xg blog")
+    result = fit_or_reuse({task: path.name}, path.parent, workers)[task]
+    if isinstance(result, SoccerhaError):
+        raise result
 
 
 def fit_revised(
@@ -61,4 +62,6 @@ def fit_revised(
     table = folder / "matches.parquet"
     write_table(table, matches, Provenance())
     question = Question("xg", [split], period_names=PERIODS)
-    return estimate(table, question, out=folder / "revised", sampling=sampling, workers=workers, workspace=workspace)
+    return estimate(
+        table, question, out=folder / "revised", sampling=sampling, workers=workers, workspace=workspace, stan=True
+    )

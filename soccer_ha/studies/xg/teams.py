@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.effects import DRAW, WIN
+from soccer_ha.analysis.points import DRAW, WIN
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
 

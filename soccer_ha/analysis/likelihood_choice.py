@@ -1,0 +1,85 @@
+"""The default likelihood and dispersion, from one league's data. docs/models.md gives the reasons."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.laplace.hyperparameters import find_peak
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.model.design import build_design
+from soccer_ha.model.families.base import COUNTS, Family
+from soccer_ha.model.families.gamma import Gamma
+from soccer_ha.model.families.negative_binomial import NegativeBinomial
+from soccer_ha.model.families.normal import NormalMargin
+from soccer_ha.model.families.poisson import POISSON
+from soccer_ha.model.model import Model
+
+HIGH_SCORING = 15
+OVERDISPERSED = 1.1
+PRIOR_MATCHES = 20
+"""A dispersion is shrunk towards 1, as if so many more matches had shown none."""
+
+
+@dataclass(frozen=True)
+class Dispersion:
+    """Observed over modelled variance, with the standard error of its log."""
+
+    ratio: float
+    error: float
+
+    @property
+    def cautious(self) -> float:
+        """Intervals are widened as far as the data suggests, but narrowed only as far as it proves."""
+        return self.ratio if self.ratio > 1 else min(1.0, self.ratio * float(np.exp(2 * self.error)))
+
+
+def is_high_scoring(outcome: Outcome, values: Floats) -> bool:
+    return outcome.name in ("goals", "points") and bool(np.median(values) > HIGH_SCORING)
+
+
+def plainest_family(outcome: Outcome, values: Floats) -> Family:
+    """The simplest that can describe the values."""
+    if values.min() < 0 or is_high_scoring(outcome, values):
+        return NormalMargin()
+    return Gamma() if (values % 1).any() else POISSON
+
+
+def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model) -> Model:
+    """From a model with the plainest family. A margin's own noise already measures its spread."""
+    if not model.family.has_level:
+        return model
+    of_sides, of_difference = dispersions(rows, model)
+    is_overdispersed = of_sides.ratio > OVERDISPERSED and np.log(of_sides.ratio) > 3 * of_sides.error
+    if model.family.observes == COUNTS and is_overdispersed:
+        model = replace(model, family=NegativeBinomial())
+        of_difference = dispersions(rows, model)[1]
+    return replace(model, dispersion=round(of_difference.cautious, 2))
+
+
+def dispersions(rows: pd.DataFrame, model: Model) -> tuple[Dispersion, Dispersion]:
+    """Of each side's value, and of the difference between the sides, which is what measures home advantage."""
+    peak = find_peak(build_design(rows, model))
+    posterior, offsets = peak.posterior, peak.anchor.offsets
+    home, away = posterior.predictors(peak.gaussian.mean)
+    at = (home, away), posterior.family_parameters(peak.free)
+    means = np.array(model.family.means(*at))
+    weight = means**2 / np.array(model.family.variances(*at))
+    residual = np.array(posterior.design.values) / means - 1
+    return (
+        _dispersion(residual.ravel(), weight.ravel(), np.mean(offsets**2, axis=1).ravel()),
+        _dispersion(
+            residual[0] - residual[1], 1 / (1 / weight).sum(axis=0), np.mean(np.subtract(*offsets) ** 2, axis=0)
+        ),
+    )
+
+
+def _dispersion(residual: Floats, weight: Floats, fitted_variance: Floats) -> Dispersion:
+    """`weight` is the inverse of a residual's modelled variance, some of which the fit itself takes up."""
+    left = np.maximum(1 - weight * fitted_variance, 0.01)
+    observed, expected = (weight * residual) ** 2, weight * left
+    prior = PRIOR_MATCHES * weight.mean()
+    ratio = (observed.sum() + prior) / (expected.sum() + prior)
+    spread = np.sqrt(np.sum((observed - ratio * expected) ** 2) + 2 * prior * weight.mean())
+    return Dispersion(float(ratio), float(spread / (observed.sum() + prior)))

@@ -1,0 +1,65 @@
+"""The periods that a question compares, in one league."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from soccer_ha.analysis.question import Question
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches import periods as cuts
+from soccer_ha.matches.leagues import League
+from soccer_ha.text import counted
+
+
+def check_splits(question: Question, dates: pd.Series) -> None:
+    """Against the dates of all the leagues together."""
+    if not question.splits:
+        return
+    if question.period_column:
+        raise SoccerhaError("Periods come from --split or from --period-column, not both.")
+    if dates.isna().all():
+        raise SoccerhaError("The data has no dates to --split at. Try --by season or --period-column.")
+    if _by_restart(question):
+        return
+    first, last = dates.min().date(), dates.max().date()
+    splits = cuts.split_dates(question.splits)
+    for split in splits:
+        if not first < split <= last:
+            raise SoccerhaError(f"--split {split} is outside the data, whose matches run from {first} to {last}.")
+    if len(splits) >= cuts.MAX_PERIODS:
+        raise SoccerhaError(f"{cuts.MAX_PERIODS} periods is the limit. For a trend, use --by season.")
+
+
+def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League | None) -> tuple[pd.Series, list[str]]:
+    """Each row's period, and the periods in order. With a period column, `period` is in the rows already."""
+    if question.period_column:
+        present = set(rows.loc[rows["used"], "period"])
+        return rows["period"].astype("str"), [period for period in rows["period"].cat.categories if period in present]
+    if _by_restart(question):
+        dates = cuts.restart_cuts(name, league, rows.loc[rows["used"], "date"].max().date())
+        names = list(question.period_names or cuts.RESTART_PERIODS)[: len(dates) + 1]
+    else:
+        dates = cuts.split_dates(question.splits)
+        names = list(question.period_names or cuts.span_names(dates))
+    if len(set(names)) != len(dates) + 1:
+        raise SoccerhaError(f"There are {counted(len(dates) + 1, 'period')}, so give as many different --period-name.")
+    return cuts.cut(rows["date"], dates, names), names
+
+
+def check_each_has_matches(period: pd.Series, names: Sequence[str], reason: pd.Series) -> None:
+    for name in names:
+        reasons = reason[period == name]
+        if reasons.notna().all():
+            why = f" (set aside: {listed_reasons(reasons)})" if len(reasons) else ""
+            raise SoccerhaError(
+                f"The period {name!r} has no usable match{why}, so its home advantage cannot be estimated."
+            )
+
+
+def listed_reasons(reasons: pd.Series) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in Counter(reasons.dropna()).items())
+
+
+def _by_restart(question: Question) -> bool:
+    return [str(split).strip().lower() for split in question.splits] == [cuts.RESTART]

@@ -1,0 +1,87 @@
+"""A match between two average teams, which is what "the home effect" of some matches is about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import logsumexp
+
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.fit import Fit
+from soccer_ha.model.families.base import Pair
+from soccer_ha.model.terms.base import Columns, indicators, positions
+from soccer_ha.model.terms.rating import RATING_COLUMNS
+
+LEVEL_DRAWS = 40
+SIDE_COLUMNS = (("home", "away"), RATING_COLUMNS)
+
+
+@dataclass(frozen=True, eq=False)
+class AverageMatches:
+    """One for each group of matches. Arrays have the axes draw and group."""
+
+    fit: Fit
+    predictors: Pair
+
+    @property
+    def effect(self) -> Floats:
+        """Home against away: a log ratio of the whole rates, or a margin."""
+        return self.fit.family.home_effect(self.predictors, self.fit.parameters)
+
+    @property
+    def means(self) -> Pair:
+        return self.fit.family.means(self.predictors, self.fit.parameters)
+
+    @property
+    def margin(self) -> Floats:
+        return np.asarray(np.subtract(*self.means))
+
+    @property
+    def result_chances(self) -> Floats:
+        return self.fit.family.result_chances(self.predictors, self.fit.parameters)
+
+
+def average_matches(
+    fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: list[str] | tuple[str, ...]
+) -> AverageMatches:
+    """The mean of each group's matches, each played both ways round so that the teams' differences cancel.
+
+    The two predictors are then lifted alike, until the sides' rates are those of the matches on average.
+    """
+    swapped = {old: new for pair in SIDE_COLUMNS for old, new in (pair, pair[::-1])}
+    columns = fit.design.columns(pd.concat([rows, rows.rename(columns=swapped)]))
+    group = np.tile(positions(names, groups), 2)
+    averaged = _averaged(columns, group, len(names))
+    home, away = fit.predictors_of(averaged)
+    lift = _lift(fit.thinned(LEVEL_DRAWS), columns, averaged, group) if fit.family.has_level else 0
+    return AverageMatches(fit, (home + lift, away + lift))
+
+
+def hosted_rows(fit: Fit) -> pd.DataFrame:
+    """The fitted matches at a home ground, with each covariate held at its mean."""
+    rows = fit.design.rows
+    return rows.loc[~rows["neutral"], [name for name in rows if not name.startswith("covariate_")]]
+
+
+def period_effects(fit: Fit) -> Floats:
+    """The home effect in each period, with the axes draw and period."""
+    rows = hosted_rows(fit)
+    return average_matches(fit, rows, rows["period"], fit.model.periods).effect
+
+
+def _averaged(columns: Columns, group: Floats, count: int) -> Columns:
+    members = indicators(group, count).T
+    mean = sparse.diags_array(1 / np.maximum(members.sum(axis=1), 1)) @ members
+    of_both_sides = sparse.block_diag([mean, mean], format="csr")
+    return {name: of_both_sides @ block for name, block in columns.items()}
+
+
+def _lift(fit: Fit, columns: Columns, averaged: Columns, group: Floats) -> Floats:
+    """The log of the mean rate over the rate at the mean predictors. It hardly differs between draws."""
+    each, mean = np.array(fit.predictors_of(columns)), np.array(fit.predictors_of(averaged))
+    lifts = np.zeros(mean.shape[2])
+    for index in np.unique(group[group >= 0]):
+        deviations = each[:, :, group == index] - mean[:, :, [index]]
+        lifts[index] = logsumexp(deviations) - np.log(deviations.size)
+    return lifts

@@ -1,0 +1,1 @@
+"""The approximation: a normal posterior for the latent values, averaged over the hyperparameters."""

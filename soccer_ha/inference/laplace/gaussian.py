@@ -1,0 +1,181 @@
+"""The latent values' posterior given the hyperparameters, from a quadratic that stands in for the log likelihood.
+
+The quadratic is fitted at four points around each match's predictors, a posterior sd away, and not at the mode alone.
+That makes its peak the posterior's mean even where the likelihood is skewed.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.laplace.season_blocks import Factor, Layout, factorise
+from soccer_ha.model.design import Design
+from soccer_ha.model.families.base import Pair, Parameters
+from soccer_ha.model.latent import LatentForm, latent_form
+from soccer_ha.model.terms.base import NONE
+
+MAX_STEPS, MAX_HALVINGS = 50, 30
+SETTLED = 1e-2
+"""The squared length, in posterior sds, of a Newton step that is not worth repeating."""
+PROBES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic:
+    height: float
+    slope: Floats
+    curvature: Floats
+    """Packed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    """Where the quadratic is fitted."""
+
+    latent: Floats
+    offsets: Floats
+    """Of the points from each match's predictors, with the axes side, point and match."""
+    quadratics: dict[tuple[float, ...], Quadratic] = field(default_factory=dict)
+    """Those already worked out, by the family's parameters."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    mean: Floats
+    factor: Factor
+    log_evidence: float
+    """The hyperparameters' log posterior on the real line, up to a constant."""
+    distance: float
+    """From the anchor to the mean, squared and in posterior sds."""
+
+
+@dataclass(frozen=True, eq=False)
+class LatentPosterior:
+    """`free` is always the hyperparameters, each mapped to the real line."""
+
+    design: Design
+    form: LatentForm
+    layout: Layout
+    transposed: sparse.csr_array
+    prior_places: Floats
+
+    def hyperparameters(self, free: Floats) -> Floats:
+        """The last axis runs over them."""
+        return np.stack([own.prior.value(free[..., i]) for i, own in enumerate(self.design.hyperparameters)], axis=-1)
+
+    def family_parameters(self, free: Floats) -> Parameters:
+        own = self.design.model.family.parameters
+        values = self.hyperparameters(free)[len(free) - len(own) :]
+        return {parameter.variable: float(value) for parameter, value in zip(own, values, strict=True)}
+
+    def predictors(self, latent: Floats) -> Floats:
+        """With the axes side and match, and then any further axis of `latent`."""
+        return np.asarray(self.form.columns @ latent).reshape(2, -1, *latent.shape[1:])
+
+    def first_anchor(self) -> Anchor:
+        return Anchor(self.form.mean, np.zeros((2, 1, len(self.design.rows))))
+
+    def given(self, free: Floats, anchor: Anchor) -> Gaussian:
+        """One Newton step from the anchor."""
+        quadratic, form = self._quadratic(self.family_parameters(free), anchor), self.form
+        kept, sd = form.given(self.hyperparameters(free))
+        precision, linked = sd**-2.0, form.previous != NONE
+        tie = -(kept * precision)[linked]
+        packed = quadratic.curvature.copy()
+        np.add.at(packed, self.prior_places, np.concatenate([precision, -kept[linked] * tie, tie, tie]))
+        factor = factorise(self.layout, packed)
+
+        surprise = anchor.latent - form.mean - kept * anchor.latent[form.previous]
+        pull = precision * surprise
+        slope = quadratic.slope - pull + np.bincount(form.previous[linked], (kept * pull)[linked], len(pull))
+        step = factor.solve(slope)
+        log_prior = sum(own.prior.log_density(at) for own, at in zip(self.design.hyperparameters, free, strict=True))
+        peak = quadratic.height - 0.5 * pull @ surprise + 0.5 * slope @ step
+        evidence = peak - np.log(sd).sum() - factor.half_log_determinant + log_prior
+        return Gaussian(anchor.latent + step, factor, float(evidence), float(slope @ step))
+
+    def settle(self, free: Floats, anchor: Anchor) -> tuple[Anchor, Gaussian]:
+        """Newton's method, until the anchor is at the mean."""
+        for _ in range(MAX_STEPS):
+            gaussian = self.given(free, anchor)
+            if gaussian.distance < SETTLED:
+                return anchor, gaussian
+            step = gaussian.mean - anchor.latent
+            if np.abs(self.form.columns @ step).max() > 0.5:
+                step = self._shortened(step, free, anchor)
+            anchor = Anchor(anchor.latent + step, anchor.offsets)
+        raise np.linalg.LinAlgError("Newton's method did not converge.")
+
+    def anchor_at(self, gaussian: Gaussian) -> Anchor:
+        """Its points have the covariance of each match's two predictors, judged from a few draws."""
+        noise = np.random.default_rng(0).standard_normal((len(gaussian.mean), PROBES))
+        home, away = self.predictors(gaussian.factor.backward(noise))
+        home_sd = np.sqrt(np.mean(home**2, axis=1))
+        with_home = np.mean(home * away, axis=1) / home_sd
+        alone = np.sqrt(np.maximum(np.mean(away**2, axis=1) - with_home**2, 0))
+        half = np.sqrt(2) * np.array([[home_sd, np.zeros_like(alone)], [with_home, alone]])
+        return Anchor(gaussian.mean, np.concatenate([half, -half], axis=1))
+
+    def log_density(self, latent: Floats, free: Floats, offsets: Floats) -> float:
+        """The latent values' true log posterior, averaged over the points, up to a constant."""
+        model, form = self.design.model, self.form
+        with np.errstate(all="ignore"):
+            fit = model.family.log_density(
+                self.design.values, self._points(latent, offsets), self.family_parameters(free)
+            )
+        kept, sd = form.given(self.hyperparameters(free))
+        surprise = (latent - form.mean - kept * latent[form.previous]) / sd
+        return float(fit.mean(axis=0).sum() / model.dispersion - 0.5 * surprise @ surprise)
+
+    def _shortened(self, step: Floats, free: Floats, anchor: Anchor) -> Floats:
+        here = self.log_density(anchor.latent, free, anchor.offsets)
+        for _ in range(MAX_HALVINGS):
+            if self.log_density(anchor.latent + step, free, anchor.offsets) >= here:
+                break
+            step = step / 2
+        return step
+
+    def _points(self, latent: Floats, offsets: Floats) -> Pair:
+        home, away = self.predictors(latent)[:, None] + offsets
+        return home, away
+
+    def _quadratic(self, parameters: Parameters, anchor: Anchor) -> Quadratic:
+        key = tuple(parameters.values())
+        if key not in anchor.quadratics:
+            if len(anchor.quadratics) > 2:
+                del anchor.quadratics[next(iter(anchor.quadratics))]
+            anchor.quadratics[key] = self._fitted_quadratic(parameters, anchor)
+        return anchor.quadratics[key]
+
+    def _fitted_quadratic(self, parameters: Parameters, anchor: Anchor) -> Quadratic:
+        model, columns, n_matches = self.design.model, self.form.columns, len(self.design.rows)
+        at = self.design.values, self._points(anchor.latent, anchor.offsets), parameters
+        derivatives = model.family.derivatives(*at)
+        curvature = np.mean(derivatives.curvature, axis=1)
+        scaled = columns.data * np.repeat(curvature.ravel(), np.diff(columns.indptr))
+        weighted = sparse.csr_array((scaled, columns.indices, columns.indptr), columns.shape)
+        # The points lie below the quadratic's own height, by half of this.
+        sag = np.sum(curvature * np.mean(anchor.offsets**2, axis=1))
+        if derivatives.cross_curvature is not None:
+            cross = derivatives.cross_curvature.mean(axis=0)
+            weighted = weighted + sparse.diags_array([cross, cross], offsets=[n_matches, -n_matches]) @ columns
+            sag += 2 * cross @ np.mean(anchor.offsets[0] * anchor.offsets[1], axis=0)
+        hessian = (self.transposed @ weighted).tocoo()
+        return Quadratic(
+            (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * sag) / model.dispersion,
+            self.transposed @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
+            self.layout.packed(self.layout.places(*hessian.coords), hessian.data / model.dispersion),
+        )
+
+
+def latent_posterior(design: Design) -> LatentPosterior:
+    form = latent_form(design)
+    layout, every = Layout(form.season), np.arange(len(form.mean))
+    later = every[form.previous != NONE]
+    earlier = form.previous[later]
+    places = layout.places(
+        np.concatenate([every, earlier, later, earlier]), np.concatenate([every, earlier, earlier, later])
+    )
+    return LatentPosterior(design, form, layout, form.columns.T.tocsr(), places)

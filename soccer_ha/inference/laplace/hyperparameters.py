@@ -1,0 +1,105 @@
+"""The hyperparameters' posterior: its peak, and equally likely points that stand for the rest of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from scipy.special import ndtri
+
+from soccer_ha.arrays import Floats
+from soccer_ha.inference.laplace.gaussian import MAX_STEPS, Anchor, Gaussian, LatentPosterior, latent_posterior
+from soccer_ha.model.design import Design
+
+Evidence = Callable[[Floats], float]
+
+NEAR = 0.5
+"""A move of the peak, in its own sds, that is not worth another round."""
+MIN_CURVATURE, MAX_MOVE = 0.4, 1.5
+PROFILE_OFFSETS = np.array([-5, -2.5, -1, 0, 1, 2, 3.5])
+GRID = np.linspace(-7, 5, 300)
+POINTS_PER_HYPERPARAMETER = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Peak:
+    """The likeliest hyperparameters, and the latent values' posterior there."""
+
+    posterior: LatentPosterior
+    free: Floats
+    covariance: Floats
+    anchor: Anchor
+    gaussian: Gaussian
+
+    def evidence(self, free: Floats) -> float:
+        return _evidence(self.posterior, self.anchor, free)
+
+
+def find_peak(design: Design, start: Floats | None = None) -> Peak:
+    """Climb the evidence, moving the anchor along. Raises LinAlgError where there is no clear peak."""
+    posterior, family = latent_posterior(design), design.model.family
+    of_terms = [own.prior.typical for term in design.model.terms for own in term.hyperparameters()]
+    free = np.array([*of_terms, *family.starting_point(design.values)]) if start is None else start
+    sd = np.array([0.3] * len(of_terms) + [0.05] * len(family.parameters))
+    gaussian = posterior.settle(free, posterior.first_anchor())[1]
+    for _ in range(MAX_STEPS):
+        anchor = posterior.anchor_at(gaussian)
+        move, covariance = _newton_step(partial(_evidence, posterior, anchor), free, sd)
+        free, sd = free + move, np.sqrt(covariance.diagonal())
+        anchor, gaussian = posterior.settle(free, anchor)
+        if (np.abs(move) < NEAR * sd).all():
+            return Peak(posterior, free, covariance, anchor, gaussian)
+    raise np.linalg.LinAlgError("The hyperparameters did not settle.")
+
+
+def _evidence(posterior: LatentPosterior, anchor: Anchor, free: Floats) -> float:
+    return posterior.given(free, anchor).log_evidence
+
+
+def _newton_step(evidence: Evidence, free: Floats, sd: Floats) -> tuple[Floats, Floats]:
+    """A move uphill, and the covariance that the curvature implies, from differences over half an sd."""
+    width = np.minimum(0.5 * sd, 0.3)
+    steps, here = np.diag(width), evidence(free)
+    above, below = np.array([(evidence(free + step), evidence(free - step)) for step in steps]).T
+    curvature = np.diag(2 * here - above - below)
+    for i, j in combinations(range(len(free)), 2):
+        curvature[i, j] = curvature[j, i] = above[i] + above[j] - here - evidence(free + steps[i] + steps[j])
+    sizes, axes = np.linalg.eigh(curvature / np.outer(width, width))
+    covariance = axes / np.maximum(np.abs(sizes), MIN_CURVATURE) @ axes.T
+    move = covariance @ ((above - below) / (2 * width))
+    move /= max(1, np.abs(move).max() / MAX_MOVE)
+    while (np.abs(move) > 0.1 * width).any() and not evidence(free + move) >= here:
+        move /= 2
+    return move, covariance
+
+
+def equally_likely_points(peak: Peak, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Points with the axes point and hyperparameter, and the log density that each was taken to have.
+
+    The evidence is profiled along uncorrelated axes, since it is skewed where a scale may be 0. Each axis then takes
+    each of its evenly spaced quantiles once, as in a Latin hypercube.
+    """
+    order = np.argsort(-peak.covariance.diagonal())
+    axes = np.linalg.cholesky(peak.covariance[np.ix_(order, order)])[np.argsort(order)].T
+    count = POINTS_PER_HYPERPARAMETER * (len(axes) + 1)
+    shares = (np.arange(count) + 0.5) / count
+    offsets, log_density = np.empty((count, len(axes))), np.zeros(count)
+    for index, (axis, ranks) in enumerate(zip(axes, _uncorrelated_ranks(count, len(axes), rng), strict=True)):
+        profile = _profile([peak.evidence(peak.free + offset * axis) for offset in PROFILE_OFFSETS])
+        mass = np.cumsum(np.exp(profile - profile.max()))
+        offsets[:, index] = np.interp(shares[ranks], mass / mass[-1], GRID)
+        log_density += np.interp(offsets[:, index], GRID, profile)
+    return peak.free + offsets @ axes, log_density
+
+
+def _profile(evidence: list[float]) -> Floats:
+    """On the grid. It is the slope that is interpolated, which is exact for a normal."""
+    middles, slopes = (PROFILE_OFFSETS[1:] + PROFILE_OFFSETS[:-1]) / 2, np.diff(evidence) / np.diff(PROFILE_OFFSETS)
+    slopes[0], slopes[-1] = max(slopes[0], 0.5), min(slopes[-1], -0.5)
+    return np.asarray(np.cumsum(np.interp(GRID, middles, slopes)) * (GRID[1] - GRID[0]))
+
+
+def _uncorrelated_ranks(count: int, axes: int, rng: np.random.Generator) -> Floats:
+    scores = ndtri((np.array([rng.permutation(count) for _ in range(axes)]) + 0.5) / count)
+    return np.linalg.qr(scores.T)[0].T.argsort(axis=1).argsort(axis=1)

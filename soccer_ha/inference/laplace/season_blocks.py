@@ -1,0 +1,118 @@
+"""Cholesky factors of a precision matrix, season by season, in time linear in the seasons.
+
+Each season's block is tied only to the next season's and to a last block, of the values that span seasons.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dtrtrs
+
+from soccer_ha.arrays import Floats, Ints
+from soccer_ha.model.terms.base import NONE
+
+
+class Layout:
+    """Where a symmetric matrix's entries go in one flat array.
+
+    Each block has a panel: its own rows, by the columns of itself, the next season and the last block.
+    """
+
+    def __init__(self, season: Ints) -> None:
+        self.block = np.unique(np.where(season == NONE, season.max() + 1, season), return_inverse=True)[1]
+        self.members = [np.flatnonzero(self.block == block) for block in range(self.block.max() + 1)]
+        self.sizes = np.array([len(members) for members in self.members])
+        self.next_sizes = np.append(self.sizes[1:-1], [0, 0])[: len(self.sizes)]
+        self.widths = np.append((self.sizes + self.next_sizes + self.sizes[-1])[:-1], self.sizes[-1])
+        self.starts = np.append(0, np.cumsum(self.sizes * self.widths))
+        self.place = np.empty(len(season), int)
+        for members in self.members:
+            self.place[members] = np.arange(len(members))
+
+    def places(self, row: Ints, column: Ints) -> Ints:
+        """An entry below the blocks' diagonal repeats one above it, and goes to a spare place at the end."""
+        own, other = self.block[row], self.block[column]
+        in_last = other == len(self.sizes) - 1
+        offset = np.where(in_last, self.widths[own] - self.sizes[-1], np.where(other == own, 0, self.sizes[own]))
+        inside = self.starts[own] + self.place[row] * self.widths[own] + offset + self.place[column]
+        return np.asarray(np.where(other < own, self.starts[-1], inside))
+
+    def packed(self, places: Ints, values: Floats) -> Floats:
+        return np.asarray(np.bincount(places, values, self.starts[-1] + 1))
+
+    def panel(self, packed: Floats, block: int) -> Floats:
+        first, stop = self.starts[block : block + 2].tolist()
+        return np.asarray(packed[first:stop].reshape(-1, self.widths[block]))
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """An upper triangular U, with UᵀU the precision."""
+
+    layout: Layout
+    diagonal: list[Floats]
+    beside: list[Floats]
+    """For each season, U's columns of the next season and of the last block."""
+
+    @property
+    def half_log_determinant(self) -> float:
+        return float(np.log(np.concatenate([block.diagonal() for block in self.diagonal])).sum())
+
+    def solve(self, target: Floats) -> Floats:
+        return self.backward(self.forward(target))
+
+    def forward(self, target: Floats) -> Floats:
+        """U⁻ᵀ target"""
+        layout, result = self.layout, target.astype(float)
+        for block, members in enumerate(layout.members):
+            result[members] = solved = dtrtrs(self.diagonal[block], result[members], trans=1)[0]
+            if block < len(self.beside):
+                result[self._tied_to(block)] -= self.beside[block].T @ solved
+        return result
+
+    def backward(self, target: Floats) -> Floats:
+        """U⁻¹ target. Standard normal columns become deviations with the posterior's covariance."""
+        result = np.empty(target.shape)
+        for block, members in reversed(list(enumerate(self.layout.members))):
+            rest = target[members]
+            if block < len(self.beside):
+                rest = rest - self.beside[block] @ result[self._tied_to(block)]
+            result[members] = dtrtrs(self.diagonal[block], rest)[0]
+        return result
+
+    def precision_columns(self, wanted: Ints) -> Floats:
+        """The precision's columns for some values of the last block."""
+        members, size = self.layout.members, self.layout.sizes[-1]
+        result = np.zeros((len(self.layout.block), len(wanted)))
+        for block, upper in enumerate(self.diagonal):
+            of_last = self.beside[block][:, -size:] if block < len(self.beside) else upper
+            columns = of_last[:, self.layout.place[wanted]]
+            result[members[block]] += upper.T @ columns
+            if block < len(self.beside):
+                result[self._tied_to(block)] += self.beside[block].T @ columns
+        return result
+
+    def _tied_to(self, block: int) -> Ints:
+        members = self.layout.members
+        return np.concatenate([members[block + 1], members[-1]]) if self.layout.next_sizes[block] else members[-1]
+
+
+def factorise(layout: Layout, packed: Floats) -> Factor:
+    """`packed` is overwritten. Raises LinAlgError if the matrix is not positive definite."""
+    n_blocks, last = len(layout.sizes), layout.panel(packed, len(layout.sizes) - 1)
+    diagonal, beside = [], []
+    for block in range(n_blocks):
+        panel, size, next_size = layout.panel(packed, block), layout.sizes[block], layout.next_sizes[block]
+        upper, failed = dpotrf(panel[:, :size])
+        if failed:
+            raise np.linalg.LinAlgError("The precision is not positive definite.")
+        diagonal.append(upper)
+        if block < n_blocks - 1:
+            beside.append(dtrtrs(upper, panel[:, size:], trans=1)[0])
+            explained = beside[-1].T @ beside[-1]
+            last -= explained[next_size:, next_size:]
+            if next_size:
+                following = layout.panel(packed, block + 1)
+                following[:, :next_size] -= explained[:next_size, :next_size]
+                following[:, -len(last) :] -= explained[:next_size, next_size:]
+    return Factor(layout, diagonal, beside)

@@ -1,0 +1,125 @@
+"""Home advantage by period, by season and by club."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.arrays import Floats
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.model.priors import HalfNormal, Hyperparameter, Normal
+from soccer_ha.model.terms.base import (
+    Columns,
+    PriorStructure,
+    Term,
+    Variable,
+    both_sides,
+    home_weights,
+    independent,
+    indicators,
+    learned,
+    positions,
+    seasons_in_order,
+)
+
+HALFWAY, LIKE_AWAY = 0.5, 0.0
+"""Values of `neutral_share`: where a side on neutral ground stands, from away (0) to home (1)."""
+
+
+@dataclass(frozen=True)
+class HomeAdvantage(Term):
+    """T, one for each period: home against away. A period that was not seen has the last one's."""
+
+    measures_home = True
+
+    periods: tuple[str, ...]
+    prior: Normal | tuple[Normal, ...]
+    """One for all periods, or one each."""
+    neutral_share: float
+
+    def learn(self, rows: pd.DataFrame) -> Self:
+        period, hosted = positions(self.periods, rows["period"]), ~rows["neutral"].to_numpy(bool)
+        for index, name in enumerate(self.periods):
+            if not hosted[period == index].any():
+                lack = "only neutral matches" if (period == index).any() else "no usable match"
+                raise SoccerhaError(f"The period {name!r} has {lack}, so its home advantage cannot be estimated.")
+        return self
+
+    def variables(self) -> list[Variable]:
+        return [Variable("home_advantage", "period", self.periods)]
+
+    def columns(self, rows: pd.DataFrame) -> Columns:
+        period = both_sides(positions(self.periods, rows["period"], unseen=len(self.periods) - 1))
+        return {"home_advantage": indicators(period, len(self.periods), home_weights(rows, self.neutral_share))}
+
+    def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
+        return PriorStructure(len(self.periods), *self.prior_means_and_sds())
+
+    def prior_means_and_sds(self) -> tuple[Floats, Floats]:
+        priors = [self.prior] * len(self.periods) if isinstance(self.prior, Normal) else self.prior
+        return np.array([prior.mean for prior in priors], float), np.array([prior.sd for prior in priors], float)
+
+    def normal_priors(self) -> dict[str, str]:
+        return {"home_advantage": "prior"}
+
+
+@dataclass(frozen=True)
+class SeasonHomeEffect(Term):
+    """What each season adds to its periods' T, unsmoothed. Only the sums are identified, and only they are reported.
+
+    A season that was not seen has the last one's.
+    """
+
+    measures_home = True
+
+    prior: Normal
+    neutral_share: float
+    seasons: tuple[str, ...] = learned(())
+
+    def learn(self, rows: pd.DataFrame) -> Self:
+        return replace(self, seasons=seasons_in_order(rows))
+
+    def variables(self) -> list[Variable]:
+        return [Variable("season_home_effect", "season", self.seasons)]
+
+    def columns(self, rows: pd.DataFrame) -> Columns:
+        season = both_sides(positions(self.seasons, rows["season"], unseen=len(self.seasons) - 1))
+        return {"season_home_effect": indicators(season, len(self.seasons), home_weights(rows, self.neutral_share))}
+
+    def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
+        return independent(self.prior, len(self.seasons))
+
+    def normal_priors(self) -> dict[str, str]:
+        return {"season_home_effect": "prior"}
+
+
+@dataclass(frozen=True)
+class ClubHomeEffect(Term):
+    """u: how much more than others a club gains at home over away. A club that was not seen has 0.
+
+    It is half a gain at home and half a loss away, so a club that is strong everywhere gets none.
+    """
+
+    spread: HalfNormal
+    clubs: tuple[str, ...] = learned(())
+
+    def learn(self, rows: pd.DataFrame) -> Self:
+        return replace(self, clubs=tuple(sorted({*rows["home"].unique(), *rows["away"].unique()})))
+
+    def variables(self) -> list[Variable]:
+        return [Variable("club_home_effect", "club", self.clubs)]
+
+    def columns(self, rows: pd.DataFrame) -> Columns:
+        quarter = np.where(rows["neutral"], 0, 0.25)
+        hosts, visitors = (
+            indicators(both_sides(positions(self.clubs, rows[side])), len(self.clubs), np.append(quarter, -quarter))
+            for side in ("home", "away")
+        )
+        return {"club_home_effect": hosts + visitors}
+
+    def hyperparameters(self) -> list[Hyperparameter]:
+        return [Hyperparameter("home_sigma", self.spread, "home_effect", "club")]
+
+    def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
+        return PriorStructure(len(self.clubs), scale=0)
