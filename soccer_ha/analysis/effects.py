@@ -36,7 +36,7 @@ def league_answer(fit: Fit) -> LeagueAnswer:
         periods,
         [_change(at_home, *pair) for pair in pairwise(range(len(names)))],
         _change(at_home, 0, len(names) - 1) if len(names) > 2 else None,
-        _seasons(fit, rows) if fit.model.find(SeasonHomeEffect) else {},
+        season_effects(fit) if fit.model.find(SeasonHomeEffect) else {},
         _clubs(fit, rows) if has_clubs else {},
         summarise(fit.pooled("home_sigma")[:, -1]) if has_clubs else None,
         _slopes(fit, rows),
@@ -71,8 +71,9 @@ def _change(average: AverageMatches, earlier: int, later: int) -> Change:
     return Change(*names, summarise(change), probability_of_decline(change, fit.outcome), summarise(per_match))
 
 
-def _seasons(fit: Fit, rows: pd.DataFrame) -> dict[str, Summary]:
+def season_effects(fit: Fit) -> dict[str, Summary]:
     """Without a season so young that its hosts might simply be its stronger teams."""
+    rows = hosted_rows(fit)
     names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]
     effects = dict(zip(names, average_matches(fit, rows, rows["season"], names).effect.T, strict=True))
     if fit.model.term(LinkedStrength).hosting_sd is not None:

@@ -1,18 +1,18 @@
-"""Simulation-based calibration: `make calibrate`.
+"""Simulation-based calibration of the paper's tuned Stan program.
 
 Parameters are drawn from the prior, and matches from them. If the sampler is right, the truth's rank among the
 posterior draws is uniform. The paper's priors would give rates of e^10, so narrower ones are used on both sides.
 """
 
-import sys
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from benchmarks.calibration.cases import Row
 from soccer_ha.arrays import Floats
-from soccer_ha.cli.printing import print_table
 from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.inference.stan.sampler import sample
@@ -24,7 +24,6 @@ from soccer_ha.model.priors import InverseGamma, Normal
 from soccer_ha.model.terms.home import LIKE_AWAY, HomeAdvantage
 from soccer_ha.model.terms.levels import PeriodLevel, SeasonLevel
 from soccer_ha.model.terms.strength import TeamEffects
-from soccer_ha.parallel import task_executor
 
 REPLICATIONS, BROKEN_REPLICATIONS = 500, 200
 KEPT_DRAWS, THINNING, BINS = 199, 3, 10
@@ -119,32 +118,22 @@ def ranks(replication: Replication) -> dict[str, int]:
     return {name: int((values[0, ::THINNING] < truth[name]).sum()) for name, values in quantities(draws, model).items()}
 
 
-def is_calibrated(table: pd.DataFrame, title: str) -> bool:
-    """By a chi-squared test of each quantity's ranks, with a Bonferroni correction."""
+def _row(table: pd.DataFrame, name: str, broken: bool) -> Row:
+    """By a chi-squared test of each quantity's ranks, with a Bonferroni correction. A broken model must fail it."""
     share = (table + 0.5) / (KEPT_DRAWS + 1)
     p_values = share.apply(lambda column: stats.chisquare(np.histogram(column, BINS, (0, 1))[0]).pvalue)
-    passed = bool(p_values.min() > FAMILY_ERROR / len(p_values))
-    print(f"{title}, {len(table)} replications: {'calibrated' if passed else 'NOT calibrated'}")
-    rows = [
-        (name, f"{p_values[name]:.3f}", *(f"{((column - 0.5).abs() < width / 2).mean():.1%}" for width in (0.5, 0.95)))
-        for name, column in share.items()
-    ]
-    print_table(("Quantity", "Uniformity p", "50% covers", "95% covers"), rows)
-    print()
-    return passed
+    is_uniform = bool(p_values.min() > FAMILY_ERROR / len(p_values))
+    coverage = ((share - 0.5).abs() < 0.95 / 2).mean()
+    figures = f"lowest p {p_values.min():.3f}, covers {coverage.min():.1%} to {coverage.max():.1%}"
+    case = f"Stan's ranks, {name}" + (", deliberately broken" if broken else "")
+    return Row(case, len(table), figures, is_uniform != broken)
 
 
-def main() -> None:
+def rows(executor: Executor) -> list[Row]:
     compile_programs(["poisson_totals"])
-    as_expected = []
-    with task_executor() as executor:
-        for broken, count in ((False, REPLICATIONS), (True, BROKEN_REPLICATIONS)):
-            for name in MODELS:
-                tasks = [Replication(name, number, broken) for number in range(count)]
-                table = pd.DataFrame(list(executor.map(ranks, tasks, chunksize=20)))
-                as_expected.append(is_calibrated(table, name + ", deliberately broken" * broken) != broken)
-    sys.exit(0 if all(as_expected) else "A model is not calibrated, or a broken one went unnoticed.")
-
-
-if __name__ == "__main__":
-    main()
+    found = []
+    for broken, count in ((False, REPLICATIONS), (True, BROKEN_REPLICATIONS)):
+        for name in MODELS:
+            tasks = [Replication(name, number, broken) for number in range(count)]
+            found.append(_row(pd.DataFrame(list(executor.map(ranks, tasks, chunksize=20))), name, broken))
+    return found

@@ -1,0 +1,1 @@
+"""Do the intervals mean what they say? `make calibrate`"""

@@ -1,0 +1,34 @@
+"""Print a table of every case, and fail if one misses. Name modules to run only theirs."""
+
+import os
+import sys
+
+from benchmarks.calibration import any_schedule, placebos, sampler
+from benchmarks.calibration.real_data import LONG_RUN
+from soccer_ha.cli.printing import print_table
+from soccer_ha.parallel import task_executor
+from soccer_ha.progress import say
+
+MADE_UP = [sampler, any_schedule]
+REAL = [placebos]
+
+
+def main() -> None:
+    has_real_data = LONG_RUN.exists()
+    if not has_real_data and os.environ.get("CI") and not os.environ.get("SOCCERHA_WITHOUT_SHARED"):
+        sys.exit(f"The cases on real data need {LONG_RUN}.")
+    if not has_real_data:
+        say(f"The cases on real data are left out, for lack of {LONG_RUN}.")
+    modules = {module.__name__.rpartition(".")[2]: module for module in (MADE_UP + REAL if has_real_data else MADE_UP)}
+    rows = []
+    with task_executor() as executor:
+        for name in sys.argv[1:] or modules:
+            say(f"Calibrating: {name}")
+            rows += modules[name].rows(executor)
+    shown = [(row.case, row.figures, f"{row.runs:,}", "ok" if row.passed else "MISSED") for row in rows]
+    print_table(("Case", "Found", "Data sets", "Verdict"), shown, label_columns=2)
+    sys.exit(0 if all(row.passed for row in rows) else "A case is not calibrated.")
+
+
+if __name__ == "__main__":
+    main()

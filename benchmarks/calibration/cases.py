@@ -1,0 +1,58 @@
+"""The standard that an estimate is held to, over many data sets with a known answer."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.analysis.planning import make_plan
+from soccer_ha.analysis.question import Question
+from soccer_ha.analysis.scenarios import period_effects
+from soccer_ha.inference.engines import FitTask, infer
+from soccer_ha.inference.settings import derived_seed
+from soccer_ha.summaries import Summary, summarise
+
+DATA_SETS = 400
+MAX_BIAS = 0.25
+"""In reported sds."""
+COVERAGE = 0.92, 0.98
+
+Trial = Callable[[np.random.Generator], tuple[Summary, float]]
+"""Makes a data set, and returns the estimate and the truth."""
+
+
+@dataclass(frozen=True)
+class Row:
+    case: str
+    runs: int
+    figures: str
+    passed: bool
+
+
+def judged(case: str, results: Sequence[tuple[Summary, float]], may_be_wide: bool = False) -> Row:
+    bias = np.mean([found.mean - truth for found, truth in results]) / np.mean([found.sd for found, _ in results])
+    coverage = np.mean([found.lower <= truth <= found.upper for found, truth in results])
+    passed = abs(bias) < MAX_BIAS and COVERAGE[0] <= coverage <= (1 if may_be_wide else COVERAGE[1])
+    return Row(case, len(results), f"bias {bias:+.2f} sd, covers {coverage:.1%}", bool(passed))
+
+
+def run_trials(executor: Executor, case: str, trial: Trial, count: int = DATA_SETS) -> list[tuple[Summary, float]]:
+    """Each data set's seed comes from the case's name and its number."""
+    return list(executor.map(partial(_seeded, trial, case), range(count), chunksize=20))
+
+
+def _seeded(trial: Trial, case: str, number: int) -> tuple[Summary, float]:
+    return trial(np.random.default_rng(derived_seed(case, number)))
+
+
+def default_estimate(table: pd.DataFrame, question: Question, order: Sequence[str] = ()) -> Summary:
+    """What `estimate` reports for one league: its home effect or, with two periods, their difference."""
+    (league,) = make_plan(table, question, ()).leagues
+    effects = period_effects(infer(FitTask(league.name, league.outcome, league.matches, league.model)))
+    if effects.shape[1] == 1:
+        return summarise(effects[:, 0])
+    earlier, later = (league.model.periods.index(name) for name in order or league.model.periods)
+    return summarise(effects[:, later] - effects[:, earlier])

@@ -1,0 +1,17 @@
+"""The real results that some cases use, from `../shared` or wherever SOCCERHA_LONG_RUN points."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from soccer_ha.workflows.import_matches import import_matches
+
+LONG_RUN = Path(os.environ.get("SOCCERHA_LONG_RUN", Path(__file__).parents[3] / "shared" / "samples" / "long_run"))
+
+
+@cache
+def long_run() -> pd.DataFrame:
+    """Football-data's files for 32 seasons of eight leagues."""
+    return import_matches(LONG_RUN).matches
