@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.odds import OWN_COLUMNS, available_odds, market_chances
 from soccer_ha.matches.schema import PLAYED, SIDES
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.sources.duplicates import SCORE
@@ -23,7 +24,6 @@ from soccer_ha.store.artefacts import file_digest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.goal_timing.goal_files import goal_paths, read_goals, renamed, split_options
 from soccer_ha.studies.goal_timing.joining import covered_days, join_goals
-from soccer_ha.studies.goal_timing.odds import OWN_COLUMNS, available_odds, win_probabilities
 from soccer_ha.text import counted
 from soccer_ha.workflows.import_matches import import_matches
 
@@ -64,7 +64,8 @@ def read_sample(
 
     reasons = table["status"].mask(table["neutral"], "at a neutral ground").loc[lambda reason: reason != PLAYED]
     matches = table.drop(reasons.index)
-    matches = matches[["season", "date", *SIDES, *SCORE]].join(win_probabilities(matches))
+    market = market_chances(matches)
+    matches = matches[["season", "date", *SIDES, *SCORE]].assign(prob_win=market["p_home"], odds=market["odds"])
     left_out = reasons.to_dict()
     for fault in _faults(matches, goals[goals["match"].isin(matches.index)]):
         if not skip_faulty:

@@ -1,0 +1,39 @@
+"""The chances of the three results, from bookmakers' decimal odds."""
+
+import numpy as np
+import pandas as pd
+
+OWN_COLUMNS = ("home_odds", "draw_odds", "away_odds")
+# football-data.co.uk's market averages, then single bookmakers; a last `c` is for closing odds.
+STEMS = ("bbav", "avg", "avgc", "b365", "ps", "b365c", "psc", "wh", "bw", "iw", "lb", "gb", "sb", "vc")
+ODDS_COLUMNS = (OWN_COLUMNS, *(tuple(stem + result for result in "hda") for stem in STEMS))
+CHANCES = ["p_home", "p_draw", "p_away"]
+BOOK = (0.8, 1.5)
+"""The range of a real sum of inverse odds. Percentages and lost decimal points fall below it."""
+
+
+def available_odds(matches: pd.DataFrame) -> list[tuple[str, ...]]:
+    return [names for names in ODDS_COLUMNS if set(names) <= set(matches.columns)]
+
+
+def market_chances(matches: pd.DataFrame) -> pd.DataFrame:
+    """`p_home`, `p_draw` and `p_away` from each match's first usable set of odds, whose columns are named in `odds`.
+
+    The bookmaker's margin is removed by scaling the inverse odds to add up to 1. Without usable odds, all are null.
+    """
+    chances, used = np.full((len(matches), 3), np.nan), np.full(len(matches), None)
+    for names in available_odds(matches):
+        implied = 1 / np.column_stack([_decimal_odds(matches[name]) for name in names])
+        book = implied.sum(axis=1)
+        usable = (book >= BOOK[0]) & (book <= BOOK[1]) & np.isnan(chances[:, 0])
+        chances[usable] = implied[usable] / book[usable, None]
+        used[usable] = ", ".join(names)
+    return pd.DataFrame(chances, matches.index, CHANCES).assign(odds=pd.Series(used, matches.index, "str"))
+
+
+def _decimal_odds(column: pd.Series) -> pd.Series:
+    """A column is text if any of its cells is no number."""
+    if not pd.api.types.is_numeric_dtype(column):
+        column = pd.to_numeric(column.astype("str").str.replace(",", "."), errors="coerce")
+    odds = column.astype("float64")
+    return odds.where(odds > 1)
