@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.analysis import outliers, separability
+from soccer_ha.analysis.calendar_periods import TOO_SHORT
 from soccer_ha.analysis.likelihood_choice import as_dispersed_as_the_data, is_high_scoring, plainest_family
 from soccer_ha.analysis.outliers import VALUES
 from soccer_ha.analysis.question import Question
@@ -59,6 +60,7 @@ def plan_league(
     family = family_named(question.likelihood) if question.likelihood else plainest_family(outcome, values)
     separability.check_grounds(used_rows(rows), used_rows(rows)["venue"])
     rows["period"], periods = periods_of(rows, question, name, league)
+    _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(periods)], TOO_SHORT)
     notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origin)
     check_each_has_matches(rows["period"], periods, rows["reason"])
     notes += _suit_values(rows, family, outcome)

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from soccer_ha.analysis.events import EVENT_STATE, Event, event_states, find_events
 from soccer_ha.analysis.league_plan import LeaguePlan, plan_league
 from soccer_ha.analysis.named_columns import choose_outcome, covariate_values, find_column, strength_values
 from soccer_ha.analysis.question import Question
@@ -32,6 +33,8 @@ class Plan:
     leagues: list[LeaguePlan]
     failures: dict[str, str]
     """Why some leagues cannot answer the question."""
+    question: Question = Question()
+    events: Sequence[Event] = ()
 
     @property
     def scale(self) -> str:
@@ -47,10 +50,13 @@ class Plan:
 
     @property
     def periods_overlap(self) -> bool:
+        if not self.question.period_column:
+            return False
         return any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in self.leagues)
 
 
 def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League], origin: Origin = str) -> Plan:
+    events = find_events(question.events, list(table["league"].unique()), registry)
     table = _chosen_leagues(table, question.leagues, registry)
     outcome = choose_outcome(table, question.outcome, question.better)
     matches = _question_columns(table, question, outcome)
@@ -61,6 +67,8 @@ def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League
         _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")
     )
     matches = matches.assign(reason=reason).loc[chosen]
+    if question.events and matches["date"].isna().all():
+        raise SoccerhaError("The data has no dates, so it cannot be set against an --event. Try --trend alone.")
     if matches["reason"].notna().all():
         raise SoccerhaError(f"No match can be used: {listed_reasons(matches['reason'])}.")
     if question.period_column:
@@ -69,6 +77,8 @@ def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League
 
     leagues, failures, known = [], {}, {league.name: league for league in registry}
     for name, rows in matches.groupby("league"):
+        if question.events:
+            rows = rows.assign(**{EVENT_STATE: event_states(events, name, rows["date"])})
         try:
             leagues.append(plan_league(name, rows.drop(columns="league"), question, outcome, known.get(name), origin))
         except SoccerhaError as error:
@@ -76,7 +86,7 @@ def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
-    return _on_one_scale(outcome, leagues, failures)
+    return replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
 
 
 def _chosen_leagues(table: pd.DataFrame, names: Sequence[str], registry: Sequence[League]) -> pd.DataFrame:
@@ -108,7 +118,7 @@ def _reasons(table: pd.DataFrame, rows: pd.DataFrame, question: Question, outcom
         needed[question.strength] = list(RATING_COLUMNS)
     if question.period_column:
         needed[question.period_column] = ["period"]
-    if question.splits and rows["date"].notna().any():
+    if question.events or (question.splits and rows["date"].notna().any()):
         needed["date"] = ["date"]
     reason = reasons_set_aside(table, outcome, {})
     reason = reason.replace(f"{outcome.label} unknown", f"with {outcome.label} unknown")

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from pathlib import Path
 from typing import Any, Self
 
 from soccer_ha.errors import SoccerhaError
 
-LISTS = ("splits", "period_names", "covariates", "leagues")
+LISTS = ("splits", "period_names", "covariates", "leagues", "events")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Question:
         random_hosts: Hosts were drawn by lot.
         keep_outliers: Fit scores that look mistyped.
         priors: Normal priors to replace, as in `{"home_advantage": (0.25, 0.1)}`, each a mean and an sd.
+        trend: Give the long-run trend, shared and in each league.
+        events: Dated events whose effects beyond the trend are wanted: `covid`, `var`, or a file of `league,first`.
     """
 
     outcome: str | None = None
@@ -51,11 +54,13 @@ class Question:
     random_hosts: bool = False
     keep_outliers: bool = False
     priors: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    trend: bool = False
+    events: Sequence[str | Path] = ()
 
     def __post_init__(self) -> None:
         for name in LISTS:
             value = getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str | date) else tuple(value))
+            object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
 
     def with_fields(self, asked: Mapping[str, Any]) -> Self:
         """With the fields that a caller gave as keywords."""

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from soccer_ha.analysis.calendar_periods import restart_periods, state_periods
+from soccer_ha.analysis.events import EVENT_STATE
 from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches import periods as cuts
@@ -14,13 +16,15 @@ from soccer_ha.text import counted
 
 def check_splits(question: Question, dates: pd.Series) -> None:
     """Against the dates of all the leagues together."""
+    if by_events(question) and question.period_names:
+        raise SoccerhaError("--period-name names the periods of --split. An event is named by its file's column name.")
     if not question.splits:
         return
     if question.period_column:
         raise SoccerhaError("Periods come from --split or from --period-column, not both.")
     if dates.isna().all():
         raise SoccerhaError("The data has no dates to --split at. Try --by season or --period-column.")
-    if _by_restart(question):
+    if by_restart(question):
         return
     first, last = dates.min().date(), dates.max().date()
     splits = cuts.split_dates(question.splits)
@@ -28,7 +32,7 @@ def check_splits(question: Question, dates: pd.Series) -> None:
         if not first < split <= last:
             raise SoccerhaError(f"--split {split} is outside the data, whose matches run from {first} to {last}.")
     if len(splits) >= cuts.MAX_PERIODS:
-        raise SoccerhaError(f"{cuts.MAX_PERIODS} periods is the limit. For a trend, use --by season.")
+        raise SoccerhaError(f"{cuts.MAX_PERIODS} periods is the limit. For a trend, use --trend.")
 
 
 def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League | None) -> tuple[pd.Series, list[str]]:
@@ -36,12 +40,12 @@ def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League
     if question.period_column:
         present = set(rows.loc[rows["used"], "period"])
         return rows["period"].astype("str"), [period for period in rows["period"].cat.categories if period in present]
-    if _by_restart(question):
-        dates = cuts.restart_cuts(name, league, rows.loc[rows["used"], "date"].max().date())
-        names = list(question.period_names or cuts.RESTART_PERIODS)[: len(dates) + 1]
-    else:
-        dates = cuts.split_dates(question.splits)
-        names = list(question.period_names or cuts.span_names(dates))
+    if by_restart(question):
+        return restart_periods(rows, name, league, question.period_names)
+    if by_events(question):
+        return state_periods(rows, rows[EVENT_STATE])
+    dates = cuts.split_dates(question.splits)
+    names = list(question.period_names or cuts.span_names(dates))
     if len(set(names)) != len(dates) + 1:
         raise SoccerhaError(f"There are {counted(len(dates) + 1, 'period')}, so give as many different --period-name.")
     return cuts.cut(rows["date"], dates, names), names
@@ -61,5 +65,10 @@ def listed_reasons(reasons: pd.Series) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in Counter(reasons.dropna()).items())
 
 
-def _by_restart(question: Question) -> bool:
+def by_events(question: Question) -> bool:
+    """Whether the periods are the states of its events, for want of any others."""
+    return bool(question.events) and not question.splits and not question.period_column
+
+
+def by_restart(question: Question) -> bool:
     return [str(split).strip().lower() for split in question.splits] == [cuts.RESTART]

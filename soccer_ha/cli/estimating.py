@@ -7,7 +7,19 @@ import typer
 
 from soccer_ha.analysis.question import Question
 from soccer_ha.cli.importing import Paths, pairs, reads_files
-from soccer_ha.cli.options import Chains, Draws, Leagues, Scheduler, Seed, Since, Until, Where, Workers, where_values
+from soccer_ha.cli.options import (
+    Chains,
+    Draws,
+    Events,
+    Leagues,
+    Scheduler,
+    Seed,
+    Since,
+    Until,
+    Where,
+    Workers,
+    where_values,
+)
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.options import ReadOptions
@@ -55,6 +67,8 @@ def estimate(
     covariates: Annotated[
         list[str] | None, typer.Option("--covariate", metavar="COLUMN", help="Home advantage against a column.")
     ] = None,
+    trend: Annotated[bool, typer.Option("--trend", help="The long-run trend, shared and per league.")] = False,
+    events: Events = None,
     outcome: OutcomeName = None,
     better: Better = None,
     likelihood: LikelihoodName = None,
@@ -107,6 +121,8 @@ def estimate(
         random_hosts=random_hosts,
         keep_outliers=keep_outliers,
         priors={name: _mean_and_sd(text) for name, text in pairs("--prior", "NAME=MEAN,SD", priors).items()},
+        trend=trend,
+        events=events or (),
     )
     sampling = Sampling(seed, chains, draws)
     estimated = estimate(

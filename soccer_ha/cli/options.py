@@ -28,6 +28,12 @@ PaperSettings = Annotated[
 Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
 Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")]
+Events = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--event", metavar="covid|var|FILE", help="A dated event; a file has league,first. Repeat it for more."
+    ),
+]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="The first day to use.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="The last day to use.")]
 Where = Annotated[

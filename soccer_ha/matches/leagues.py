@@ -10,16 +10,23 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from soccer_ha.errors import SoccerhaError
 
+Windows = tuple[tuple[date, date], ...]
+"""Each is a first and a last day."""
+
+WINDOW_KEYS = ("closed", "limited")
+WINDOWS = "a list of first and last days without quotes, such as [[2020-06-17, 2021-05-16]]"
 KEY_TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("name", "country", "fbref_name", "football_data"), (str, "text in quotes")),
     **dict.fromkeys(("tier", "fbref"), (int, "a whole number")),
     **dict.fromkeys(("restart", "closed_until"), (date, "a date without quotes, such as 2020-06-17")),
     **dict.fromkeys(("calendar_year", "mixed_seasons"), (bool, "true or false")),
     "aliases": (list, 'a list such as ["A", "B"]'),
+    **dict.fromkeys(WINDOW_KEYS, (list, WINDOWS)),
+    "var": (date, "a date without quotes, such as 2019-08-09, or false"),
 }
 LIST_HINT = "`soccerha leagues` lists them."
 COUNTRY_CODES = {"Spain": "ESP", "Netherlands": "NED", "Austria": "AUT", "Switzerland": "SUI", "Japan": "JPN"}
@@ -33,7 +40,7 @@ class League:
     tier: int = 1
     restart: date | None = None
     closed_until: date | None = None
-    """The last day of the closed-door period."""
+    """The last day of the paper's sample, or of a user's own closed-door period."""
     published_restart: date | None = None
     calendar_year: bool = False
     mixed_seasons: bool = False
@@ -42,6 +49,10 @@ class League:
     fbref_name: str = ""
     football_data: str = ""
     aliases: tuple[str, ...] = ()
+    closed: Windows | None = None
+    limited: Windows | None = None
+    var: date | Literal[False] | None = None
+    """These three are the user's own dates, which replace the built-in calendars'."""
 
     def restart_date(self, as_published: bool) -> date | None:
         return self.published_restart if as_published and self.published_restart else self.restart
@@ -49,7 +60,8 @@ class League:
 
 def _league(entry: dict[str, Any]) -> League:
     league = League(**entry)
-    return replace(league, aliases=tuple(map(str, league.aliases)))
+    windows: dict[str, Any] = {key: tuple(map(tuple, entry[key])) for key in WINDOW_KEYS if entry.get(key) is not None}
+    return replace(league, aliases=tuple(map(str, league.aliases)), **windows)
 
 
 @cache
@@ -74,6 +86,13 @@ def all_leagues(user_file: Path) -> tuple[League, ...]:
         league = _league((asdict(leagues[slug]) if slug in leagues else {"slug": slug, "name": slug}) | entry)
         if (league.restart is None) != (league.closed_until is None) or str(league.closed_until) < str(league.restart):
             raise SoccerhaError(f"{user_file}, [{slug}]: give both restart and closed_until, in that order in time.")
+        if (
+            league.restart
+            and league.closed_until
+            and "closed" not in entry
+            and {"restart", "closed_until"} & set(entry)
+        ):
+            league = replace(league, closed=((league.restart, league.closed_until),))
         leagues[slug] = league
     return tuple(leagues.values())
 
@@ -84,8 +103,13 @@ def _check_entry(where: str, slug: str, entry: object) -> None:
     for key, value in entry.items():
         if key not in KEY_TYPES:
             raise SoccerhaError(f"{where}: unknown key {key!r}. The keys are {', '.join(KEY_TYPES)}.")
-        if type(value) is not KEY_TYPES[key][0]:
+        has_type = type(value) is KEY_TYPES[key][0] or (key == "var" and value is False)
+        if not has_type or (key in WINDOW_KEYS and not all(map(_is_window, value))):
             raise SoccerhaError(f"{where}: {key} must be {KEY_TYPES[key][1]}.")
+
+
+def _is_window(days: object) -> bool:
+    return isinstance(days, list) and list(map(type, days)) == [date, date] and days[0] <= days[1]
 
 
 @cache

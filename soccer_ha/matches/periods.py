@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.leagues import League
 
 RESTART = "restart"
 WHOLE = "all"
@@ -42,13 +41,6 @@ def cut(dates: pd.Series, cuts: Sequence[date], names: Sequence[str]) -> pd.Seri
     """A match on the day of a cut belongs to the later period."""
     index = np.searchsorted(np.array(cuts, "datetime64[D]"), dates.to_numpy("datetime64[D]"), side="right")
     return pd.Series(np.array(names)[index], dates.index, "str").mask(dates.isna() & bool(cuts))
-
-
-def restart_cuts(name: str, league: League | None, last_match: date) -> list[date]:
-    """Matches after the closed-door period get a period of their own."""
-    if league is None or league.restart is None or league.closed_until is None:
-        raise SoccerhaError(f"No restart date is known for {name}. Give --split a date, or add it in leagues.toml.")
-    return [league.restart, league.closed_until + timedelta(1)][: 1 + (last_match > league.closed_until)]
 
 
 def in_order_of_time(period: pd.Series, dates: pd.Series, column: str) -> pd.Series:
