@@ -11,7 +11,7 @@ from soccer_ha.analysis.effects import season_effects
 from soccer_ha.analysis.planning import make_plan
 from soccer_ha.analysis.pooling import pool
 from soccer_ha.analysis.question import Question
-from soccer_ha.inference.engines import FitTask, infer
+from soccer_ha.inference.engines import infer
 from soccer_ha.summaries import Summary, summarise
 
 Rng = np.random.Generator
@@ -84,7 +84,7 @@ def one_season_shock(rng: Rng) -> Result:
     table = make.round_robins(rng, make.drifting_strengths(rng, 14, 4, 0.2))
     table = make.with_scores(table, rng.poisson(make.rates(table, np.where(table["season"] == "2020", 0, 0.3))))
     (league,) = make_plan(make.as_match_table(table), Question(by_season=True), ()).leagues
-    return season_effects(infer(FitTask(league.name, league.outcome, league.matches, league.model)))["2020"], 0
+    return season_effects(infer(league.task()))["2020"], 0
 
 
 def cup(lower_tier_hosts: bool, rng: Rng) -> Result:

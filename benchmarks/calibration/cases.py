@@ -11,7 +11,7 @@ import pandas as pd
 from soccer_ha.analysis.planning import make_plan
 from soccer_ha.analysis.question import Question
 from soccer_ha.analysis.scenarios import period_effects
-from soccer_ha.inference.engines import FitTask, infer
+from soccer_ha.inference.engines import infer
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.summaries import Summary, summarise
 
@@ -51,7 +51,7 @@ def _seeded(trial: Trial, case: str, number: int) -> tuple[Summary, float]:
 def default_estimate(table: pd.DataFrame, question: Question, order: Sequence[str] = ()) -> Summary:
     """What `estimate` reports for one league: its home effect or, with two periods, their difference."""
     (league,) = make_plan(table, question, ()).leagues
-    effects = period_effects(infer(FitTask(league.name, league.outcome, league.matches, league.model)))
+    effects = period_effects(infer(league.task()))
     if effects.shape[1] == 1:
         return summarise(effects[:, 0])
     earlier, later = (league.model.periods.index(name) for name in order or league.model.periods)

@@ -15,6 +15,9 @@ from soccer_ha.analysis.outliers import VALUES
 from soccer_ha.analysis.question import Question
 from soccer_ha.analysis.question_periods import check_each_has_matches, listed_reasons, periods_of
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.engines import Engine, FitTask
+from soccer_ha.inference.laplace.hyperparameters import Start
+from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.defaults import Wanted, default_model
@@ -41,6 +44,11 @@ class LeaguePlan:
     model: Model
     set_aside: Counter[str]
     notes: list[str]
+    start: Start | None = None
+
+    def task(self, engine: Engine = Engine.EITHER, sampling: Sampling = Sampling()) -> FitTask:
+        identity = f"{self.name} {self.outcome.name} {self.model.family.name}"
+        return FitTask(self.name, self.outcome, self.matches, self.model, engine, sampling, identity, start=self.start)
 
 
 def plan_league(
@@ -68,9 +76,9 @@ def plan_league(
         notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origin)
 
     used = used_rows(rows)
-    model = _model(used, question, family, tuple(periods))
+    model, start = _model(used, question, family, tuple(periods))
     matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
-    return LeaguePlan(name, outcome, matches, model, Counter(rows["reason"].dropna()), notes + _unlinked(used))
+    return LeaguePlan(name, outcome, matches, model, Counter(rows["reason"].dropna()), notes + _unlinked(used), start)
 
 
 def _check_size_and_values(rows: pd.DataFrame, outcome: Outcome) -> None:
@@ -135,7 +143,9 @@ def _set_aside_impossible(
     ]
 
 
-def _model(used: pd.DataFrame, question: Question, family: Family, periods: tuple[str, ...]) -> Model:
+def _model(
+    used: pd.DataFrame, question: Question, family: Family, periods: tuple[str, ...]
+) -> tuple[Model, Start | None]:
     covariates = tuple(dict.fromkeys(question.covariates))
     if question.by_season and used["season"].nunique() < 2:
         raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
@@ -144,12 +154,13 @@ def _model(used: pd.DataFrame, question: Question, family: Family, periods: tupl
     separability.check_covariates(used, covariates)
     ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
     model = default_model(used, family, Wanted(periods, question.by_season, question.by_team, covariates, ignorable))
+    start = None
     if question.likelihood is None:
         try:
-            model = as_dispersed_as_the_data(used, model)
+            model, start = as_dispersed_as_the_data(used, model)
         except np.linalg.LinAlgError as error:
             raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
-    return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()})
+    return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()}), start
 
 
 def _normal(name: str, prior: tuple[float, float]) -> Normal:

@@ -8,7 +8,7 @@ from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.families.base import COUNTS, MARGINS, Pair
 
-DRAWS = 200
+DRAWS, FEWER_DRAWS, MANY_MATCHES = 200, 80, 5000
 SCORELINES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2))
 SPREAD = "sd of home minus away"
 """The one statistic on which the width of the home effect's interval depends."""
@@ -30,7 +30,7 @@ class Check:
 
 
 def predictive_checks(fit: Fit) -> list[Check]:
-    few = fit.thinned(DRAWS)
+    few = fit.thinned(DRAWS if len(fit.design.rows) < MANY_MATCHES else FEWER_DRAWS)
     expected = np.subtract(*few.means(fit.design.rows))
     real = fit.design.values[0][None], fit.design.values[1][None]
     new = few.simulate(np.random.default_rng(0))

@@ -11,7 +11,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import Gates, diagnose
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.draws import approximate
-from soccer_ha.inference.laplace.hyperparameters import find_peak
+from soccer_ha.inference.laplace.hyperparameters import Start, find_peak
 from soccer_ha.inference.settings import Run, Sampling, derived_seed
 from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.retries import Draws, sample_until_good
@@ -44,6 +44,8 @@ class FitTask:
     gates: Gates = field(default_factory=dict)
     only_run: Run | None = None
     """One run of Stan, kept even if it misses a gate, in place of ever more careful ones."""
+    start: Start | None = None
+    """The hyperparameters of a trial fit, which save the approximation most of its search."""
 
 
 def infer(task: FitTask, cores: int = 1) -> Fit:
@@ -51,7 +53,7 @@ def infer(task: FitTask, cores: int = 1) -> Fit:
     if task.engine == Engine.STAN:
         return _sampled(task, design, cores)
     try:
-        approximated = approximate(find_peak(design), derived_seed(task.sampling.seed, task.identity))
+        approximated = approximate(find_peak(design, task.start), derived_seed(task.sampling.seed, task.identity))
     except np.linalg.LinAlgError as error:
         if task.engine == Engine.QUICK:
             raise SoccerhaError("The approximation did not converge on these matches. Leave out --quick.") from error
@@ -88,4 +90,6 @@ def _sampled(task: FitTask, design: Design, cores: int) -> Fit:
 
 def _compact(design: Design, draws: Draws) -> Draws:
     per_team = [name for name, variable in design.variables.items() if variable.per_team]
-    return draws | {name: draws[name].astype(np.float32) for name in per_team}
+    return {
+        name: values.astype(np.float32 if name in per_team else float, copy=False) for name, values in draws.items()
+    }

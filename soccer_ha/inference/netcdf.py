@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import h5py
 import numpy as np
@@ -21,6 +22,9 @@ from soccer_ha.model.design import build_design
 from soccer_ha.model.record import model_from_record, model_record
 from soccer_ha.model.terms.base import Variable
 from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, digest, parse_provenance
+
+if TYPE_CHECKING:
+    import xarray
 
 SEAL = b"soccerha sha256 "
 """A file ends with this and the hash of all before it. HDF5 ignores what follows its own data."""
@@ -47,10 +51,30 @@ def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
     with h5netcdf.File(buffer, "w") as file:
         file.attrs[PROVENANCE_KEY] = record.stamped_json()
         for name, group in stored_groups(fit).items():
+            _set_encodings(group, is_rounded=fit.run is None)
             # `to_netcdf` would ask any Dask cluster for a lock, which fails for a buffer.
             group.dump_to_store(H5NetCDFStore(file.create_group(name), mode="w", lock=False))
     content = buffer.getvalue()
     return content + SEAL + digest(content).encode()
+
+
+def _set_encodings(group: "xarray.Dataset", is_rounded: bool) -> None:
+    """Compress the matches, and team effects that the approximation has rounded. Nothing is lost."""
+    for variable in group.data_vars.values():
+        if variable.dims == ("match",):
+            variable.encoding = {"zlib": True, "complevel": 1} | ({"dtype": "S1"} if variable.dtype == object else {})
+        elif is_rounded and variable.dtype == np.float32:
+            variable.encoding = _as_small_integers(variable.values)
+
+
+def _as_small_integers(draws: Floats) -> dict[str, object]:
+    """netCDF's packing, in chunks of one team each, whose few distinct values compress well."""
+    step = np.diff(np.unique(draws[0, :50])).min(initial=np.inf)
+    steps = draws / step
+    if not np.isfinite(step) or np.abs(steps).max() > np.iinfo(np.int16).max - 1 or (np.rint(steps) != steps).any():
+        return {}
+    packing = {"dtype": "int16", "scale_factor": step, "_FillValue": np.iinfo(np.int16).min}
+    return packing | {"zlib": True, "complevel": 1, "shuffle": True, "chunksizes": (*draws.shape[:2], 1)}
 
 
 def read_provenance(path: Path) -> Provenance | None:
@@ -71,7 +95,7 @@ def load_with_provenance(path: Path, variables: Collection[str] | None = None) -
     with _opened(path) as (file, provenance):
         stored, details = file["posterior"], provenance.details
         wanted = [name for name in stored if variables is None or name in variables]
-        draws = {name: np.atleast_3d(stored[name][()]) for name in wanted if stored[name].ndim > 1}
+        draws = {name: _draws(stored[name]) for name in wanted if stored[name].ndim > 1}
         matches, stats = _matches(file["constant_data"]), _sample_stats(file) if variables is None else {}
         design = build_design(matches, model_from_record(details["model"]))
         for name in draws.keys() & design.variables.keys():
@@ -104,6 +128,11 @@ def _opened(path: Path) -> Iterator[tuple[h5py.File, Provenance]]:
         raise DamagedArtefact(path) from error
 
 
+def _draws(stored: h5py.Dataset) -> Floats:
+    values = np.atleast_3d(stored[()])
+    return values * np.float32(stored.attrs["scale_factor"].item()) if "scale_factor" in stored.attrs else values
+
+
 def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:
     """The coding is learned again from the stored matches, and need not list its labels as the file does."""
     labels = tuple(stored[variable.dimension].asstr()[()])
@@ -114,10 +143,19 @@ def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:
 
 
 def _matches(group: h5py.Group) -> pd.DataFrame:
-    columns = {name: (item.asstr() if item.dtype == object else item)[()] for name, item in group.items()}
-    table = pd.DataFrame({"status": PLAYED} | columns).drop(columns="match", errors="ignore")
+    columns = {name: _column(item) for name, item in group.items() if not item.is_scale}
+    table = pd.DataFrame({"status": PLAYED} | columns)
     table = table.replace("", None).astype({"date": "datetime64[ms]", "neutral": bool})
     return table.astype({"used": bool}) if "used" in table else table
+
+
+def _column(stored: h5py.Dataset) -> Floats:
+    """Text is a string per match in format 1, and since then a row of bytes per match, which compresses."""
+    if stored.dtype == object:
+        return np.asarray(stored.asstr()[()])
+    if stored.ndim == 2:
+        return np.strings.decode(stored[()].view(f"S{stored.shape[1]}")[:, 0], "utf-8")
+    return np.asarray(stored[()])
 
 
 def _sample_stats(file: h5py.File) -> dict[str, Floats]:

@@ -72,7 +72,7 @@ def _basis(prior: PriorStructure) -> sparse.sparray:
 
 def named_draws(design: Design, form: LatentForm, latent: Floats, hyperparameters: Floats) -> dict[str, Floats]:
     """The model's variables, from draws with the axes chain, draw and position."""
-    coefficients = form.basis @ latent.reshape(-1, latent.shape[2]).T
+    coefficients = form.basis.astype(latent.dtype) @ latent.reshape(-1, latent.shape[2]).T
     draws, start = {}, 0
     for name, variable in design.variables.items():
         values = coefficients[start : start + len(variable.labels)].T

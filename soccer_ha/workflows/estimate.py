@@ -62,7 +62,7 @@ def estimate(
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
     imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace)
     stems = _file_stems(plan.leagues)
-    main = {league.name: _task(league, engine, sampling) for league in plan.leagues}
+    main = {league.name: league.task(engine, sampling) for league in plan.leagues}
     compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
     file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
     for name, tasks in compared.items():
@@ -109,14 +109,9 @@ def _engine(quick: bool, stan: bool, compare: bool) -> Engine:
     return Engine.STAN if stan or compare else Engine.EITHER
 
 
-def _task(league: LeaguePlan, engine: Engine, sampling: Sampling) -> FitTask:
-    identity = f"{league.name} {league.outcome.name} {league.model.family.name}"
-    return FitTask(league.name, league.outcome, league.matches, league.model, engine, sampling, identity)
-
-
 def _rival_tasks(league: LeaguePlan, own: FitTask) -> list[FitTask]:
     return [
-        own if model == own.model else _task(replace(league, model=model), own.engine, own.sampling)
+        own if model == own.model else replace(league, model=model, start=None).task(own.engine, own.sampling)
         for model in rivals(league)
     ]
 

@@ -8,9 +8,10 @@ from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.hyperparameters import Peak, equally_likely_points
 from soccer_ha.model.latent import named_draws
 
-DRAWS = 4000
+DRAWS = 3200
 CHAINS = 4
 """The draws come in a random order. They are dealt into chains because ArviZ's summaries expect several."""
+STEPS_PER_SD = 6
 Z_95 = 1.96
 MAX_TAIL_ERROR = 0.15
 """In sds: how far off an end of a 95% interval may be."""
@@ -42,7 +43,14 @@ def approximate(peak: Peak, seed: int, draws: int = DRAWS) -> Approximated:
         evidence.append(gaussian.log_evidence)
     by_chain = (values.reshape(CHAINS, -1, values.shape[1]) for values in (latent, posterior.hyperparameters(free)))
     named = named_draws(posterior.design, posterior.form, *by_chain)
+    named |= {name: _rounded(named[name]) for name, variable in posterior.design.variables.items() if variable.per_team}
     return Approximated(named, _doubt(peak, np.array(means), np.array(evidence) - assumed))
+
+
+def _rounded(draws: Floats) -> Floats:
+    """To a power of 2 near a tenth of a typical sd. It widens them by about 0.1%, and makes them compress."""
+    step = 2.0 ** np.floor(np.log2(np.median(draws[0].std(axis=0)) / STEPS_PER_SD))
+    return np.asarray(np.round(draws / step) * step)
 
 
 def _standard_noise(peak: Peak, count: int, rng: np.random.Generator) -> Floats:

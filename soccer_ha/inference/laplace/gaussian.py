@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from soccer_ha.arrays import Floats
+from soccer_ha.arrays import Floats, Ints
 from soccer_ha.inference.laplace.season_blocks import Factor, Layout, factorise
 from soccer_ha.model.design import Design
 from soccer_ha.model.families.base import Pair, Parameters
@@ -17,8 +17,8 @@ from soccer_ha.model.latent import LatentForm, latent_form
 from soccer_ha.model.terms.base import NONE
 
 MAX_STEPS, MAX_HALVINGS = 50, 30
-SETTLED = 1e-2
-"""The squared length, in posterior sds, of a Newton step that is not worth repeating."""
+SETTLED = 0.05
+"""A Newton step that moves no predictor further than this is not worth repeating."""
 PROBES = 64
 
 
@@ -26,8 +26,9 @@ PROBES = 64
 class Quadratic:
     height: float
     slope: Floats
+    places: Ints
     curvature: Floats
-    """Packed."""
+    """The matrix's entries, with their places in the layout."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +48,6 @@ class Gaussian:
     factor: Factor
     log_evidence: float
     """The hyperparameters' log posterior on the real line, up to a constant."""
-    distance: float
-    """From the anchor to the mean, squared and in posterior sds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +58,7 @@ class LatentPosterior:
     form: LatentForm
     layout: Layout
     transposed: sparse.csr_array
-    prior_places: Floats
+    prior_places: Ints
 
     def hyperparameters(self, free: Floats) -> Floats:
         """The last axis runs over them."""
@@ -83,7 +82,7 @@ class LatentPosterior:
         kept, sd = form.given(self.hyperparameters(free))
         precision, linked = sd**-2.0, form.previous != NONE
         tie = -(kept * precision)[linked]
-        packed = quadratic.curvature.copy()
+        packed = self.layout.packed(quadratic.places, quadratic.curvature)
         np.add.at(packed, self.prior_places, np.concatenate([precision, -kept[linked] * tie, tie, tie]))
         factor = factorise(self.layout, packed)
 
@@ -94,19 +93,25 @@ class LatentPosterior:
         log_prior = sum(own.prior.log_density(at) for own, at in zip(self.design.hyperparameters, free, strict=True))
         peak = quadratic.height - 0.5 * pull @ surprise + 0.5 * slope @ step
         evidence = peak - np.log(sd).sum() - factor.half_log_determinant + log_prior
-        return Gaussian(anchor.latent + step, factor, float(evidence), float(slope @ step))
+        return Gaussian(anchor.latent + step, factor, float(evidence))
 
     def settle(self, free: Floats, anchor: Anchor) -> tuple[Anchor, Gaussian]:
         """Newton's method, until the anchor is at the mean."""
         for _ in range(MAX_STEPS):
             gaussian = self.given(free, anchor)
-            if gaussian.distance < SETTLED:
+            distance, step = self.distance(anchor, gaussian), gaussian.mean - anchor.latent
+            if distance < SETTLED:
                 return anchor, gaussian
-            step = gaussian.mean - anchor.latent
-            if np.abs(self.form.columns @ step).max() > 0.5:
+            if distance > 10 * SETTLED:
                 step = self._shortened(step, free, anchor)
             anchor = Anchor(anchor.latent + step, anchor.offsets)
         raise np.linalg.LinAlgError("Newton's method did not converge.")
+
+    def distance(self, anchor: Anchor, gaussian: Gaussian) -> float:
+        """The furthest that any predictor is from where the quadratic was fitted. A margin's is exact anywhere."""
+        if not self.design.model.family.has_level:
+            return 0.0
+        return float(np.abs(self.form.columns @ (gaussian.mean - anchor.latent)).max())
 
     def anchor_at(self, gaussian: Gaussian) -> Anchor:
         """Its points have the covariance of each match's two predictors, judged from a few draws."""
@@ -166,7 +171,8 @@ class LatentPosterior:
         return Quadratic(
             (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * sag) / model.dispersion,
             self.transposed @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
-            self.layout.packed(self.layout.places(*hessian.coords), hessian.data / model.dispersion),
+            self.layout.places(*hessian.coords),
+            hessian.data / model.dispersion,
         )
 
 

@@ -20,6 +20,16 @@ MIN_CURVATURE, MAX_MOVE = 0.4, 1.5
 PROFILE_OFFSETS = np.array([-5, -2.5, -1, 0, 1, 2, 3.5])
 GRID = np.linspace(-7, 5, 300)
 POINTS_PER_HYPERPARAMETER = 8
+LARGE_SEASON = 400
+"""With more latent values than this in a season, each point is dear, and the data leaves the scales little room."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where to begin the climb, and about how wide the peak is."""
+
+    free: tuple[float, ...]
+    sd: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,25 +42,35 @@ class Peak:
     anchor: Anchor
     gaussian: Gaussian
 
+    @property
+    def as_start(self) -> Start:
+        """For a model with the same hyperparameters."""
+        return Start(tuple(self.free), tuple(np.sqrt(self.covariance.diagonal())))
+
     def evidence(self, free: Floats) -> float:
         return _evidence(self.posterior, self.anchor, free)
 
 
-def find_peak(design: Design, start: Floats | None = None) -> Peak:
+def find_peak(design: Design, start: Start | None = None, near: float = NEAR) -> Peak:
     """Climb the evidence, moving the anchor along. Raises LinAlgError where there is no clear peak."""
-    posterior, family = latent_posterior(design), design.model.family
-    of_terms = [own.prior.typical for term in design.model.terms for own in term.hyperparameters()]
-    free = np.array([*of_terms, *family.starting_point(design.values)]) if start is None else start
-    sd = np.array([0.3] * len(of_terms) + [0.05] * len(family.parameters))
+    posterior, start = latent_posterior(design), start or _usual_start(design)
+    free, sd = np.array(start.free), np.array(start.sd)
     gaussian = posterior.settle(free, posterior.first_anchor())[1]
     for _ in range(MAX_STEPS):
         anchor = posterior.anchor_at(gaussian)
         move, covariance = _newton_step(partial(_evidence, posterior, anchor), free, sd)
         free, sd = free + move, np.sqrt(covariance.diagonal())
         anchor, gaussian = posterior.settle(free, anchor)
-        if (np.abs(move) < NEAR * sd).all():
+        if (np.abs(move) < near * sd).all():
             return Peak(posterior, free, covariance, anchor, gaussian)
     raise np.linalg.LinAlgError("The hyperparameters did not settle.")
+
+
+def _usual_start(design: Design) -> Start:
+    family = design.model.family
+    of_terms = [own.prior.typical for term in design.model.terms for own in term.hyperparameters()]
+    sd = (0.3,) * len(of_terms) + (0.05,) * len(family.parameters)
+    return Start((*of_terms, *family.starting_point(design.values)), sd)
 
 
 def _evidence(posterior: LatentPosterior, anchor: Anchor, free: Floats) -> float:
@@ -69,7 +89,7 @@ def _newton_step(evidence: Evidence, free: Floats, sd: Floats) -> tuple[Floats, 
     covariance = axes / np.maximum(np.abs(sizes), MIN_CURVATURE) @ axes.T
     move = covariance @ ((above - below) / (2 * width))
     move /= max(1, np.abs(move).max() / MAX_MOVE)
-    while (np.abs(move) > 0.1 * width).any() and not evidence(free + move) >= here:
+    while (np.abs(move) > width).any() and not evidence(free + move) >= here:
         move /= 2
     return move, covariance
 
@@ -82,19 +102,23 @@ def equally_likely_points(peak: Peak, rng: np.random.Generator) -> tuple[Floats,
     """
     order = np.argsort(-peak.covariance.diagonal())
     axes = np.linalg.cholesky(peak.covariance[np.ix_(order, order)])[np.argsort(order)].T
-    count = POINTS_PER_HYPERPARAMETER * (len(axes) + 1)
+    is_large = peak.posterior.layout.sizes[:-1].max(initial=0) > LARGE_SEASON
+    count = (2 if is_large else POINTS_PER_HYPERPARAMETER) * (len(axes) + 1)
     shares = (np.arange(count) + 0.5) / count
     offsets, log_density = np.empty((count, len(axes))), np.zeros(count)
     for index, (axis, ranks) in enumerate(zip(axes, _uncorrelated_ranks(count, len(axes), rng), strict=True)):
-        profile = _profile([peak.evidence(peak.free + offset * axis) for offset in PROFILE_OFFSETS])
+        profile = -0.5 * GRID**2 if is_large else _profile(peak, axis)
         mass = np.cumsum(np.exp(profile - profile.max()))
         offsets[:, index] = np.interp(shares[ranks], mass / mass[-1], GRID)
         log_density += np.interp(offsets[:, index], GRID, profile)
     return peak.free + offsets @ axes, log_density
 
 
-def _profile(evidence: list[float]) -> Floats:
+def _profile(peak: Peak, axis: Floats) -> Floats:
     """On the grid. It is the slope that is interpolated, which is exact for a normal."""
+    evidence = [
+        peak.evidence(peak.free + offset * axis) if offset else peak.gaussian.log_evidence for offset in PROFILE_OFFSETS
+    ]
     middles, slopes = (PROFILE_OFFSETS[1:] + PROFILE_OFFSETS[:-1]) / 2, np.diff(evidence) / np.diff(PROFILE_OFFSETS)
     slopes[0], slopes[-1] = max(slopes[0], 0.5), min(slopes[-1], -0.5)
     return np.asarray(np.cumsum(np.interp(GRID, middles, slopes)) * (GRID[1] - GRID[0]))
