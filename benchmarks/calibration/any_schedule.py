@@ -16,7 +16,7 @@ from soccer_ha.summaries import Summary, summarise
 
 Rng = np.random.Generator
 Result = tuple[Summary, float]
-ADVANTAGE, SPLIT = 0.25, "2019-06-15"
+ADVANTAGE, SPLIT = 0.25, "2001-06-15"
 LEAGUES_DIFFER_BY = 0.05
 
 
@@ -82,9 +82,9 @@ def rugby_like(rng: Rng) -> Result:
 def one_season_shock(rng: Rng) -> Result:
     """The third of four seasons has no home advantage."""
     table = make.round_robins(rng, make.drifting_strengths(rng, 14, 4, 0.2))
-    table = make.with_scores(table, rng.poisson(make.rates(table, np.where(table["season"] == "2020", 0, 0.3))))
+    table = make.with_scores(table, rng.poisson(make.rates(table, np.where(table["season"] == "2002", 0, 0.3))))
     (league,) = make_plan(make.as_match_table(table), Question(by_season=True), ()).leagues
-    return season_effects(infer(league.task()))["2020"], 0
+    return season_effects(infer(league.task()))["2002"], 0
 
 
 def cup(lower_tier_hosts: bool, rng: Rng) -> Result:

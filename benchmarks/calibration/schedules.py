@@ -6,7 +6,7 @@ import pandas as pd
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.matches.schema import PLAYED, conform
 
-FIRST_YEAR = 2018
+FIRST_YEAR = 2000
 
 
 def fixtures(home: Ints, away: Ints, season: int, strength: Floats) -> pd.DataFrame:
