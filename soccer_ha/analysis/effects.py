@@ -34,8 +34,8 @@ def league_answer(fit: Fit) -> LeagueAnswer:
     return LeagueAnswer(
         fit.league,
         periods,
-        [_change(at_home, *pair) for pair in pairwise(range(len(names)))],
-        _change(at_home, 0, len(names) - 1) if len(names) > 2 else None,
+        [change_between(at_home, *pair) for pair in pairwise(range(len(names)))],
+        change_between(at_home, 0, len(names) - 1) if len(names) > 2 else None,
         season_effects(fit) if fit.model.find(SeasonHomeEffect) else {},
         _clubs(fit, rows) if has_clubs else {},
         summarise(fit.pooled("home_sigma")[:, -1]) if has_clubs else None,
@@ -63,7 +63,7 @@ def _worths(fit: Fit, at_home: AverageMatches, neutral: AverageMatches) -> list[
     ]
 
 
-def _change(average: AverageMatches, earlier: int, later: int) -> Change:
+def change_between(average: AverageMatches, earlier: int, later: int) -> Change:
     fit, effect = average.fit, average.effect
     change = effect[:, later] - effect[:, earlier]
     per_match = average.means[0][:, earlier] * np.expm1(change) if fit.family.has_level else change

@@ -88,7 +88,7 @@ def _with_entries(event: Event, entries: Sequence[Entry], registry: Sequence[Lea
     strangers = {}
     for entry in entries:
         league = _league_meant(entry.league, list(event.spells), registry)
-        if league in event.spells:
+        if league is not None and league in event.spells:
             spells = own.setdefault(league, [])
             if entry.spell:
                 spells.append(replace(entry.spell, state=CLOSED if event.name == COVID else event.name))

@@ -64,10 +64,15 @@ def hosted_rows(fit: Fit) -> pd.DataFrame:
     return rows.loc[~rows["neutral"], [name for name in rows if not name.startswith("covariate_")]]
 
 
+def period_matches(fit: Fit) -> AverageMatches:
+    """One for each period, at a home ground."""
+    rows = hosted_rows(fit)
+    return average_matches(fit, rows, rows["period"], fit.model.periods)
+
+
 def period_effects(fit: Fit) -> Floats:
     """The home effect in each period, with the axes draw and period."""
-    rows = hosted_rows(fit)
-    return average_matches(fit, rows, rows["period"], fit.model.periods).effect
+    return period_matches(fit).effect
 
 
 def _averaged(columns: Columns, group: Floats, count: int) -> Columns:

@@ -27,6 +27,7 @@ PaperSettings = Annotated[
 ]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
 Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]
+Verbose = Annotated[bool, typer.Option("--verbose", help="Print every table and sentence.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")]
 Events = Annotated[
     list[str] | None,

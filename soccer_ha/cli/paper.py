@@ -15,6 +15,7 @@ from soccer_ha.cli.options import (
     Seasons,
     Seed,
     Source,
+    Verbose,
     Workers,
 )
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
@@ -80,6 +81,7 @@ def fit(
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    verbose: Verbose = False,
 ) -> None:
     """Fit the Stan models, league by league."""
     from soccer_ha.cli import paper_output
@@ -90,7 +92,7 @@ def fit(
     results = fit(
         Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers, scheduler
     )
-    paper_output.print_fitted(results)
+    paper_output.print_fitted(results, verbose)
     paper_output.exit_if_any_failed(results)
 
 
@@ -126,6 +128,7 @@ def run(
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    verbose: Verbose = False,
 ) -> None:
     """Scrape, clean, fit, simulate and report, where stale."""
     from soccer_ha.cli import paper_output
@@ -134,21 +137,18 @@ def run(
 
     sampling = Sampling(seed, chains, draws, paper_settings)
     results = run(Workspace(source=source), leagues or (), mirror, seasons, sampling, workers, scheduler)
-    paper_output.print_set_aside(results.cleaned)
-    paper_output.print_fitted(results.fitted)
-    paper_output.print_simulated(results.simulated)
-    paper_output.print_reported(results.reported)
+    paper_output.print_run(results, verbose)
     paper_output.exit_if_any_failed(results.fitted)
 
 
 @commands.command()
-def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None) -> None:
+def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None, verbose: Verbose = False) -> None:
     """Run every stage on simulated leagues with known effects."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.run import demo
 
     results = demo(seed=seed, workers=workers)
     print("SIMULATED DATA: these leagues are made up, and say nothing about real football.\n")
-    paper_output.print_fitted(results.fitted)
-    paper_output.print_reported(results.reported)
+    paper_output.print_fitted(results.fitted, verbose)
+    print(f"Tables and figures are in {results.reported.page.parent}. Open {results.reported.page}.")
     paper_output.exit_if_any_failed(results.fitted)

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from itertools import groupby
 
-from soccer_ha.cli.printing import exit_if_failed, print_table
+from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.matches.periods import LATER, POST, PRE
 from soccer_ha.paper.rows import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
+from soccer_ha.paper.specifications import SPECIFICATIONS
 from soccer_ha.paper.stages.clean import Cleaned
 from soccer_ha.paper.stages.fit import FitResults
 from soccer_ha.paper.stages.report import Reported
+from soccer_ha.paper.stages.run import RunResults
 from soccer_ha.paper.stages.scrape import Scraped
 from soccer_ha.paper.stages.simulate import Simulated
 from soccer_ha.progress import warn
@@ -66,8 +68,11 @@ def print_set_aside(cleaned: Cleaned) -> None:
     print()
 
 
-def print_fitted(results: FitResults) -> None:
-    for variant, fits in groupby(results.fits, lambda fit: fit.key.variant):
+def print_fitted(results: FitResults, verbose: bool) -> None:
+    """Unless `verbose`, only the last specification, which is the nearest to the one to quote."""
+    specs = [spec for spec in SPECIFICATIONS.values() if any(fit.key.spec == spec for fit in results.fits)]
+    shown = [fit for fit in results.fits if verbose or fit.key.spec == specs[-1]]
+    for variant, fits in groupby(shown, lambda fit: fit.key.variant):
         print(f"Home advantage in {variant} (log scale, with 95% intervals)")
         rows = []
         for fit in fits:
@@ -81,11 +86,9 @@ def print_fitted(results: FitResults) -> None:
         print()
     if any(not fit.key.outcome.more_is_better for fit in results.fits):
         print("In cards, a negative T favours the home side, so a positive change is a decline.\n")
-    if len({fit.key.spec for fit in results.fits}) > 1:
-        print(
-            "; ".join(f"{spec.name} is {spec.role}" for spec in dict.fromkeys(fit.key.spec for fit in results.fits))
-            + ".\n"
-        )
+    if len(specs) > 1:
+        roles = "; ".join(f"{spec.name} is {spec.role}" for spec in specs)
+        print(f"{roles}.{'' if verbose else ' --verbose prints them all.'}\n")
     for fit in results.fits:
         if fit.missed_gates:
             warn(f"{fit.key.league.name} ({fit.key.variant}) missed a gate: {'; '.join(fit.missed_gates)}.")
@@ -112,4 +115,20 @@ def print_simulated(simulated: Simulated) -> None:
 def print_reported(reported: Reported) -> None:
     for sentence in reported.missing:
         warn(sentence)
+    for sentence in reported.findings:
+        print_wrapped(sentence, hanging=True)
+    if reported.headline:
+        print("\nThe change in home advantage at the restart, with 95% intervals. A fall is negative.")
+        print_table(reported.headline[0], reported.headline[1:])
+        print()
     print(f"Tables and figures are in {reported.page.parent}. Open {reported.page}.")
+
+
+def print_run(results: RunResults, verbose: bool) -> None:
+    if verbose:
+        print_set_aside(results.cleaned)
+        print_fitted(results.fitted, verbose)
+        print_simulated(results.simulated)
+    print_reported(results.reported)
+    if not verbose and len(results.cleaned.set_aside):
+        print(f"{results.cleaned.set_aside_path} lists the rows that are set aside. --verbose prints every fit.")

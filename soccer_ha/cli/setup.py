@@ -16,7 +16,7 @@ def leagues() -> None:
     from soccer_ha.cli.printing import print_table
 
     archived = {league.slug for league in paper_leagues()}
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for league in all_leagues(Workspace().leagues_file):
         sources = {ARCHIVE: league.slug in archived, FBREF: league.fbref, FOOTBALL_DATA: league.football_data}
         own = [league.slug], [league.name], *_calendar_cells(league), [", ".join(filter(sources.get, sources))]

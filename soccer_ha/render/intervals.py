@@ -25,14 +25,14 @@ class Panel:
 
 
 def intervals_height(rows: int, series: float) -> float:
-    return 2.0 + rows * (0.16 + 0.09 * series) + 0.2 * (series > 1) * math.ceil(series / 3)
+    return 1.7 + rows * (0.11 + 0.09 * series) + 0.2 * (series > 1) * math.ceil(series / 3)
 
 
 def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel], bold: str = "") -> None:
     """The first row is at the top. Series differ in marker as well as colour."""
     names = list(dict.fromkeys(name for panel in panels for name in panel.series))
     looks = dict(zip(names, zip(cycle(PALETTE), cycle(MARKERS)), strict=False))
-    grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    grid = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
     handles = {}
     for axes, panel in zip(grid, panels, strict=True):
         for place, (name, estimates) in enumerate(panel.series.items()):

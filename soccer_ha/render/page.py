@@ -1,6 +1,7 @@
-"""A self-contained HTML page. All text is escaped by the template."""
+"""A self-contained HTML page. All text is escaped by the template, and only its own script may run."""
 
 import base64
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -40,6 +41,15 @@ Block = str | Bullets | Table | Chart | Picture | Folded
 class Section:
     title: str
     blocks: Sequence[Block]
+    open: bool = False
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The answer: at most three sentences, and the one chart that shows them."""
+
+    sentences: Sequence[str]
+    chart: Chart | None
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,9 @@ class Page:
     title: str
     subtitle: str
     sections: Sequence[Section]
+    """Folded away below the opening."""
     banner: str = ""
+    opening: Opening | None = None
 
 
 @dataclass(frozen=True)
@@ -71,4 +83,7 @@ def render_page(page: Page, images: Mapping[Chart, bytes]) -> bytes:
         item.png if isinstance(item, Picture) else images[item]
     ).decode()
     sections = [section for section in page.sections if section.blocks]
-    return environment.get_template("page.html").render(page=page, sections=sections).encode()
+    sorting = environment.get_template("sorting.js").render()
+    sorting_hash = base64.b64encode(hashlib.sha256(sorting.encode()).digest()).decode()
+    template = environment.get_template("page.html")
+    return template.render(page=page, sections=sections, sorting=sorting, sorting_hash=sorting_hash).encode()

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from soccer_ha.arrays import Floats
 from soccer_ha.progress import warn
@@ -20,6 +22,9 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
 INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
 WIDTH = 7.5
+MARGIN, TITLE_LINE, NOTE_LINE, USUAL_HEADING = 0.07, 0.2, 0.155, 0.5
+"""In inches, like the width."""
+TITLE_LETTERS_PER_INCH, NOTE_LETTERS_PER_INCH = 9.8, 14.2
 WIDER_FONTS = {"Arial Unicode MS", "Noto Sans CJK JP", "Noto Sans Thai", "WenQuanYi Zen Hei"}
 """For names in other scripts, where installed."""
 MISSING_GLYPH = r"Glyph \d+ .* missing from"
@@ -54,11 +59,14 @@ class Chart:
 
     name: str
     title: str
+    """The finding."""
     caption: str
     draw: Callable[[Figure], None]
     height: float
+    """With one line each of title and note. Further lines add to it."""
     width: float = WIDTH
     note: str = ""
+    """Beneath the title: the data, years and number of matches."""
     vector_format: str = "pdf"
 
     def noted(self, note: str) -> "Chart":
@@ -76,13 +84,25 @@ def chart_files(chart: Chart) -> dict[str, bytes]:
 
 
 def chart_figure(chart: Chart) -> Figure:
+    """The title and the note are wrapped to the width, above the drawing."""
+    title = _wrapped(chart.title, chart.width * TITLE_LETTERS_PER_INCH)
+    note = _wrapped(chart.note, chart.width * NOTE_LETTERS_PER_INCH)
+    title_height = MARGIN + TITLE_LINE * len(title)
+    heading_height = title_height + NOTE_LINE * len(note) + MARGIN
+    height = chart.height - USUAL_HEADING + heading_height
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(chart.width, chart.height), layout="constrained")
+        layout = ConstrainedLayoutEngine(rect=(0, 0, 1, 1 - heading_height / height))
+        figure = Figure(figsize=(chart.width, height), layout=layout)
         chart.draw(figure)
-        figure.suptitle(chart.title + ("\n" if chart.note else ""), x=0.01, ha="left", fontsize=11.5, weight="bold")
-        if chart.note:
-            figure.text(0.01, 1 - 0.36 / chart.height, chart.note, color=GREY, fontsize=9, va="center")
+        figure.suptitle(
+            "\n".join(title), x=0.01, y=1 - MARGIN / height, ha="left", fontsize=11.5, weight="bold", in_layout=False
+        )
+        figure.text(0.01, 1 - title_height / height, "\n".join(note), color=GREY, fontsize=9, va="top")
     return figure
+
+
+def _wrapped(text: str, letters: float) -> list[str]:
+    return [line for part in text.splitlines() for line in textwrap.wrap(part, int(letters), break_on_hyphens=False)]
 
 
 def _rendered(chart: Chart) -> dict[str, bytes]:

@@ -35,7 +35,7 @@ def summary_table(name: str, caption: str, rows: Iterable[Mapping[str, Cell]], l
 
 def _shown(heading: str, cell: Cell) -> str:
     if isinstance(cell, Summary):
-        return with_interval(cell, DIGITS.get(heading, 3))
+        return with_interval(cell, 2 if heading.endswith(" a match") else DIGITS.get(heading, 3))
     if isinstance(cell, Quantity):
         return f"{cell:,.6g}"
     if isinstance(cell, float):

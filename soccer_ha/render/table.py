@@ -1,14 +1,16 @@
 """A table, and the four formats in which it is written."""
 
+import re
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from soccer_ha.store.artefacts import Provenance, parquet_bytes
 from soccer_ha.summaries import Summary
-from soccer_ha.text import csv_bytes, interval, latex, markdown, signed
+from soccer_ha.text import csv_bytes, interval, latex, markdown, signed, slug
 
-LONG_TABLE_ROWS = 45
+ROWS_PER_PAGE = 36
+LATEX_PACKAGES = r"\usepackage[T1]{fontenc} \usepackage{booktabs, caption, graphicx}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,11 @@ class Table:
     """Text, for people."""
     label_columns: int = 1
     """How many leading columns are aligned left."""
+
+    @property
+    def text_rows(self) -> list[list[str]]:
+        """The headings, and then each row."""
+        return [[str(cell) for cell in row] for row in (self.display.columns, *self.display.to_numpy())]
 
     def noted(self, note: str) -> "Table":
         return replace(self, caption=f"{self.caption} {note}".strip())
@@ -36,27 +43,38 @@ def table_files(table: Table, provenance: Provenance) -> dict[str, bytes]:
 
 
 def as_markdown(table: Table) -> str:
-    header, *body = ([markdown(cell) for cell in row] for row in _rows(table))
+    header, *body = ([markdown(cell) for cell in row] for row in table.text_rows)
     rule = [":--" if side == "l" else "--:" for side in _alignment(table)]
     return f"{markdown(table.caption)}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body))
 
 
 def as_latex(table: Table) -> str:
-    header, *body = (" & ".join(latex(cell) for cell in row) + r" \\" for row in _rows(table))
-    caption, columns = rf"\caption*{{{latex(table.caption)}}}", "".join(_alignment(table))
-    rules = [r"\toprule", header, r"\midrule"]
-    if len(body) > LONG_TABLE_ROWS:
-        start = [rf"{{\scriptsize\begin{{longtable}}{{{columns}}}", rf"{caption} \\", *rules, r"\endhead"]
-        end = [r"\bottomrule", r"\end{longtable}}"]
+    """A table that is too wide is scaled down, and one that is too long is cut into parts of a page each."""
+    header, *body = (" & ".join(latex(cell) for cell in row) + r" \\" for row in table.text_rows)
+    parts = [
+        [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\small",
+            rf"\begin{{tabular}}{{{''.join(_alignment(table))}}}",
+            *(r"\toprule", header, r"\midrule", *body[first : first + ROWS_PER_PAGE], r"\bottomrule"),
+            r"\end{tabular}}",
+        ]
+        for first in range(0, max(len(body), 1), ROWS_PER_PAGE)
+    ]
+    first = [r"\centering", r"\captionsetup{justification=raggedright}", _latex_caption(table), *parts[0]]
+    if len(parts) == 1:
+        lines = [r"\begin{table}[htbp]", *first, r"\end{table}"]
     else:
-        start = [r"\begin{table}[htbp]", r"\centering", caption, r"\begin{adjustbox}{max width=\linewidth}"]
-        start += [rf"\begin{{tabular}}{{{columns}}}", *rules]
-        end = [r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}", r"\end{table}"]
-    return "\n".join([r"% \usepackage{adjustbox, booktabs, caption, longtable}", *start, *body, *end, ""])
+        lines = []
+        for part in ([r"\captionsetup{type=table}", *first], *([r"\centering", *part] for part in parts[1:])):
+            lines += [r"\par\bigskip\noindent\begin{minipage}{\linewidth}", *part, r"\end{minipage}\par"]
+    return "\n".join([f"% {LATEX_PACKAGES}", *lines, ""])
 
 
-def _rows(table: Table) -> list[list[str]]:
-    return [[str(cell) for cell in row] for row in (table.display.columns, *table.display.to_numpy())]
+def _latex_caption(table: Table) -> str:
+    """A caption that has a document's own number gets no other."""
+    if re.match(r"Table \d", table.caption):
+        return rf"\caption*{{{latex(table.caption)}}}"
+    return rf"\caption{{{latex(table.caption)}}}\label{{tab:{slug(table.name)}}}"
 
 
 def _alignment(table: Table) -> list[str]:

@@ -89,8 +89,8 @@ def test_two_leagues_that_agree_are_more_precise_than_one_and_sentences_quote_th
     ("outcome", "p_decline", "words"),
     [
         (GOALS, 0.94, "showed no clear change now: 0.20 x (95% interval 0.00 to 0.40)."),
-        (GOALS, 0.04, "probably rose now, by 0.20 x (95% interval 0.00 to 0.40). The probability of a rise is 96%."),
-        (YELLOW_CARDS, 0.98, "fell now, by 0.20 x (95% interval 0.00 to 0.40). The probability of a decline is 98%."),
+        (GOALS, 0.04, "probably rose now, by 0.20 x (95% interval 0.00 to 0.40); the probability of a rise is 96%."),
+        (YELLOW_CARDS, 0.98, "fell now, by 0.20 x (95% interval 0.00 to 0.40); the probability of a decline is 98%."),
     ],
 )
 def test_a_direction_is_named_from_95_percent_with_its_own_probability(outcome, p_decline, words):

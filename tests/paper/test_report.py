@@ -28,7 +28,7 @@ def test_one_published_league_has_findings_and_names_what_is_missing(demo_worksp
         if folder != demo_workspace.outputs / "fits" / "published" / NORTH:
             shutil.rmtree(folder)
     page = sections(load_results(demo_workspace))
-    findings, source, _ = page["Findings"]
+    findings, source, *_ = page["Findings"]
     assert findings.items[0].startswith("Simulated North: home advantage in goals")
     assert "from the published specification, because the revised one" in source
     assert "published): every league but Simulated North." in page["Missing or unchecked"][0].items[0]

@@ -39,7 +39,8 @@ def opened(browser, path, width):
 def test_the_report_fits_the_screen_and_opens_with_its_findings(browser, finished_demo, width):
     page = opened(browser, finished_demo[1].reported.page, width)
     assert page.locator("h2").all_inner_texts()[:2] == ["Findings", "Three specifications"]
-    assert page.locator("li").nth(1).inner_text().startswith("On average in these 4 leagues, home advantage in goals")
+    first = page.locator("#opening p").first.inner_text()
+    assert first.startswith("On average in these 4 leagues, home advantage in goals")
 
 
 def test_folded_sections_are_printed(browser, finished_demo):

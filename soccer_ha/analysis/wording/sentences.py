@@ -43,16 +43,23 @@ def in_favour(summary: Summary, outcome: Outcome, unit: str, sign: int = 1, digi
     return f"{signed(sign * summary.mean, digits)} {unit} (95% interval {interval(lower, upper, digits)})"
 
 
+def direction(p_decline: float, words: Wording = OVER_TIME) -> str:
+    """Such as "probably fell". A direction is named only from a probability of 95%."""
+    likelier = max(p_decline, 1 - p_decline)
+    if likelier < PROBABLE:
+        return words.unclear
+    return (words.less if p_decline > 0.5 else words.more).format("probably " if likelier < CLEAR else "")
+
+
 def describe_change(
     change: Summary, p_decline: float, outcome: Outcome, unit: str, when: str, words: Wording = OVER_TIME
 ) -> str:
-    """A direction is named only from a probability of 95%, and the probability given is that direction's."""
-    likelier, subject = max(p_decline, 1 - p_decline), f"home advantage in {outcome.label}"
+    """The probability given is that of the direction named."""
+    likelier, start = max(p_decline, 1 - p_decline), f"home advantage in {outcome.label} {direction(p_decline, words)}"
     if likelier < PROBABLE:
-        return f"{subject} {words.unclear} {when}: {in_favour(change, outcome, unit)}."
-    verb, of, sign = (words.less, words.of_less, -1) if p_decline > 0.5 else (words.more, words.of_more, 1)
-    verb, size = verb.format("probably " if likelier < CLEAR else ""), in_favour(change, outcome, unit, sign)
-    return f"{subject} {verb} {when}, by {size}. The probability {of} is {percent(likelier)}."
+        return f"{start} {when}: {in_favour(change, outcome, unit)}."
+    of, sign = (words.of_less, -1) if p_decline > 0.5 else (words.of_more, 1)
+    return f"{start} {when}, by {in_favour(change, outcome, unit, sign)}; the probability {of} is {percent(likelier)}."
 
 
 def _between(earlier: str, later: str) -> str:

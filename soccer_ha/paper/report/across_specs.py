@@ -1,23 +1,23 @@
 """The specifications side by side, and the changes pooled over leagues."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-import numpy as np
+import pandas as pd
 
 from soccer_ha.analysis.answers import PooledValue
 from soccer_ha.analysis.pooling import pooled_value
-from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.analysis.wording.tables import pooled_table
-from soccer_ha.matches.outcomes import PAPER_OUTCOMES, YELLOW_CARDS, Outcome
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST, PRE
+from soccer_ha.paper.report.opening import WholeRate
 from soccer_ha.paper.report.results import Results, SpecResults
-from soccer_ha.paper.report.spec_outputs import source_name
+from soccer_ha.paper.report.spec_outputs import data_span, source_name
 from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.style import Chart
 from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
-from soccer_ha.summaries import summarise
+from soccer_ha.text import counted
 
 Pooled = dict[Outcome, PooledValue]
 
@@ -31,14 +31,7 @@ def pooled_changes(spec: SpecResults) -> Pooled:
     }
 
 
-def whole_rate_change(spec: SpecResults, outcome: Outcome) -> PooledValue:
-    """On the scale of `estimate`. With λ3 > 0, T acts only on the part of the rate that the sides do not share."""
-    fits = spec.fits(outcome)
-    changes = {league.name: summarise(np.diff(period_effects(fit.posterior))) for league, fit in fits.items()}
-    return pooled_value(POST, PRE, changes, outcome)
-
-
-def pooled_tables(results: Results, pooled: Pooled) -> list[Table]:
+def pooled_tables(results: Results, pooled: Pooled, rates: Sequence[WholeRate]) -> list[Table]:
     if not pooled:
         return []
     shrunken: list[dict[str, Cell]] = [
@@ -48,8 +41,9 @@ def pooled_tables(results: Results, pooled: Pooled) -> list[Table]:
     ]
     caption = f"T′ − T under the {results.quoted.spec.name} specification, pooled over leagues, with 95% intervals."
     values = {outcome.label: value for outcome, value in pooled.items()}
-    if YELLOW_CARDS in pooled and not results.quoted.spec.released_code:
-        values[f"{YELLOW_CARDS.label}, whole rate"] = whole_rate_change(results.quoted, YELLOW_CARDS)
+    for rate in rates:
+        if rate.pooled:
+            values[rate.outcome.label + ("" if rate.outcome == GOALS else ", whole rate")] = rate.pooled
     tables = [
         pooled_table(values, caption),
         summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
@@ -85,10 +79,16 @@ def specifications_chart(results: Results) -> Chart | None:
     rows = sorted(changes, key=changes.__getitem__)
     return Chart(
         "specifications",
-        "The change in home advantage under each specification",
+        "The specifications agree on the sign of the change in " + ", and in ".join(map(_agreement, panels)),
         "Posterior means and 95% intervals of the change, T′ − T. For goals, published and stated are the same fit. "
         "For cards, the published T acts on another share of the rate, so compare its sign and not its size.",
         partial(draw_intervals, rows=rows, panels=panels),
         intervals_height(len(rows), 2.4),
-        note=f"Source: {source_name(results.source)}.",
+        note=f"{data_span(results.quoted, GOALS)} Source: {source_name(results.source)}.".strip(),
     )
+
+
+def _agreement(panel: Panel) -> str:
+    signs = pd.DataFrame([{league: one.mean > 0 for league, one in series.items()} for series in panel.series.values()])
+    signs = signs.loc[:, signs.count() > 1]
+    return f"{(signs.nunique() == 1).sum()} of {counted(signs.shape[1], 'league')} for {panel.title.lower()}"

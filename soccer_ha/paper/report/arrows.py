@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.paper.report.results import SpecResults
 from soccer_ha.render.style import BLUE, FAINT, GREEN, ORANGE, PURPLE, Chart
+from soccer_ha.text import counted
 
 DIRECTIONS = {
     (True, True): ("Less advantage in both", BLUE),
@@ -45,7 +46,8 @@ def league_arrows(results: SpecResults) -> list[Arrow]:
 def arrows_chart(arrows: list[Arrow]) -> Chart:
     return Chart(
         "figure6",
-        "Home advantage in yellow cards and goals together",
+        "Home advantage is estimated to be lower in both goals and yellow cards in "
+        f"{sum(all(arrow.declines) for arrow in arrows)} of {counted(len(arrows), 'league')}",
         "Figure 6. Each arrow runs from a league's posterior means before the restart (dot) to those after it. "
         "Down is less home advantage in goals; right is less home advantage in cards.",
         partial(_draw, arrows=arrows),

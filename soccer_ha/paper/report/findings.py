@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.analysis.pooling import pool
-from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST
-from soccer_ha.paper.report.across_specs import Pooled, whole_rate_change
-from soccer_ha.paper.report.results import Results, SpecResults
+from soccer_ha.paper.report.across_specs import Pooled
+from soccer_ha.paper.report.opening import WholeRate
+from soccer_ha.paper.report.results import Results
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
 from soccer_ha.paper.specifications import REVISED, STATED
@@ -50,8 +50,7 @@ def how_to_read(results: Results) -> Iterator[str]:
     source = f"The leagues' results are from the {spec.name} specification"
     yield (
         f"{source}{'' if spec == REVISED else ', because the revised one, which is the one to quote, is not fitted'}. "
-        "The paper fits each league alone, and does not pool them. A change at the restart is not the effect of fans "
-        "alone: substitution rules, training and travel changed too."
+        "The paper fits each league alone, and does not pool them."
     )
     yield (
         "Home advantage is T before the restart and T′ after it. It is on the log scale, where 0.10 is about 10% more "
@@ -62,7 +61,7 @@ def how_to_read(results: Results) -> Iterator[str]:
     )
 
 
-def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterator[str]:
+def findings(results: Results, by_specification: Mapping[str, Pooled], rates: Sequence[WholeRate]) -> Iterator[str]:
     spec = results.quoted.spec
     pooled, stated = by_specification[spec.name], by_specification.get(STATED.name, {})
     for outcome in PAPER_OUTCOMES.values():
@@ -70,12 +69,12 @@ def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterat
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
-        # The released card model gives both sides the host's effect, so it has no average side.
-        if outcome == GOALS or not spec.released_code:
-            yield _typical_league(results.quoted, outcome)
         sentence = pooled_sentence(pooled[outcome], outcome)
-        if outcome != GOALS and not spec.released_code:
-            whole = in_favour(whole_rate_change(results.quoted, outcome).mean, outcome, "on the log scale", sign=-1)
+        rate = next((rate for rate in rates if rate.outcome == outcome), None)
+        if rate:
+            yield _typical_league(rate)
+        if rate and rate.pooled and outcome != GOALS:
+            whole = in_favour(rate.pooled.mean, outcome, "on the log scale", sign=-1)
             sentence += f" That is T; on the whole rate of cards, which compares with goals, the fall is {whole}."
         if spec == REVISED and outcome in stated and stated[outcome].shrunken.keys() == pooled[outcome].shrunken.keys():
             fall = in_favour(stated[outcome].mean, outcome, "on the log scale", sign=-1)
@@ -98,12 +97,10 @@ def findings(results: Results, by_specification: Mapping[str, Pooled]) -> Iterat
         )
 
 
-def _typical_league(spec: SpecResults, outcome: Outcome) -> str:
-    effects = [period_effects(fit.posterior) for fit in spec.fits(outcome).values()]
-    before, after = (_edge([summarise(effect[:, index]) for effect in effects]) for index in (0, 1))
+def _typical_league(rate: WholeRate) -> str:
     return (
-        f"On average in these leagues, playing at home changed a side's {outcome.label} by {before} before the "
-        f"restart, and by {after} after it."
+        f"On average in these leagues, playing at home changed a side's {rate.outcome.label} by {_edge(rate.before)} "
+        f"before the restart, and by {_edge(rate.after)} after it."
     )
 
 

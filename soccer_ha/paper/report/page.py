@@ -11,6 +11,7 @@ from soccer_ha.paper.report.across_specs import (
     specifications_chart,
 )
 from soccer_ha.paper.report.fit_records import diagnostics_table, provenance_lines
+from soccer_ha.paper.report.opening import headline_table, opening, whole_rates
 from soccer_ha.paper.report.reproduction import Reproduction, reproduction
 from soccer_ha.paper.report.results import Results, StudySummary
 from soccer_ha.paper.report.spec_outputs import source_name, spec_charts, spec_tables
@@ -33,7 +34,8 @@ def build_report(results: Results) -> Report:
         name: [*tables[name], *spec_charts(results, spec)] for name, spec in results.specs.items()
     }
     pooled = {name: pooled_changes(spec) for name, spec in results.specs.items()}
-    folders[results.quoted.spec.name] += pooled_tables(results, pooled[results.quoted.spec.name])
+    rates = whole_rates(results.quoted)
+    folders[results.quoted.spec.name] += pooled_tables(results, pooled[results.quoted.spec.name], rates)
     exhibits: list[Block] = [
         Folded(f"{name.capitalize()}: {spec.spec.role}", _in_reading_order(folders[name]), open=spec is results.quoted)
         for name, spec in reversed(list(results.specs.items()))
@@ -47,10 +49,13 @@ def build_report(results: Results) -> Report:
     folders[""] = [side_by_side] if side_by_side else []
     compared: list[Block] = [Bullets(words.WHY_THEY_DIFFER), *pooled_by_specification(pooled), *folders[""]]
     gaps, diagnostics = [*results.missing, *results.cautions], diagnostics_table(results)
-    findings = list(words.findings(results, pooled))
+    findings = list(words.findings(results, pooled, rates))
+    first = opening(results, rates)
+    headline = [headline_table(results, rates)] if rates else []
+    folders[""] += [*headline, *([first.chart] if first and first.chart else [])]
     sections = [
-        Section("Findings", [Bullets(findings), *words.how_to_read(results)]),
-        Section("Missing or unchecked", [Bullets(gaps)] if gaps else []),
+        Section("Findings", [Bullets(findings), *words.how_to_read(results), *headline]),
+        Section("Missing or unchecked", [Bullets(gaps)] if gaps else [], open=True),
         Section("Did the paper reproduce?", reproduced.summary),
         Section("Three specifications", compared if len(results.specs) > 1 else []),
         Section("Tables and figures", exhibits),
@@ -62,7 +67,7 @@ def build_report(results: Results) -> Report:
     ]
     subtitle = f"{words.setting(results)} After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""
-    return Report(folders, Page("Home advantage without fans", subtitle, sections, banner))
+    return Report(folders, Page("Home advantage without fans", subtitle, sections, banner, first))
 
 
 def _in_reading_order(exhibits: Sequence[Table | Chart]) -> list[Table | Chart]:

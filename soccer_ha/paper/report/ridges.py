@@ -8,12 +8,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from soccer_ha.analysis.wording.sentences import CLEAR
 from soccer_ha.arrays import Floats
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, Outcome
 from soccer_ha.paper.report.results import LeagueFit
 from soccer_ha.render.style import BLUE, GREEN, GREY, ORANGE, Chart, direction_label, label_rows
-from soccer_ha.text import probability
+from soccer_ha.text import counted, probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +27,14 @@ class Ridge:
 def periods_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
     order = sorted(fits, key=lambda league: fits[league].contrast.pre.mean, reverse=not outcome.more_is_better)
     ridges = [Ridge(league.name, list(fits[league].posterior.pooled("home_advantage").T)) for league in order]
+    lower = sum((fit.contrast.change.mean < 0) == outcome.more_is_better for fit in fits.values())
     number = 1 if outcome == GOALS else 2
     series = {"Before the restart (T)": BLUE, "After the restart (T′)": ORANGE}
     axis = direction_label(f"Home effect on the log rate of {outcome.label}", outcome.more_is_better)
     return Chart(
         f"figure{number}",
-        f"Home advantage in {outcome.label}, before and after the restart",
+        f"Home advantage in {outcome.label} is estimated to be lower after the restart in {lower} of "
+        f"{counted(len(fits), 'league')}",
         f"Figure {number}. Posterior densities of T and T′ for {outcome.label}, with their medians marked. "
         "Each period has its own vertical scale. The largest advantage before the restart is at the top.",
         partial(draw_ridges, ridges=ridges, series=series, axis=axis),
@@ -49,13 +52,16 @@ def change_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
         )
         for league in order
     ]
+    fell = sum(fit.contrast.p_decline >= CLEAR for fit in fits.values())
+    rose = sum(fit.contrast.p_decline <= 1 - CLEAR for fit in fits.values())
     number = 4 if outcome == GOALS else 5
     axis = direction_label("T′ − T, on the log scale", outcome.more_is_better)
     return Chart(
         f"figure{number}",
-        f"Change in home advantage in {outcome.label}",
+        f"Taken one at a time, home advantage in {outcome.label} clearly fell in {fell or 'none'} of "
+        f"{counted(len(fits), 'league')}, and clearly rose in {rose or 'none'}",
         f"Figure {number}. Posterior densities of T′ − T for {outcome.label}, with their medians marked. "
-        "The largest decline is at the top.",
+        f"The largest decline is at the top. A change is clear from a probability of {CLEAR:.1%}.",
         partial(draw_ridges, ridges=ridges, series={"Change": GREEN}, axis=axis, notes="P(decline)"),
         height=_height(ridges),
     )

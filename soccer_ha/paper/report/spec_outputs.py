@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES
+import pandas as pd
+
+from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.paper.report.arrows import arrows_chart, league_arrows
 from soccer_ha.paper.report.league_tables import advantage_table, sample_size_table, sample_table
 from soccer_ha.paper.report.printed import beside_printed
@@ -14,6 +16,7 @@ from soccer_ha.paper.specifications import PUBLISHED, REVISED
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 from soccer_ha.store.workspace import ARCHIVE, DEMO, FBREF, FOOTBALL_DATA
+from soccer_ha.text import counted
 
 SOURCE_NAMES = {
     ARCHIVE: "the authors' FBref archive",
@@ -46,13 +49,29 @@ def spec_charts(results: Results, spec: SpecResults) -> list[Chart]:
     charts = []
     for outcome in PAPER_OUTCOMES.values():
         if fits := spec.fits(outcome):
-            charts += [periods_chart(fits, outcome), change_chart(fits, outcome)]
+            both = periods_chart(fits, outcome), change_chart(fits, outcome)
+            charts += [chart.noted(data_label(results, spec, outcome)) for chart in both]
     if goals := spec.fits(GOALS):
         first = next(iter(goals))
-        charts.append(strengths_chart(first, goals[first].posterior))
+        strengths = strengths_chart(first, goals[first].posterior)
+        charts.append(strengths.noted(f"{strengths.note} {_label(results, spec)}"))
     if arrows := league_arrows(spec):
-        charts.append(arrows_chart(arrows))
-    return sorted((chart.noted(_label(results, spec)) for chart in charts), key=lambda chart: chart.name)
+        charts.append(arrows_chart(arrows).noted(data_label(results, spec, GOALS)))
+    return sorted(charts, key=lambda chart: chart.name)
+
+
+def data_label(results: Results, spec: SpecResults, outcome: Outcome) -> str:
+    return f"{data_span(spec, outcome)} {_label(results, spec)}"
+
+
+def data_span(spec: SpecResults, outcome: Outcome) -> str:
+    """The matches in an outcome's fits."""
+    leagues = [spec.matches[outcome][league] for league in spec.fits(outcome)]
+    if not leagues:
+        return ""
+    dates = pd.concat(leagues)["date"]
+    years = f"{dates.min().year} to {dates.max().year}"
+    return f"{counted(len(dates), 'match', 'matches')} in {counted(len(leagues), 'league')}, {years}."
 
 
 def _label(results: Results, spec: SpecResults) -> str:

@@ -10,6 +10,7 @@ from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import League
 from soccer_ha.render.style import BLUE, FAINT, GREY, Chart, label_points
+from soccer_ha.text import counted
 
 QUADRANTS = {
     (1, 1): "Strong attack, strong defence",
@@ -23,13 +24,15 @@ def strengths_chart(league: League, posterior: Fit) -> Chart:
     """For the league's first season."""
     season, teams = posterior.design.teams.seasons[0], posterior.design.teams.season == 0
     attack, defence = (posterior.pooled(name).mean(axis=0)[teams] for name in ("attack", "defence"))
+    names = np.array(posterior.design.teams.names)[teams]
     return Chart(
         "figure3",
-        f"Team strengths in the {league.name}, {season}",
+        f"{names[np.argmax(attack - defence)]} had the highest estimated strength in the {league.name}, {season}",
         f"Figure 3. Posterior means of attack and defence in the {league.name}, {season}. "
         "The defence axis is reversed, so stronger is up and to the right.",
-        partial(draw_strengths, names=np.array(posterior.design.teams.names)[teams], attack=attack, defence=defence),
+        partial(draw_strengths, names=names, attack=attack, defence=defence),
         height=6.2,
+        note=counted(int((posterior.design.rows["season"] == season).sum()), "match", "matches") + ".",
     )
 
 

@@ -14,6 +14,10 @@ class Reported:
     page: Path
     files: tuple[Path, ...]
     missing: tuple[str, ...]
+    findings: tuple[str, ...]
+    """The sentences that the page opens with."""
+    headline: tuple[tuple[str, ...], ...]
+    """Their table as text, with its headings first."""
 
 
 def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Reported:
@@ -23,18 +27,30 @@ def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Re
         file_digests([*stored, *study_manifests(workspace)], workspace.root), {"code": code_digest()}
     )
     record = current_manifest(workspace.outputs, provenance) or _write_report(workspace, provenance, workers)
-    files = tuple(workspace.outputs / name for name in record.details["files"])
-    return Reported(workspace.outputs / "report.html", files, tuple(record.details["missing"]))
+    details = record.details
+    return Reported(
+        workspace.outputs / "report.html",
+        tuple(workspace.outputs / name for name in details["files"]),
+        tuple(details["missing"]),
+        tuple(details["opening"]),
+        tuple(map(tuple, details["headline"])),
+    )
 
 
 def _write_report(workspace: Workspace, provenance: Provenance, workers: int | None) -> Provenance:
     from soccer_ha.paper.report.loading import load_results
     from soccer_ha.paper.report.page import build_report
+    from soccer_ha.render.table import Table
     from soccer_ha.workflows.publishing import publish
 
     results = load_results(workspace)
     any_fit = any(fits for spec in results.specs.values() for fits in spec.variants.values())
     if results.simulation is None and not any_fit:
         raise SoccerhaError(f"There is no up-to-date fit in {workspace.outputs}. Run {workspace.command('fit')} first.")
-    provenance = replace(provenance, details={"missing": [*results.missing, *results.cautions]})
-    return publish(workspace.outputs, build_report(results), provenance, workers, kind=PAPER_REPORT)
+    built = build_report(results)
+    details = {
+        "missing": [*results.missing, *results.cautions],
+        "opening": list(built.page.opening.sentences) if built.page.opening else [],
+        "headline": [row for item in built.folders[""] if isinstance(item, Table) for row in item.text_rows],
+    }
+    return publish(workspace.outputs, built, replace(provenance, details=details), workers, kind=PAPER_REPORT)
