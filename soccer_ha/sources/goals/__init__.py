@@ -1,0 +1,1 @@
+"""Files with a row per goal, joined to the match table."""

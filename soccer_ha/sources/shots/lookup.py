@@ -1,0 +1,35 @@
+"""The league, season or team that a user means, among those of the shots."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.leagues import League, find_league, league_by_alias
+from soccer_ha.matches.seasons import year_range
+from soccer_ha.matches.team_names import name_key
+from soccer_ha.text import slug
+
+
+def find_league_name(name: str, leagues: Iterable[str], registry: Sequence[League]) -> str:
+    by_name = {league.name: league for league in registry}
+    present = [by_name.get(league, League(slug(league), league)) for league in leagues]
+    hint = f"The shots cover {', '.join(league.name for league in present)}."
+    return (league_by_alias(name, present) or find_league(name, present, hint)).name
+
+
+def find_season(label: str, seasons: Sequence[str]) -> str:
+    for name in (label.strip(), year_range(label.strip())):
+        if name is not None and name in seasons:
+            return name
+    raise SoccerhaError(f"There are no shots from a season {label!r}. Choose from: {', '.join(seasons)}.")
+
+
+def find_team(name: str, matches: pd.DataFrame) -> str:
+    teams = {name_key(team): str(team) for team in sorted({*matches["home"], *matches["away"]})}
+    if name_key(name) in teams:
+        return teams[name_key(name)]
+    near = [key for key in teams if name_key(name) in key] or difflib.get_close_matches(name_key(name), teams, 3, 0.5)
+    step = f"Did you mean {' or '.join(teams[key] for key in near[:3])}?" if near else "Check the league and season."
+    raise SoccerhaError(f"There is no team {name!r} in these matches. {step}")

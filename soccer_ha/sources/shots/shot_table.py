@@ -1,0 +1,49 @@
+"""The shots of some matches, as every reader of them gives them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from soccer_ha.sources.one_input import SetAside
+from soccer_ha.sources.shots.shot_rows import GOAL, OWN_GOAL
+
+
+@dataclass(frozen=True, eq=False)
+class Shots:
+    shots: pd.DataFrame
+    """Without own goals. `match` is a label of `matches`."""
+    matches: pd.DataFrame
+    """The match table in order of league and date, with `own_goals` and the `missing_goals` that have no row."""
+    set_aside: Sequence[SetAside] = ()
+    warnings: Sequence[str] = ()
+
+    def where(self, wanted: ArrayLike) -> "Shots":
+        matches = self.matches[wanted]
+        return replace(self, shots=self.shots[self.shots["match"].isin(matches.index)], matches=matches)
+
+    @property
+    def leagues(self) -> list[str]:
+        return list(self.matches["league"].unique())
+
+    @property
+    def seasons(self) -> list[str]:
+        return list(self.matches.sort_values("date", kind="stable")["season"].unique())
+
+
+def goal_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """With `for_home`. An own goal's row names the side that conceded it."""
+    goals = rows[rows["result"].isin([GOAL, OWN_GOAL])]
+    return goals.assign(for_home=(goals["side"] == "home") == (goals["result"] == GOAL))
+
+
+def leads(rows: pd.DataFrame) -> pd.Series:
+    """The shooting side's goals less its opponent's, from earlier minutes. Null in a match that lacks a minute."""
+    goals = goal_rows(rows)[["match", "minute", "for_home"]]
+    pairs = rows[["match", "side", "minute"]].reset_index(names="shot").merge(goals, on="match", suffixes=("", "_goal"))
+    earlier = pairs[pairs["minute_goal"] < pairs["minute"]]
+    change = pd.Series(np.where(earlier["for_home"] == (earlier["side"] == "home"), 1.0, -1.0), earlier["shot"])
+    lead = change.groupby(level=0).sum().reindex(rows.index, fill_value=0.0)
+    return lead.where(rows["minute"].notna().groupby(rows["match"]).transform("all"))
