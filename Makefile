@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 SOCCERHA := $(BIN)/soccerha
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
+STUDIES := $(subst _,-,$(patsubst soccer_ha/studies/%/study.py,%,$(wildcard soccer_ha/studies/*/study.py)))
 NBA_FOULS ?= $(wildcard ../shared/samples/nba_team_fouls.csv)
 
 ifneq ($(wildcard ../shared/mirror),)
@@ -43,7 +44,7 @@ rough: $(VENV)/.installed-dev
 
 studies: $(VENV)/.installed
 	$(SOCCERHA) study factors $(addprefix --nba-fouls ,$(NBA_FOULS))
-	for study in xg fans goal-timing; do $(SOCCERHA) study $$study || exit; done
+	for study in $(filter-out factors,$(STUDIES)); do $(SOCCERHA) study $$study || exit; done
 	if [ -d outputs/fits ]; then $(SOCCERHA) report; fi
 
 calibrate: $(VENV)/.installed

@@ -3,6 +3,7 @@
 from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.settings import Sampling
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.paper.fit_keys import leagues_of
 from soccer_ha.paper.stages.clean import clean
 from soccer_ha.paper.stages.fit import fit
@@ -14,8 +15,9 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.studies.fans.study import fans_study
-from soccer_ha.studies.goal_timing import goal_timing_study
-from soccer_ha.studies.xg.focus import Focus
+from soccer_ha.studies.frame.study_result import StudyResult
+from soccer_ha.studies.goal_timing.study import goal_timing_study
+from soccer_ha.studies.xg.shown_match import Focus
 from soccer_ha.studies.xg.study import xg_study
 from soccer_ha.workflows.doctor import doctor
 from soccer_ha.workflows.estimate import estimate
@@ -27,8 +29,10 @@ __all__ = [
     "Focus",
     "Question",
     "ReadOptions",
+    "RowFilter",
     "Sampling",
     "SoccerhaError",
+    "StudyResult",
     "Workspace",
     "clean",
     "demo",

@@ -12,7 +12,6 @@ from soccer_ha.store.workspace import ARCHIVE, Workspace
 MANIFEST = "manifest.json"
 PAPER_REPORT, OTHER_REPORT = "paper", "other"
 """The values of a manifest's `kind`."""
-STUDIES = ("factors", "xg", "fans", "goal-timing")
 
 
 def read_manifest(folder: Path) -> Provenance | None:
@@ -48,5 +47,4 @@ def code_digest() -> str:
 
 def study_manifests(workspace: Workspace) -> list[Path]:
     """The companion studies that have been run on their own data. They belong in the archive's report."""
-    paths = (workspace.study(name) / MANIFEST for name in STUDIES)
-    return [path for path in paths if path.exists() and workspace.source == ARCHIVE]
+    return sorted(workspace.studies.glob(f"*/{MANIFEST}")) if workspace.source == ARCHIVE else []

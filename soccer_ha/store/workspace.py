@@ -46,8 +46,12 @@ class Workspace:
     def leagues_file(self) -> Path:
         return self.root / "leagues.toml"
 
+    @property
+    def studies(self) -> Path:
+        return self.root / "outputs" / "studies"
+
     def study(self, name: str) -> Path:
-        return self.root / "outputs" / "studies" / name
+        return self.studies / name
 
     def raw_matches(self, league: str) -> Path:
         return self.raw / f"{league}.parquet"

@@ -1,1 +1,1 @@
-"""The four companion analyses. Each fetches its data, and publishes a report in `outputs/studies/<name>/`."""
+"""The companion analyses. Each is a folder whose `study.py` hands a report to the runner in `frame/`."""

@@ -10,19 +10,23 @@ from made_up import results
 from soccer_ha.analysis.named_columns import covariate_values
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import factor_values, journeys_km
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import conform
 from soccer_ha.render.intervals import LABEL_WIDTH
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
-from soccer_ha.studies.factors.charts import short_names
 from soccer_ha.studies.factors.corrections import mended
+from soccer_ha.studies.factors.figures import short_names
 from soccer_ha.studies.factors.findings import league_findings
-from soccer_ha.studies.factors.fitting import Fit
-from soccer_ha.studies.factors.leagues import FOOTBALL, StudyLeague
 from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
-from soccer_ha.studies.factors.reports import own_report
+from soccer_ha.studies.factors.normal_fits import Fit
+from soccer_ha.studies.factors.paper_leagues import FOOTBALL, StudyLeague
+from soccer_ha.studies.factors.report import own_report
+from soccer_ha.studies.factors.sample import own_matches
 from soccer_ha.studies.factors.study import factors_study
+from soccer_ha.studies.frame.study_report import Remarks, publishable
+from soccer_ha.workflows.import_matches import import_matches
 
 
 def matches(**columns):
@@ -153,10 +157,10 @@ def test_long_league_names_stay_distinct_as_labels():
 def test_tiny_leagues_get_no_empty_tables_and_a_shared_note_once():
     metrics = league_metrics("Toy", matches(home=list("AB"), away=list("BA"), home_goals=[2, 1], away_goals=1), "goals")
     written = own_report(
-        {OWN: {"X": Result(metrics, {}, ["Both.", "One."], {}), "Y": Result(metrics, {}, ["Both."], {})}}, []
+        {OWN: {"X": Result(metrics, {}, ["Both.", "One."], {}), "Y": Result(metrics, {}, ["Both."], {})}}, Remarks()
     )
-    assert [table.name for table in written.report.folders[""]] == ["leagues"]
-    assert written.notes == ["Each league: Both.", "X: One."]
+    assert [table.name for table in publishable(written, Remarks(), []).folders[""]] == ["leagues"]
+    assert written.remarks.notes == ["Each league: Both.", "X: One."]
 
 
 def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
@@ -189,6 +193,15 @@ def test_a_faulty_file_of_fouls_is_refused(tmp_path, content, message):
         with_nba_fouls(matches(game_id=["0000000007"]), path)
 
 
+def test_a_match_at_an_impossible_place_is_set_aside(tmp_path):
+    table = results(np.random.default_rng(1)).assign(lat=50.0, lon=4.0)
+    table.loc[3, "lat"] = 500
+    table.to_csv(tmp_path / "own.csv", index=False)
+    kept, remarks = own_matches(import_matches(tmp_path / "own.csv"), RowFilter())
+    assert len(kept) == len(table) - 1
+    assert "own.csv, line 5" in remarks.set_aside[0].where and "not a possible latitude" in remarks.set_aside[0].reason
+
+
 def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp_path):
     name, workspace = "<b>$Toy$</b>", Workspace(tmp_path)
     table = results(np.random.default_rng(1), league=name, home_bonus=lambda t: (t["attendance"] % 2 == 0) * 1.0)
@@ -196,9 +209,9 @@ def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp
     table.to_csv(path := tmp_path / "own.csv", index=False)
 
     study = factors_study(path, workers=1, workspace=workspace)
-    assert study.leagues["ha_game"][0] == pytest.approx((table["home_goals"] - table["away_goals"]).mean())
+    assert study.table("leagues")["ha_game"][0] == pytest.approx((table["home_goals"] - table["away_goals"]).mean())
     assert pd.read_csv(study.folder / "slopes.csv")["factor"].tolist() == ["ATT"]
-    assert study.findings[-1].startswith(f"A fuller ground (ATT) goes with more home advantage in {name}: ")
+    assert study.findings[-2].startswith(f"A fuller ground (ATT) goes with more home advantage in {name}: ")
     assert all(any(f"{factor} is left out" in note for note in study.notes) for factor in ("RBIAS", "DIST"))
     assert name not in (study.folder / "report.html").read_text()
     assert not workspace.study("factors").exists()
@@ -208,7 +221,7 @@ def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp
     assert (study.folder / json.loads(manifest.read_text())["details"]["figure"]).is_file()
     assert factors_study(path, workspace=workspace).findings == study.findings
     assert manifest.stat().st_mtime_ns == written
-    with pytest.raises(SoccerhaError, match="is kept for a study's default data"):
+    with pytest.raises(SoccerhaError, match="is kept for a study's default results"):
         factors_study(path, out=workspace.study("factors"), workspace=workspace)
     with pytest.raises(SoccerhaError, match="holds other files"):
         factors_study(path, out=tmp_path, workspace=workspace)

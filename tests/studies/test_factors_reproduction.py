@@ -2,11 +2,13 @@
 
 import pandas as pd
 import pytest
+from quoted import Results
 
 from soccer_ha.analysis.question import Question
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.studies.factors.leagues import LEAGUES
-from soccer_ha.studies.factors.study import NO_NBA_FOULS, factors_study, match_table_path
+from soccer_ha.studies.factors.paper_leagues import LEAGUES
+from soccer_ha.studies.factors.sample import match_table_path
+from soccer_ha.studies.factors.study import NO_NBA_FOULS, factors_study
 from soccer_ha.workflows.estimate import estimate
 
 pytestmark = pytest.mark.reproduction
@@ -100,3 +102,48 @@ def test_estimate_reads_a_match_table_with_the_three_factors(study, workspace):
     (league,) = estimate(path, question, quick=True, workspace=workspace).answer.leagues
     assert league.periods[0].matches == read(study, "revised/slopes").set_index("league").loc["ABA", "games"].iloc[0]
     assert league.slopes[0].estimate.upper < 0
+
+
+def test_the_page_quotes_the_output(study):
+    page, compared = Results("factors"), study.table("comparison")
+    both = compared.set_index(["where", "item", "quantity"]).sort_index()[["ours", "printed"]]
+    chance = 0.03  # three Monte Carlo errors
+    page.quotes("error is under 0.01")
+    assert compared["monte_carlo_error"].max() < 0.01
+
+    pairs = compared[compared["quantity"] == "p_greater"]
+    pairs = pairs[[first < second for first, second in pairs["item"].str.split(" > ")]]
+    page.quotes("{} of {} pairs within 0.05", (pairs["difference"].abs() <= 0.05).sum(), len(pairs), error=2)
+    for table, pair in (("Table 4", "SLO > NBA"), ("Table 7", "ENG > GER"), ("Table 7", "GER > FRA")):
+        page.quotes(f"{pair}: {{}} ({{}})", *both.loc[table, pair, "p_greater"], error=chance)
+    page.quotes("Within {}", compared.query("where == 'Table 8'")["difference"].abs().max())
+    slopes = compared[compared["quantity"].isin(["p_rbias", "p_att", "p_dist"])]["difference"].abs()
+    page.quotes("{} of {} slope probabilities within 0.05", (slopes <= 0.05).sum(), len(slopes), error=2)
+    page.quotes("DIST in the NBA: {} ({})", *both.loc["Table 9", "NBA", "p_dist"], error=chance)
+    page.quotes("ATT in EL: {} ({})", *both.loc["Table 9", "EL", "p_att"], error=chance)
+    page.quotes("EC's intercept: {} ({})", *both.loc["Table 9", "EC", "intercept"], error=chance)
+
+    seasons = study.table("season_means").set_index(["league", "metric", "season"]).sort_index()
+    bias = seasons.loc[("GER", "RBIAS", "2020-2021"), ["estimate_mean", "estimate_lower", "estimate_upper"]]
+    page.quotes("It is {} ({} to {}) in GER", *bias, error=0.05)
+    page.quotes("is {}, {} and {} (over 5)", *seasons.loc["ABA", "HA_GAME"]["estimate_mean"].iloc[1:4], error=0.04)
+    page.quotes("in {} of the last {} seasons", *both.loc["Text", "GER, last three seasons"].iloc[0])
+
+    changes = study.table("changes").set_index(["league", "quantity"])
+    moves = changes[changes.index.get_level_values("quantity").str.startswith("P(")]["change"].abs()
+    page.quotes("{} of the {} slope probabilities move by over 0.05", (moves > 0.05).sum(), len(moves), error=2)
+    for league, quantity in moves.nlargest(2).index:
+        moved = changes.loc[(league, quantity), ["published", "revised"]]
+        page.quotes(f"{quantity[2:].split()[0]} in {league}, from {{}} to {{}}", *moved, error=chance)
+    crowd = study.table("revised/slopes").query("factor == 'ATT'")["p_positive"]
+    page.quotes("above 0.975 in {} leagues", (crowd > 0.975).sum(), error=1)
+
+    crowds = study.table("crowds").set_index(["league", "period"]).sort_index()
+    for league in ("ENG", "SPA", "ITA", "GER", "FRA"):
+        means = crowds.loc[league].loc[list(PERIODS[:3]), "home_effect_mean"]
+        page.quotes(f"| {league} | {{}} | {{}} | {{}} |", *means, error=0.002)
+    pooled = crowds.loc["Pooled"].loc[list(PERIODS[:3]), [f"home_effect_{end}" for end in ("mean", "lower", "upper")]]
+    page.quotes("{} ({} to {}) | {} ({} to {}) | {} ({} to {})", *pooled.to_numpy().ravel(), error=0.002)
+    football = study.table("table3")["games"].sum()
+    page.quotes("The {} matches with a limited crowd", football - crowds["matches"].sum())
+    page.assert_all_checked()

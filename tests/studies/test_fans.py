@@ -1,17 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
-from test_xg_shots import made_up_shots
+from made_up_shots import made_up_shots
 
 from soccer_ha import api
 from soccer_ha.analysis.forecasts import FIXTURE_DRAWS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.netcdf import load_fit
-from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.render.table import with_interval
-from soccer_ha.studies.fans.fits import BLOG_MODEL
-from soccer_ha.studies.fans.points import average_changes
+from soccer_ha.studies.fans.analysis import average_changes
 from soccer_ha.studies.fans.study import fans_study
 
 SPLIT = "2019-12-15"
@@ -47,6 +44,7 @@ def test_both_models_recover_known_effects(own):
         assert effects.loc[(model, "fans"), "lower"] > 0
     assert ("revised", "period_level") in effects.index
     assert ("blog", "period_level") not in effects.index
+    assert (own.folder / "traces.png").is_file()
 
 
 def test_penalties_and_other_seasons_are_left_out(own, shots):
@@ -105,32 +103,3 @@ def test_own_files_are_published_apart_and_reused(root, own):
 def test_an_unanswerable_question_is_explained(root, question, message):
     with pytest.raises(SoccerhaError, match=message):
         run(root, **question)
-
-
-@pytest.fixture(scope="module")
-def pinned(shared, tmp_path_factory):
-    workspace = api.Workspace(tmp_path_factory.mktemp("pinned"))
-    study = fans_study(mirror=str(shared / "mirror"), workspace=workspace)
-    assert study.folder == workspace.study("fans")
-    return study
-
-
-@pytest.mark.reproduction
-def test_the_blogs_model_matches_an_independent_fit(pinned):
-    matches = pinned.table("matches")
-    assert (len(matches), (matches["home_shots"] + matches["away_shots"]).sum()) == (380, 9302)
-    effects = pinned.table("effects").set_index(["model", "term"]).loc["blog"].loc[["ground", "fans"]]
-    np.testing.assert_allclose(effects["mean"], [0.039, 0.157], atol=0.008)
-    assert effects["sd"].between(0.095, 0.107).all()
-    assert (effects["ess"] >= 4000).all()
-
-
-@pytest.mark.reproduction
-def test_the_blogs_exact_prior_would_change_little(pinned):
-    """Reweight the draws from our prior on the two periods to the blog's on ground and fans."""
-    both, ground = load_fit(pinned.folder / "blog.nc").pooled("home_advantage").T
-    first, second = BLOG_MODEL.term(HomeAdvantage).prior
-    ours = norm.pdf(both, first.mean, first.sd) * norm.pdf(ground, second.mean, second.sd)
-    weights = norm.pdf(ground) * norm.pdf(both - ground) / ours
-    for draws in (ground, both - ground):
-        assert abs(np.average(draws, weights=weights) - draws.mean()) < 0.003

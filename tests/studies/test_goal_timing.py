@@ -1,37 +1,27 @@
 """The goal-timing study on made-up matches."""
 
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import gammaln
+from test_goal_timing_sample import read
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.studies.goal_timing import goal_timing_study
-from soccer_ha.studies.goal_timing.cox import CoxFit, fit_cox
-from soccer_ha.studies.goal_timing.curves import Baseline, residuals
-from soccer_ha.studies.goal_timing.findings import hazard_ratio
+from soccer_ha.studies.goal_timing.analysis import analyse
+from soccer_ha.studies.goal_timing.cox_fit import CoxFit, fit_cox
+from soccer_ha.studies.goal_timing.cox_models import MODELS, design
 from soccer_ha.studies.goal_timing.frailty import PenalisedLikelihood, fit_frailty
-from soccer_ha.studies.goal_timing.models import MODELS, design
-from soccer_ha.studies.goal_timing.records import goal_records, split_at_events
-from soccer_ha.studies.goal_timing.sample import read_sample
+from soccer_ha.studies.goal_timing.headline import hazard_ratio, headline
+from soccer_ha.studies.goal_timing.study import goal_timing_study
+from soccer_ha.studies.goal_timing.survival_curves import Baseline, residuals
+from soccer_ha.studies.goal_timing.waits import goal_records, split_at_events
 
 SLOPE, RATE = 1.9, 0.008
-RESULTS = """Date,Home,Away,Score,home_odds,draw_odds,away_odds
-2023-08-12,Ashford,Brigg,2-1,2,4,4
-2023-08-19,Brigg,Colne,0-0,3,3,2
-2023-08-26,Colne,Ashford,0-1,4,3,2
-"""
-GOALS = """date,home,away,minute,team
-2023-08-12,Ashford,Brigg,45+3,Ashford
-2023-08-12,Ashford,Brigg,45+1,Brigg
-2023-08-12,Ashford,Brigg,70,home
-2023-08-26,Colne,Ashford,90+2,away
-"""
 
 
 def simulate(count, variance=0.0, rate=RATE):
@@ -46,99 +36,15 @@ def simulate(count, variance=0.0, rate=RATE):
     return matches, goals.assign(minute=np.ceil(time).astype(int)).iloc[np.argsort(time)].reset_index(drop=True)
 
 
+@pytest.fixture(scope="module")
+def null_analysis():
+    return analyse(goal_records(*simulate(400)))
+
+
 def untied_records():
     """No two events share a minute, so the plain textbook formulas apply."""
     records = goal_records(*simulate(150, variance=1.0))
     return records.assign(event=records["event"] & ~records.duplicated(["stop", "event"]))
-
-
-def read(folder, results=RESULTS, goals=GOALS, options=ReadOptions(), skip_faulty=False):
-    (folder / "results.csv").write_text(results, "utf-8")
-    (folder / "goals.csv").write_text(goals, "utf-8")
-    return read_sample([folder / "results.csv"], [folder / "goals.csv"], options, skip_faulty, Workspace(folder))
-
-
-def waits(sample):
-    return goal_records(sample.matches, sample.goals)[["start", "stop", "event"]].to_numpy().tolist()
-
-
-def test_records_are_censored_truncated_and_moved_out_of_a_shared_minute(tmp_path):
-    sample = read(tmp_path)
-    assert waits(sample) == [[0, 45, False], [45, 46, True], [0, 90, False], [0, 90, False]]
-    assert sample.matches["prob_win"].to_list() == pytest.approx([1 / 2, 2 / 7, 3 / 13])
-
-
-def test_goal_files_may_be_laid_out_otherwise(tmp_path):
-    goals = """Our goals
-
-Day;Game;When;Side
-13.08.2023;ASHFORD v Brigg Town;45+3';H
-13.08.2023;ASHFORD v Brigg Town;45+1';Brigg Town
-Day;Game;When;Side
-13.08.2023;ASHFORD v Brigg Town;70';H
-26.08.2023;COLNE VS. ASHFORD 0:1;92;A
-01.01.2020;Colne v Brigg;5;A
-"""
-    options = ReadOptions({"goal_date": "Day", "goal_minute": "When"}, renames={"Brigg Town": "Brigg"})
-    sample = read(tmp_path, goals=goals, options=options)
-    assert [item.reason for item in sample.set_aside] == ["goals outside the results' seasons"]
-    assert waits(sample) == waits(read(tmp_path))
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("70,home", "70,away", "goals.csv, line 3: .* goals make 1-2, but the score is 2-1"),
-        ("0-0", "1-0", "results.csv, line 3: .* goals make 0-0, but the score is 1-0"),
-        ("3,3,2", "3,,2", "results.csv, line 3: in Brigg v Colne .* odds are missing"),
-        ("4,3,2", "3/1,3,2", "results.csv, line 4: .* not decimal odds"),
-        ("4,3,2", "25,33,50", "results.csv, line 4: .* inverses add up to about 1"),
-        ("4,3,2", "4,3,210", "results.csv, line 4: .* inverses add up to about 1"),
-        ("draw_odds", "x", "results.csv has no odds"),
-        ("70,home", "61+1,home", "goals.csv, line 4: .* neither 45 nor 90"),
-        ("70,home", "0,home", "goals.csv, line 4: .* is not a minute"),
-        ("70,home", "70,Colne", "goals.csv, line 4: the scoring team 'Colne' is neither"),
-        ("Ashford,Brigg,70", "Ashfield,Brigg,70", "goals.csv, line 4: .* no team 'Ashfield'.* --rename"),
-        ("26,Colne,Ashford,90", "22,Colne,Ashford,90", "goals.csv, line 5: the results have no match"),
-        ("minute", "when", "goals.csv has no column .* --column goal_minute=HEADER"),
-    ],
-)
-def test_bad_input_gets_its_file_line_and_cause(tmp_path, old, new, message):
-    with pytest.raises(SoccerhaError, match=message):
-        read(tmp_path, RESULTS.replace(old, new), GOALS.replace(old, new))
-
-
-def test_a_running_score_orders_and_checks_the_goals(tmp_path):
-    rows = zip(
-        GOALS.replace("45+3", "45").replace("45+1", "45").split(), ["GH,GA", "1,1", "0,1", "2,1", "0,1"], strict=True
-    )
-    goals = "".join(f"{row},{score}\n" for row, score in rows)
-    assert waits(read(tmp_path, goals=goals))[:2] == [[0, 45, False], [45, 46, True]]
-    with pytest.raises(SoccerhaError, match=r"line 3: .* running score"):
-        read(tmp_path, goals=goals.replace("Brigg,0,1", "Brigg,1,0"))
-
-
-def test_skipped_matches_are_listed(tmp_path):
-    sample = read(tmp_path, RESULTS.replace("3,3,2", ",,"), skip_faulty=True)
-    assert sample.matches["home"].to_list() == ["Ashford", "Colne"]
-    assert [item.where for item in sample.set_aside] == ["Brigg v Colne on 2023-08-19"]
-    assert not sample.warnings
-
-
-def test_skipping_matches_with_goals_is_said_to_favour_goalless_ones(tmp_path):
-    sample = read(tmp_path, goals=GOALS.rsplit("2023", 1)[0], skip_faulty=True)
-    assert "goalless ones from 33.3% to 50.0%" in sample.warnings[0]
-
-
-def test_skipping_every_match_gives_the_cause(tmp_path):
-    with pytest.raises(SoccerhaError, match=r"Every match is set aside, .* Ashford v Brigg .* odds are missing"):
-        read(tmp_path, RESULTS.replace(",2\n", ",\n").replace(",4\n", ",\n"), skip_faulty=True)
-
-
-def test_minutes_that_restart_at_half_time_are_noticed(tmp_path):
-    goals = GOALS.splitlines()[0] + "".join(f"\n2023-08-12,Ashford,Brigg,{minute},home" for minute in range(1, 46))
-    sample = read(tmp_path, RESULTS.replace("2-1", "45-0").replace("0-1", "0-0"), goals)
-    assert "No goal comes after minute 45" in sample.warnings[-1]
 
 
 @pytest.mark.parametrize("variance", [0.0, 0.8])
@@ -207,6 +113,23 @@ def test_a_combined_hazard_ratio_counts_the_covariance():
     assert hazard_ratio(fit, {"c": 2, "b": 1}) == "1.00 (95% interval 0.65 to 1.55)"
 
 
+def test_without_odds_unknown_strength_is_not_called_an_effect_of_scoring_first():
+    analysis = analyse(goal_records(*simulate(1200, variance=1.0)))
+    assert analysis.fits["I"].coef["FirstGoalTeam"] > 3 * analysis.fits["I"].se["FirstGoalTeam"]
+    verdict, scorer = headline(analysis, has_odds=False)
+    assert "conceded" not in verdict and "cannot be told from its being the stronger team" in scorer
+
+
+@pytest.mark.parametrize(
+    ("p", "verdict", "is_named"), [(0.5, "no clear", False), (0.03, "no clear", True), (0.001, "mixed", True)]
+)
+def test_the_headline_does_not_hide_another_test_of_timing(null_analysis, p, verdict, is_named):
+    tests = null_analysis.tests.assign(p=np.where(null_analysis.tests["model"] == "IV", p, 0.5))
+    sentence = headline(replace(null_analysis, tests=tests), has_odds=True)[0]
+    assert f"there is {verdict} evidence" in sentence
+    assert (f"other tests of timing has p = {p:.3f}" in sentence) == is_named
+
+
 def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     matches, goals = simulate(132)
     matches[["home", "away"]] = list(permutations([f"=Club {letter}" for letter in "ABCDEFGHIJKL"], 2))
@@ -226,7 +149,7 @@ def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     written = (folder / "report.html").stat().st_mtime_ns
     study = goal_timing_study(tmp_path / "r.csv", tmp_path / "g.parquet", folder, workspace=Workspace(tmp_path))
     assert study.reused and (folder / "report.html").stat().st_mtime_ns == written
-    assert list(study.coefficients["model"].unique()) == ["I", "II", "III", "IV", "V", "VI", "VII"]
+    assert list(study.table("coefficients")["model"].unique())[:7] == ["I", "II", "III", "IV", "V", "VI", "VII"]
 
 
 @pytest.mark.parametrize(

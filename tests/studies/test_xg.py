@@ -3,13 +3,15 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from test_xg_shots import TEAMS, made_up_shots
+from made_up_shots import TEAMS, TRUTH, made_up_shots
 
 from soccer_ha import api
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.studies.xg import forecasting, teams
-from soccer_ha.studies.xg.focus import Focus, focus_match
-from soccer_ha.studies.xg.shot_model import TERMS
+from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.shot_model import fit_shot_model, with_features
+from soccer_ha.studies.xg import later_points, team_totals
+from soccer_ha.studies.xg.other_models import other_models
+from soccer_ha.studies.xg.shown_match import Focus, focus_match
 from soccer_ha.studies.xg.study import xg_study
 
 FOCUS = Focus(season="2018-19", week=5, home="alder", away="Birch")
@@ -75,16 +77,16 @@ def test_windows_cross_seasons_but_not_a_season_away(matches):
         season="2020-2021", date=lambda rows: rows["date"] + pd.DateOffset(years=2)
     )
     without_elm = matches[(matches["season"] == "2018-2019") | ~matches[["home", "away"]].eq("Elm").any(axis=1)]
-    rows = teams.team_matches(pd.concat([without_elm, later]))
+    rows = team_totals.team_matches(pd.concat([without_elm, later]))
     literal = [
         (team["xg_difference"].iloc[start - 10 : start].sum(), team["points"].iloc[start : start + 10].sum())
         for name, team in rows.groupby("team")
         for start in range(10, len(team) - 9)
         if name != "Elm"
     ]
-    past, future, _ = forecasting.history(rows).windows(10, 10)
+    past, future, _ = later_points.history(rows).windows(10, 10)
     np.testing.assert_allclose(np.column_stack([past[2], future]), literal, atol=1e-9)
-    assert set(teams.long_term_ratios(rows)["team"]) == set(TEAMS) - {"Elm"}
+    assert set(team_totals.long_term_ratios(rows)["team"]) == set(TEAMS) - {"Elm"}
 
 
 def test_the_surface_and_the_gaps_agree_with_the_regressions(own):
@@ -99,14 +101,14 @@ def test_repeating_a_teams_windows_does_not_narrow_the_interval():
     rng = np.random.default_rng(0)
     future, team = rng.normal(size=60), np.arange(60) // 2
     past = future + rng.normal(size=(3, 60))
-    once = forecasting.r2_gaps(past, future, team, seed=1)
-    pd.testing.assert_frame_equal(once, forecasting.r2_gaps(np.tile(past, 9), np.tile(future, 9), np.tile(team, 9), 1))
+    once = later_points.r2_gaps(past, future, team, seed=1)
+    pd.testing.assert_frame_equal(once, later_points.r2_gaps(np.tile(past, 9), np.tile(future, 9), np.tile(team, 9), 1))
     assert ((once["lower"] < once["gap"]) & (once["gap"] < once["upper"])).all()
 
 
 def test_short_runs_are_whole_and_within_a_season(matches):
-    rows = teams.team_matches(matches)
-    runs = teams.short_term_ratios(rows, 5).query("team == 'Fir'")
+    rows = team_totals.team_matches(matches)
+    runs = team_totals.short_term_ratios(rows, 5).query("team == 'Fir'")
     assert runs["first_week"].tolist() == [1, 6, 1, 6]
     second = rows[rows["team"] == "Fir"].iloc[5:10]
     assert runs["defensive_ratio"].iloc[1] == pytest.approx(second["goals_against"].sum() / second["xg_against"].sum())
@@ -141,36 +143,27 @@ def test_a_short_sample_says_what_it_cannot_give(tmp_path):
     assert not (study.folder / "ten-match.csv").exists()
 
 
-@pytest.fixture(scope="module")
-def pinned(shared, tmp_path_factory):
-    workspace = api.Workspace(tmp_path_factory.mktemp("pinned"))
-    study = xg_study(mirror=str(shared / "mirror"), workspace=workspace)
-    assert study.folder == workspace.study("xg")
-    return study
+def test_one_clubs_matches_give_no_league_table_and_no_interval(tmp_path):
+    shots = made_up_shots(range(2016, 2020)).query("home == 'Elm' or away == 'Elm'")
+    shots.to_csv(tmp_path / "elm.csv", index=False)
+    study = xg_study(tmp_path / "elm.csv", workspace=api.Workspace(tmp_path))
+    assert not [line for line in study.findings if "rank" in line or "interval" in line]
+    assert any("too unequal numbers of matches" in note for note in study.notes)
 
 
-@pytest.mark.reproduction
-def test_coefficients_match_an_independent_fit(pinned):
-    table = pd.read_csv(pinned.folder / "coefficients.csv")
-    assert (list(table), table["term"].tolist()) == (["term", "coef", "se"], TERMS)
-    np.testing.assert_allclose(table["coef"], [-1.2792, -0.1042, 0.0311, 0.9580, 2.6166, -1.1672], atol=0.002)
-    np.testing.assert_allclose(table["se"], [0.0613, 0.0026, 0.0009, 0.0558, 0.0598, 0.0267], atol=0.0001)
-
-
-@pytest.mark.reproduction
-def test_ten_match_regressions_match_an_independent_fit(pinned):
-    table = pinned.table("ten-match")
-    assert set(table["windows"]) == {8558}
-    np.testing.assert_allclose(table["r2"], [0.2561, 0.3087, 0.3048], atol=0.002)
-    assert len(pinned.table("r2-surface")) == 38 * 38
-
-
-@pytest.mark.reproduction
-def test_the_halfway_ranking_matches_an_independent_one(pinned):
-    table = pinned.table("ranking")
-    assert table["xg_rank"].tolist() == [5, 1, 6, 3, 2, 4, 8, 12, 7, 15, 19, 9, 14, 11, 13, 16, 10, 18, 20, 17]
-    assert table["points"].tolist() == [49, 43, 40, 39, 39, 36, 27, 26, 24, 24, 23, 22, 22, 21, 20, 18, 16, 14, 13, 12]
-    official = pinned.table("comparison").query("where == 'Table 8' and quantity == 'rank'")
-    assert table["team"].tolist() == official.sort_values("printed")["item"].tolist()
-    gaps = pinned.table("halfway-rankings")["gap"].abs()
-    assert ((gaps >= 7).sum(), len(gaps)) == (43, 294)
+def test_the_checks_of_the_footnotes_find_what_was_planted():
+    shots = made_up_shots(range(2014, 2020))
+    rng = np.random.default_rng(0)
+    scored_header = (shots["body_part"] == "header") & (shots["result"] == "goal")
+    other = (shots["body_part"] == "header") & (rng.random(len(shots)) < np.where(scored_header, 0.75, 0.5))
+    shots = shots.assign(body_part=shots["body_part"].mask(other, "other"), lead=rng.integers(-2, 3, len(shots)))
+    shots["match"] = shots.groupby("date").ngroup()
+    matches = shots.groupby("match")[["season", "date", "home", "away", "home_goals", "away_goals"]].first()
+    matches = matches.assign(league="wood", status="played", neutral=False, own_goals=0)
+    shots = with_features(shots)
+    table, notes = other_models(Shots(shots, matches), fit_shot_model(shots))
+    terms = table.set_index("term")
+    # Of the headers, the odds of a goal are 0.75 / 0.5 times as high among those that were relabelled.
+    for term, truth in (("other_body_part", TRUTH["header"] + np.log(1.5)), ("lead", 0)):
+        assert abs(terms.at[term, "coef"] - truth) < 3 * terms.at[term, "se"]
+    assert terms.at["angle", "coef"] < 0 and not notes

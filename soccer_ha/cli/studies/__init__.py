@@ -1,9 +1,10 @@
-"""`soccerha study`: one module per companion analysis."""
+"""`soccerha study`. Each module in this folder registers one study, by its `commands`."""
+
+import importlib
+import pkgutil
 
 import typer
 
-from soccer_ha.cli.studies import factors, fans, goal_timing, xg
-
-commands = typer.Typer(no_args_is_help=True, help="The four companion analyses.")
-for study in (factors, xg, fans, goal_timing):
-    commands.add_typer(study.commands)
+commands = typer.Typer(no_args_is_help=True, help="The companion analyses.")
+for module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    commands.add_typer(importlib.import_module(module.name).commands)

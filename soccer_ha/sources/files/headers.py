@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from soccer_ha.errors import SoccerhaError
@@ -52,23 +52,3 @@ def names_two_teams(headers: Iterable[str], options: ReadOptions) -> bool:
     keys = {key for header in headers for key in (simplified(header), gist(header))}
     chosen = {name for name, header in options.columns.items() if simplified(header) in keys}
     return {"home", "away"} <= chosen or any(keys & first and keys & second for first, second in TEAM_HEADERS)
-
-
-def find_columns(
-    headers: Sequence[str], aliases: Mapping[str, Sequence[str]], options: ReadOptions, where: str
-) -> dict[str, int]:
-    """The position of each column that is there. `--column` comes before the aliases, and a header serves once."""
-    ignored = set(map(simplified, options.ignore_columns))
-    free = {index: simplified(header) for index, header in enumerate(headers) if simplified(header) not in ignored}
-    chosen = [(extra_name(name), [simplified(header)]) for name, header in options.columns.items()]
-    positions: dict[str, int] = {}
-    for name, spellings in (*chosen, *aliases.items()):
-        alias = next((alias for alias in spellings if alias in free.values()), None)
-        if name in positions or alias is None:
-            continue
-        found = [index for index, key in free.items() if key == alias]
-        if len(found) > 1:
-            raise SoccerhaError(f"{where} has {len(found)} columns headed {headers[found[0]]!r}. Rename all but one.")
-        positions[name] = found[0]
-        del free[found[0]]
-    return positions

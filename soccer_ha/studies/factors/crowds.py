@@ -12,7 +12,7 @@ from soccer_ha.analysis.question import Question
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.corrections import PERIOD_COLUMN
-from soccer_ha.studies.factors.leagues import LEAGUES
+from soccer_ha.studies.factors.paper_leagues import LEAGUES
 from soccer_ha.summaries import Summary
 from soccer_ha.workflows.estimate import estimate
 

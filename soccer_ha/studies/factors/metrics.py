@@ -8,7 +8,7 @@ import pandas as pd
 
 from soccer_ha.matches.factors import ATT, DIST, NEEDS, RBIAS, beyond_expected, factor_values
 from soccer_ha.matches.schema import PLAYED, known_outcomes
-from soccer_ha.studies.factors.leagues import StudyLeague
+from soccer_ha.studies.factors.paper_leagues import StudyLeague
 from soccer_ha.text import counted
 
 HA_SEASON, HA_GAME = "HA_SEASON", "HA_GAME"

@@ -1,22 +1,17 @@
 """The paper's Tables 2 to 10. A table that is `as_printed` has each printed number beside ours."""
 
-import math
-from collections.abc import Iterator
-from itertools import permutations, product
-from statistics import fmean
+from itertools import permutations
 
 import pandas as pd
 
-from soccer_ha.matches.factors import ATT, RBIAS
 from soccer_ha.matches.seasons import season_name
-from soccer_ha.render.comparison import Compared
+from soccer_ha.render.number_table import Format, shown
 from soccer_ha.render.table import Table
 from soccer_ha.studies.factors import printed
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues
-from soccer_ha.studies.factors.fitting import chance_greater, chance_positive
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
-from soccer_ha.studies.factors.totals import MIN_VALUES
-from soccer_ha.text import probability, signed
+from soccer_ha.studies.factors.normal_fits import chance_greater, chance_positive
+from soccer_ha.studies.factors.sufficient_statistics import MIN_VALUES
 
 BRACKETS = "The paper's value is in brackets."
 
@@ -63,7 +58,7 @@ def greater_table(name: str, leagues: Leagues, metric: str, as_printed: bool) ->
     cells = data.assign(cell=_cells(data, "p_greater")).pivot(index="league", columns="other", values="cell")
     display = cells.loc[list(fits), list(fits)].fillna("").reset_index(names="")
     caption = f"The probability that the row's league has a higher mean {metric} than the column's."
-    return Table(name, caption, data, display).noted(BRACKETS * as_printed)
+    return Table(name, caption, data, display).noted(BRACKETS if as_printed else "")
 
 
 def correlation_table(name: str, leagues: Leagues, as_printed: bool) -> Table:
@@ -73,7 +68,9 @@ def correlation_table(name: str, leagues: Leagues, as_printed: bool) -> Table:
     if as_printed:
         data["printed_correlation"] = data["league"].map(printed.CORRELATIONS)
     caption = "Pearson's correlation, over team-seasons, of HA_SEASON with the mean HA_GAME of home matches."
-    return Table(name, caption, data, _display(data, {"correlation": "Correlation"})).noted(BRACKETS * as_printed)
+    return Table(name, caption, data, _display(data, {"correlation": "Correlation"})).noted(
+        BRACKETS if as_printed else ""
+    )
 
 
 def regression_table(name: str, leagues: Leagues, as_printed: bool) -> Table | None:
@@ -93,36 +90,7 @@ def regression_table(name: str, leagues: Leagues, as_printed: bool) -> Table | N
     data = pd.DataFrame(rows)
     slopes = {f"p_{factor.lower()}": f"P({factor} slope > 0)" for factor in FACTORS}
     display = _display(data, {"games": "Games", **slopes, "intercept": "α", "p_intercept": "P(α > 0)"})
-    return Table(name, "The regression of HA_GAME on the factors.", data, display).noted(BRACKETS * as_printed)
-
-
-def table_numbers(table: Table) -> Iterator[Compared]:
-    quantities = [name.removeprefix("printed_") for name in table.data if name.startswith("printed_")]
-    for row in table.data.to_dict("records"):
-        item = " ".join([row["league"], row.get("season", ""), f"> {row['other']}" if "other" in row else ""])
-        for name in quantities:
-            numbers = row[f"printed_{name}"], row[name], row.get(f"{name}_mcse", math.nan)
-            yield Compared(table.name.replace("table", "Table "), " ".join(item.split()), name, *numbers)
-
-
-def text_numbers(leagues: Leagues) -> Iterator[Compared]:
-    for metric, means in printed.LEAGUE_MEANS.items():
-        for code, value in means.items():
-            if fit := leagues[code].fits.get(metric):
-                yield Compared("Text", code, f"league mean of {metric}", value, float(fit.level.mean()))
-    for code, value in printed.MEAN_ATT.items():
-        yield Compared("Text", code, "mean ATT", value, leagues[code].metrics.games[ATT].mean())
-    for code, value in printed.ATT_SLOPE.items():
-        if fit := leagues[code].fits.get(REGRESSION):
-            yield Compared("Text", code, "ATT slope", value, float(fit.labelled("slope")[ATT].mean()))
-    groups = printed.HIGHER_GROUP, printed.LOWER_GROUP
-    if all(HA_SEASON in leagues[code].fits for group in groups for code in group):
-        chances = [chance_greater(*(leagues[code].fits[HA_SEASON] for code in pair))[0] for pair in product(*groups)]
-        item = " > ".join(", ".join(group) for group in groups)
-        yield Compared("Text", item, "mean P(higher HA_SEASON)", printed.P_GROUP_HIGHER, fmean(chances))
-    for code, value in printed.P_RBIAS_POSITIVE.items():
-        if fit := leagues[code].fits.get(RBIAS):
-            yield Compared("Text", code, "P(league mean of RBIAS > 0)", value, *chance_positive(fit.level))
+    return Table(name, "The regression of HA_GAME on the factors.", data, display).noted(BRACKETS if as_printed else "")
 
 
 def _display(data: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
@@ -131,11 +99,8 @@ def _display(data: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
 
 
 def _cells(data: pd.DataFrame, column: str) -> list[str]:
-    def shown(value: float) -> str:
-        if math.isnan(value):
-            return ""
-        return f"{value:,}" if "games" in column else probability(value) if column.startswith("p_") else signed(value)
-
+    form: Format = "count" if "games" in column else "probability" if column.startswith("p_") else 3
     if f"printed_{column}" not in data:
-        return [shown(value) for value in data[column]]
-    return [f"{shown(ours)} ({shown(theirs)})" for ours, theirs in data[[column, f"printed_{column}"]].to_numpy()]
+        return [shown(value, form) for value in data[column]]
+    pairs = data[[column, f"printed_{column}"]].to_numpy()
+    return [f"{shown(ours, form)} ({shown(theirs, form)})" for ours, theirs in pairs]

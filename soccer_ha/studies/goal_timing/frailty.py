@@ -11,9 +11,9 @@ import pandas as pd
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import gammaln
 
-from soccer_ha.studies.goal_timing.cox import CoxFit
-from soccer_ha.studies.goal_timing.records import split_at_events
+from soccer_ha.studies.goal_timing.cox_fit import CoxFit
 from soccer_ha.studies.goal_timing.risk_sets import RiskSets
+from soccer_ha.studies.goal_timing.waits import split_at_events
 
 VARIANCE_GRID = (0.0, 0.001, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 STEP = 0.1

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 
 from soccer_ha.render.comparison import Compared
 from soccer_ha.studies.goal_timing.analysis import Analysis, coefficients, describe
-from soccer_ha.studies.goal_timing.models import FIRST_TEAM, FIRST_TIME, GOAL, LOG_SINCE, PROB_WIN, SEASON, SINCE
+from soccer_ha.studies.goal_timing.cox_models import (
+    EARLY_MODEL,
+    FIRST_TEAM,
+    FIRST_TIME,
+    GOAL,
+    LOG_SINCE,
+    PROB_WIN,
+    SEASON,
+    SINCE,
+)
+from soccer_ha.studies.goal_timing.headline import LEVEL
 
 SAMPLE = {
     "matches": 760,
@@ -63,7 +73,20 @@ TESTS = {
 }
 
 
-def compared_numbers(analysis: Analysis) -> Iterator[Compared]:
+def printed_numbers(analysis: Analysis) -> list[Compared]:
+    numbers = list(_numbers(analysis))
+    early = analysis.test(EARLY_MODEL, "VI").p
+    p_values = [number for number in numbers if number.quantity == "p"]
+    agreed = sum((number.printed < LEVEL) == (number.ours < LEVEL) for number in p_values)
+    return [
+        *numbers,
+        Compared("Section 3", "The first 15 minutes", "significant at 5% (1 = yes)", 0, float(early < LEVEL)),
+        Compared("Section 3", "The first 15 minutes", "p, which is not printed", math.nan, early),
+        Compared("All of the above", "Printed p-values", "on the printed side of 5%", len(p_values), agreed),
+    ]
+
+
+def _numbers(analysis: Analysis) -> Iterator[Compared]:
     sample = describe(analysis.records)
     yield from (Compared("Section 2", "Sample", name, printed, sample[name]) for name, printed in SAMPLE.items())
     ours = coefficients(analysis.fits).set_index(["model", "term"])

@@ -1,158 +1,144 @@
-"""Results, odds and goals, checked against each other."""
+"""Results, goals and chances of winning, checked against each other."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.odds import OWN_COLUMNS, available_odds, market_chances
+from soccer_ha.matches.odds import available_odds, market_chances
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import PLAYED, SIDES
-from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.duplicates import SCORE
-from soccer_ha.sources.files.formats import read_sheets
-from soccer_ha.sources.files.headers import NotResults
+from soccer_ha.sources.event_lists import Files
+from soccer_ha.sources.faults import Fault, are_few, match_title, without_faulty
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.files.rows import read_matches
-from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.match_table import Imported
-from soccer_ha.sources.one_input import PLACE, SetAside
-from soccer_ha.store.artefacts import file_digest
+from soccer_ha.sources.goals.faulty_matches import SCORE, match_faults, uncovered
+from soccer_ha.sources.goals.goal_files import Goals, open_goal_files, read_goals
+from soccer_ha.sources.one_input import SetAside
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.studies.goal_timing.goal_files import goal_paths, read_goals, renamed, split_options
-from soccer_ha.studies.goal_timing.joining import covered_days, join_goals
+from soccer_ha.studies.frame.chosen_rows import chosen_rows
+from soccer_ha.studies.frame.study_report import Remarks, paired_note
+from soccer_ha.studies.goal_timing import win_chances
 from soccer_ha.text import counted
 from soccer_ha.workflows.import_matches import import_matches
 
 MANY_GOALS, HOUR = 40, 60
+NOTABLE_RISE = 0.005
+"""In the share of goalless matches."""
+TOO_MANY = "Or choose other matches with --since, --until or --where, or leave these out with --skip-faulty."
+NO_ODDS = "the odds are missing, or are not decimal odds whose inverses add up to about 1"
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     matches: pd.DataFrame
-    """`season, date, home, away, prob_win, odds`"""
+    """`season, date, home, away, prob_win, odds`. `home` is the team that is followed."""
     goals: pd.DataFrame
-    """`match, minute, added, by_home`, in order. `match` is a label of `matches`."""
-    set_aside: list[SetAside]
-    paired_names: dict[str, str]
-    warnings: list[str]
-    input_digests: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Fault:
-    match: int
-    cause: str
-    remedy: str
-    where: str = ""
-    """In the goal files. If empty, the fault lies in the results."""
+    """`match, minute, added, by_home` of normal time, in order. `match` is a label of `matches`."""
+    has_odds: bool
+    remarks: Remarks
 
 
 def read_sample(
-    results: Sequence[Path], goal_files: Sequence[Path], options: ReadOptions, skip_faulty: bool, workspace: Workspace
+    results: Files,
+    goal_paths: Sequence[Path],
+    options: ReadOptions,
+    rows: RowFilter,
+    skip_faulty: bool,
+    workspace: Workspace,
 ) -> Sample:
-    result_options, goal_options = split_options(options)
-    files = goal_paths(goal_files)
-    imported = import_matches(results, options=result_options, workspace=workspace)
+    goal_files = open_goal_files(goal_paths, options)
+    imported = import_matches(results, options=goal_files.result_options, workspace=workspace)
     table = imported.matches
-    _require_columns(table, results[0])
-    goals, unused = read_goals(files, goal_options, covered_days(table))
-    goals, paired = join_goals(goals, table)
-
-    reasons = table["status"].mask(table["neutral"], "at a neutral ground").loc[lambda reason: reason != PLAYED]
-    matches = table.drop(reasons.index)
-    market = market_chances(matches)
-    matches = matches[["season", "date", *SIDES, *SCORE]].assign(prob_win=market["p_home"], odds=market["odds"])
-    left_out = reasons.to_dict()
-    for fault in _faults(matches, goals[goals["match"].isin(matches.index)]):
-        if not skip_faulty:
-            match = table.loc[fault.match]
-            raise SoccerhaError(
-                f"{fault.where or _result_place(match, imported, result_options)}: in {_title(match)}, {fault.cause}. "
-                f"{fault.remedy}, or add --skip-faulty to list such matches and leave them out."
-            )
-        left_out.setdefault(fault.match, fault.cause)
-    kept = matches[~matches.index.isin(left_out)]
-    if kept.empty:
-        match, why = min(left_out.items())
-        raise SoccerhaError(f"Every match is set aside, starting with {_title(table.loc[match])} ({why}).")
-    return Sample(
-        kept.drop(columns=SCORE),
-        goals.loc[goals["match"].isin(kept.index), ["match", "minute", "added", "by_home"]],
-        [*imported.set_aside, *unused, *(SetAside(_title(table.loc[m]), why) for m, why in sorted(left_out.items()))],
-        imported.paired_names | paired,
-        [*imported.warnings, *_selection_warning(matches, kept), *_clock_warning(goals)],
-        imported.input_digests | {str(path): file_digest(path) for path in files},
-    )
-
-
-def _require_columns(table: pd.DataFrame, path: Path) -> None:
     if not set(SCORE) <= set(table.columns):
-        raise SoccerhaError(f"{path} has no goals. Name them with --column score=HEADER.")
-    if not available_odds(table):
-        raise SoccerhaError(
-            f"{path} has no odds. Add decimal odds as {', '.join(OWN_COLUMNS)}, or name each of the three "
-            "as in --column home_odds=HEADER."
+        raise SoccerhaError("The results have no goals. Name them with --column score=HEADER.")
+    listed = read_goals(goal_files, table)
+    covered, not_covered, gaps = _covered(chosen_rows(rows, table), listed.goals)
+
+    chances = market_chances(covered)
+    priced = int(chances["p_home"].count())
+    has_odds = priced > 0 and (skip_faulty or are_few(len(covered) - priced, len(covered)))
+    faults = list(match_faults(covered, listed.goals))
+    if has_odds:
+        remedy = "Give all three, as in 2.1, 3.4 and 3.6"
+        faults += [Fault(label, NO_ODDS, remedy) for label in chances.index[chances["p_home"].isna()]]
+    faults = [replace(fault, where=fault.where or imported.origins[fault.match]) for fault in faults]
+    advice = f"{TOO_MANY} At {listed.strays[0].where}, {listed.strays[0].reason}." if listed.strays else TOO_MANY
+    sound, faulty = without_faulty(covered, faults, skip_faulty, advice)
+    warnings = [*imported.warnings, *gaps, *_selection_warning(covered, sound), *_clock_warning(listed.goals)]
+
+    too_early: list[SetAside] = []
+    if not has_odds:
+        if available_odds(table):
+            warnings.append(
+                f"The odds are not used: in {len(covered) - priced:,} of {len(covered):,} matches {NO_ODDS}."
+            )
+        chances = win_chances.from_earlier_matches(table, sound)
+        too_early = _each(sound.drop(chances.index), "too few earlier matches to give a chance of winning")
+        sound = sound.loc[chances.index]
+    matches, goals = _from_the_followed_team(sound, listed.goals, chances.loc[sound.index])
+    set_aside = [*faulty, *listed.strays, *imported.set_aside, *listed.set_aside, *not_covered, *too_early]
+    notes = [*_notes(sound, matches, listed), *paired_note(imported.paired_names | listed.paired_names)]
+    return Sample(matches, goals, has_odds, Remarks(notes, warnings, set_aside))
+
+
+def _covered(chosen: pd.DataFrame, goals: pd.DataFrame) -> tuple[pd.DataFrame, list[SetAside], list[str]]:
+    """The played matches that the goal files cover; the others; and a warning if any is played."""
+    played = chosen[chosen["status"] == PLAYED]
+    outside = uncovered(played, goals)
+    if outside.all():
+        raise SoccerhaError("The goal files have no goal from these matches. Check --since, --until and --where.")
+    set_aside = _each(played[outside], "the goal files do not cover its date")
+    set_aside += _each(chosen.drop(played.index), "not played, or awarded")
+    seasons = [f"{count:,} of {season}" for season, count in played[outside].groupby("season").size().items()]
+    warning = f"The goal files do not cover some matches, which are left out, goalless or not: {', '.join(seasons)}."
+    return played[~outside], set_aside, [warning] if seasons else []
+
+
+def _each(matches: pd.DataFrame, reason: str) -> list[SetAside]:
+    return [SetAside(match_title(match), reason) for _, match in matches.iterrows()]
+
+
+def _from_the_followed_team(
+    matches: pd.DataFrame, goals: pd.DataFrame, chances: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """At a neutral ground it is the first in the alphabet, since some sources name the winner first."""
+    turned = matches["neutral"] & (matches["away"] < matches["home"])
+    followed = matches[["season", "date"]].assign(
+        **{side: matches[side].mask(turned, matches[other]) for side, other in (SIDES, SIDES[::-1])},
+        prob_win=chances["p_home"].mask(turned, chances["p_away"]),
+        odds=chances["odds"],
+    )
+    goals = goals[goals["match"].isin(matches.index) & ~goals["extra_time"]]
+    return followed, goals[["match", "minute", "added"]].assign(by_home=goals["by_home"] != goals["match"].map(turned))
+
+
+def _notes(sound: pd.DataFrame, matches: pd.DataFrame, listed: Goals) -> Iterator[str]:
+    for columns, count in matches["odds"].value_counts().items():
+        yield f"ProbWin is from the columns {columns} in {counted(count, 'match', 'matches')}."
+    goals = listed.goals[listed.goals["match"].isin(sound.index)]
+    if stoppage := int(((goals["added"] > 0) & ~goals["extra_time"]).sum()):
+        yield f"Stoppage time is counted as minute 45 or 90 for {counted(stoppage, 'goal')}."
+    if late := int(goals["extra_time"].sum()):
+        yield f"The study ends at full time, so it leaves out {counted(late, 'goal')} in extra time."
+    if neutral := int(sound["neutral"].sum()):
+        yield (
+            f"In {counted(neutral, 'match', 'matches')} at a neutral ground, the team that is first in the alphabet "
+            "counts as the home team."
         )
 
 
-def _faults(matches: pd.DataFrame, goals: pd.DataFrame) -> Iterator[Fault]:
-    for match in matches.index[matches["prob_win"].isna()]:
-        cause = "the odds are missing, or are not decimal odds whose inverses add up to about 1"
-        yield Fault(match, cause, "Give all three, as in 2.1, 3.4 and 3.6")
-    listed = Counter(zip(goals["match"], goals["by_home"], strict=True))
-    places = goals.groupby("match")["where"].first()
-    for match, home, away in matches[SCORE].fillna(-1).itertuples():
-        if home < 0:
-            yield Fault(match, "the score is missing", "Add it")
-        elif (listed[match, True], listed[match, False]) != (home, away):
-            cause = (
-                f"the listed goals make {listed[match, True]}-{listed[match, False]}, but the score is {home}-{away}"
-            )
-            yield Fault(match, cause, "List each goal once, for the team it counts for", places.get(match, ""))
-    running = pd.DataFrame({"home_after": goals["by_home"], "away_after": ~goals["by_home"]})
-    wrong = (running.groupby(goals["match"]).cumsum() - goals[running.columns]).abs().gt(0).any(axis=1)
-    for match, where in goals.loc[wrong, ["match", "where"]].itertuples(index=False):
-        yield Fault(match, "the running score contradicts the goals' minutes and teams", "Correct it", where)
-
-
 def _selection_warning(matches: pd.DataFrame, kept: pd.DataFrame) -> Iterator[str]:
-    """A goalless match passes the check of goals even where the goal files do not cover it."""
-    priced = matches[matches["prob_win"].notna()].dropna(subset=SCORE)
-    before, after = (table[SCORE].eq(0).all(axis=1).mean() for table in (priced, kept))
-    if after > before:
+    """A goalless match passes the check of goals even where the goal files have missed it."""
+    before, after = (table[SCORE].eq(0).all(axis=1).mean() for table in (matches.dropna(subset=SCORE), kept))
+    if after - before >= NOTABLE_RISE:
         yield (
-            f"Leaving out {counted(len(priced) - len(kept), 'match', 'matches')} with faulty goals raises the share of "
-            f"goalless ones from {before:.1%} to {after:.1%}, which can mimic an effect of the first goal. Give only "
-            "results that the goal files cover."
+            f"Leaving out {counted(len(matches) - len(kept), 'faulty match', 'faulty matches')} raises the share of "
+            f"goalless ones from {before:.1%} to {after:.1%}, which can mimic an effect of the first goal."
         )
 
 
 def _clock_warning(goals: pd.DataFrame) -> Iterator[str]:
     if len(goals) >= MANY_GOALS and (last := goals["minute"].max()) <= HOUR:
         yield f"No goal comes after minute {last}. Count minutes from kick-off, not from the start of each half."
-
-
-def _title(match: pd.Series) -> str:
-    return f"{match['home']} v {match['away']} on {match['date']:%Y-%m-%d}"
-
-
-def _result_place(match: pd.Series, imported: Imported, options: ReadOptions) -> str:
-    """The match table keeps no line numbers, so look the match up in the files again."""
-    for path in map(Path, imported.input_digests):
-        for sheet in _sheets(path, options):
-            with suppress(NotResults):
-                rows = read_matches(sheet, path, options).matches
-                for line, home in rows.loc[rows["date"] == match["date"], [PLACE, "home"]].to_numpy():
-                    if name_key(renamed(home, options)) == name_key(match["home"]):
-                        return f"{sheet.where}, {sheet.unit} {line}"
-    return ", ".join(imported.input_digests)
-
-
-def _sheets(path: Path, options: ReadOptions) -> list[Sheet]:
-    with suppress(SoccerhaError):
-        return read_sheets(path, options)
-    return []

@@ -1,0 +1,130 @@
+"""The content of the paper's Figures 1 to 16, for any group of leagues, and the chart of the fans' return."""
+
+import math
+from functools import partial
+
+from soccer_ha.matches.factors import ATT, DIST, RBIAS
+from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
+from soccer_ha.render.style import WIDTH, Chart, direction_label
+from soccer_ha.studies.factors.analysis import REGRESSION, Leagues, Results
+from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
+from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
+from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
+from soccer_ha.studies.factors.small_multiples import Column, draw_distributions, draw_histograms, draw_seasons
+from soccer_ha.summaries import Summary, summarise
+
+LONGEST_NAME = 28
+INCHES_PER_LETTER = 0.07
+NO_ADVANTAGE = {HA_SEASON: 0.5, HA_GAME: 0.0, RBIAS: 0.0}
+MEANINGS = {
+    HA_SEASON: "share of points won at home",
+    HA_GAME: "{} beyond the expected margin",
+    RBIAS: "extra fouls in the home side's favour",
+    ATT: "crowd over the ground's largest",
+    DIST: "journey over the league's median",
+}
+
+
+def short_names(names: list[str]) -> list[str]:
+    """For labels. Long names often differ only at the end, so the middle goes; any that then clash are numbered."""
+    half = LONGEST_NAME // 2
+    short = [
+        name if len(name) <= LONGEST_NAME else f"{name[:half].rstrip()}… {name[-half:].lstrip()}" for name in names
+    ]
+    return [f"{number}. {name}" if short.count(name) > 1 else name for number, name in enumerate(short, 1)]
+
+
+def distribution_chart(name: str, group: str, results: Results, metric: str) -> Chart | None:
+    observed = _column(_first(results), metric)
+    posteriors = {
+        convention: {league: result.fits[metric].level for league, result in leagues.items() if metric in result.fits}
+        for convention, leagues in results.items()
+    }
+    if not any(posteriors.values()):
+        return None
+    axis = "Posterior of the league's mean\n← less   home advantage   more →"
+    draw = partial(draw_distributions, observed=observed, axis=axis, posteriors=posteriors, null=NO_ADVANTAGE[metric])
+    caption = f"Left: the values of {metric}{_whose(results)}. Right: the posterior of each league's mean."
+    return Chart(name, f"{metric} in {group}", caption, draw, 1.6 + 0.7 * len(observed.values))
+
+
+def seasons_chart(name: str, group: str, results: Results, metric: str) -> Chart | None:
+    def series(leagues: Leagues, league: str) -> dict[str, Summary]:
+        fit = leagues[league].fits.get(metric)
+        return {season: summarise(draws) for season, draws in fit.labelled("season_mean").items()} if fit else {}
+
+    means = {league: {key: series(leagues, league) for key, leagues in results.items()} for league in _first(results)}
+    means = {league: conventions for league, conventions in means.items() if any(conventions.values())}
+    if not means:
+        return None
+    axis = f"{_axis(_first(results), metric)}\nlower is less home advantage"
+    draw = partial(draw_seasons, means=means, axis=axis, null=NO_ADVANTAGE[metric])
+    caption = f"Each season's mean {metric}, partially pooled, with its 95% interval."
+    height = max(4, 1 + 1.8 * math.ceil(len(means) / 2)) + 0.2
+    return Chart(name, f"{metric} in {group}, by season", caption, draw, height, note="Bands are 95% intervals.")
+
+
+def factors_chart(name: str, group: str, results: Results) -> Chart | None:
+    leagues = _first(results)
+    columns = {factor: column for factor in (ATT, DIST) if (column := _column(leagues, factor)).values}
+    if not columns:
+        return None
+    draw = partial(draw_histograms, leagues=list(leagues), columns=list(columns.values()))
+    subject = " and ".join(columns)
+    return Chart(
+        name, f"{subject} in {group}", f"The values of {subject}{_whose(results)}.", draw, 1.4 + 0.7 * len(leagues)
+    )
+
+
+def slopes_chart(name: str, group: str, results: Results) -> Chart | None:
+    terms: dict[str, dict[str, dict[str, Summary]]] = {term: {} for term in (*FACTORS, "α")}
+    for convention, leagues in results.items():
+        for league, result in leagues.items():
+            if fit := result.fits.get(REGRESSION):
+                for term, draws in (fit.labelled("slope") | {"α": fit.draws["intercept"]}).items():
+                    terms[term].setdefault(convention, {})[league] = summarise(draws)
+    rows = list(dict.fromkeys(league for series in terms["α"].values() for league in series))
+    if not rows:
+        return None
+    score = _score(_first(results))
+    panels = [Panel(term, score if term == "α" else f"{score} per unit", series) for term, series in terms.items()]
+    draw = partial(draw_intervals, rows=rows, panels=[panel for panel in panels if panel.series])
+    caption = "The slopes and the intercept α of the regression, with 95% intervals. A slope is an association."
+    note = "Lines are 95% intervals. Left of 0, a higher value of the factor goes with less home advantage."
+    height, width = intervals_height(len(rows), 2), WIDTH + INCHES_PER_LETTER * max(map(len, rows))
+    return Chart(name, f"HA_GAME against the factors in {group}", caption, draw, height, width, note)
+
+
+def crowds_chart(crowds: Crowds) -> Chart:
+    labels = {BEFORE: "before", CLOSED: "behind closed doors", RETURN: "after fans returned"}
+    series = {
+        label: {league: value for league, value in crowds.estimates[period].items() if league != POOLED_COMMON}
+        for period, label in labels.items()
+    }
+    rows = list(series[BEFORE])
+    panel = Panel("", direction_label("Home effect on goals (log scale)", more_is_better=True), series)
+    draw = partial(draw_intervals, rows=rows, panels=[panel], bold=POOLED)
+    caption = "Five football leagues, with periods taken from the attendance."
+    title, height = "Home advantage as fans left and returned", intervals_height(len(rows), 3)
+    return Chart("crowds", title, caption, draw, height, note="Lines are 95% intervals.")
+
+
+def _first(results: Results) -> Leagues:
+    return next(iter(results.values()))
+
+
+def _whose(results: Results) -> str:
+    return f", under the {next(iter(results))} conventions" if len(results) > 1 else ""
+
+
+def _score(leagues: Leagues) -> str:
+    return next(iter(leagues.values())).metrics.score
+
+
+def _axis(leagues: Leagues, metric: str) -> str:
+    return f"{metric}: {MEANINGS[metric].format(_score(leagues))}"
+
+
+def _column(leagues: Leagues, metric: str) -> Column:
+    values = {name: result.metrics.values(metric)[metric].to_numpy() for name, result in leagues.items()}
+    return Column(_axis(leagues, metric), {name: known for name, known in values.items() if len(known)})

@@ -1,0 +1,133 @@
+"""Run a study: choose its folder, reuse what is current there, and otherwise compute and publish."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.render.table import Table
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.one_input import SetAside
+from soccer_ha.store.artefacts import Provenance, digest, file_digest, parquet_bytes
+from soccer_ha.store.manifest import code_digest, current_manifest
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.studies.frame.study_report import Remarks, StudyReport, publishable
+from soccer_ha.studies.frame.study_result import StudyResult, SummaryTable
+from soccer_ha.text import csv_bytes, path_text
+from soccer_ha.workflows.publishing import check_replaceable, publish
+
+MAX_REASONS = 8
+
+
+@dataclass(frozen=True)
+class StudyRun:
+    name: str
+    files: Sequence[Path]
+    settings: Mapping[str, Any]
+    """All else that the results depend on."""
+    is_default: bool
+    """Whether this is the document's own sample and question."""
+    out: str | Path | None
+    workspace: Workspace
+    workers: int | None = None
+
+
+def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
+    """`compute` reads the files and fits the models. A run in which a fit failed is never taken as current."""
+    names = _short_names(run.files)
+    hashes = {name: file_digest(path) for path, name in names.items()}
+    # A folder's name can name a league, and the registry says what that means.
+    context = [[path.resolve().parent.name for path in run.files], all_leagues(run.workspace.leagues_file)]
+    settings = {name: repr(value) for name, value in run.settings.items()}
+    provenance = Provenance(hashes | {"code": code_digest(), "leagues": digest(repr(context))}, settings)
+    folder = _folder(run, provenance)
+    record = current_manifest(folder, provenance)
+    if record and not record.details["failures"]:
+        return _result(folder, record, reused=True)
+
+    study = compute()
+    remarks = _shareable(study.remarks, names)
+    report = publishable(study, remarks, [f"{name}: SHA-256 {sha[:16]}" for name, sha in hashes.items()])
+    tables = {item.name: item for item in report.folders[""] if isinstance(item, Table)}
+    details = {
+        "title": study.title,
+        "findings": list(study.findings),
+        "figure": f"{study.key_figure}.png" if study.key_figure else "",
+        "notes": list(remarks.notes),
+        "warnings": list(remarks.warnings),
+        "failures": dict(study.failures),
+        "summary": [asdict(_as_text(tables[name])) for name in study.summary if name in tables],
+    }
+    set_aside = pd.DataFrame(remarks.set_aside, columns=["where", "reason"], dtype="str")
+    extra = dict(study.other_files)
+    for name, table in {**study.data_tables, "set_aside": set_aside}.items():
+        extra |= {f"{name}.csv": csv_bytes(table), f"{name}.parquet": parquet_bytes(table, provenance)}
+    record = publish(folder, report, replace(provenance, details=details), run.workers, extra)
+    return _result(folder, record, reused=False)
+
+
+def refuse_reading_options(options: ReadOptions) -> None:
+    """For a run on the pinned files."""
+    if replace(options, ignore_columns=tuple(options.ignore_columns), hosts=tuple(options.hosts)) != ReadOptions():
+        raise SoccerhaError("The reading options are for your own files. Name the files, or leave the options out.")
+
+
+def _folder(run: StudyRun, provenance: Provenance) -> Path:
+    """A study's own folder holds the default results, and never any others."""
+    own = run.workspace.study(run.name)
+    other = run.workspace.root / "outputs" / "custom-studies" / f"{run.name}-{provenance.fingerprint[:6]}"
+    folder = Path(run.out) if run.out else own if run.is_default else other
+    reserved = folder.resolve().is_relative_to(run.workspace.studies.resolve())
+    if reserved and not (run.is_default and folder.resolve() == own.resolve()):
+        raise SoccerhaError(f"{folder} is kept for a study's default results. Give --out a folder elsewhere.")
+    check_replaceable(folder)
+    return folder
+
+
+def _short_names(files: Sequence[Path]) -> dict[Path, str]:
+    """With no more of their folders than tells them apart, since a report is made to be passed on."""
+    if len({path.name for path in files}) == len(files):
+        return {path: path_text(path.name) for path in files}
+    shared = os.path.commonpath([path.absolute().parent for path in files])
+    return {path: path_text(path.absolute().relative_to(shared).as_posix()) for path in files}
+
+
+def _shareable(remarks: Remarks, names: Mapping[Path, str]) -> Remarks:
+    def short(text: str) -> str:
+        for path, name in names.items():
+            text = text.replace(path_text(path), name)
+        return text
+
+    set_aside = [SetAside(short(item.where), short(item.reason)) for item in remarks.set_aside]
+    notes = [*map(short, remarks.notes), *_set_aside_notes(set_aside)]
+    return Remarks(notes, [short(warning) for warning in remarks.warnings], set_aside)
+
+
+def _set_aside_notes(set_aside: Sequence[SetAside]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for item in set_aside:
+        by_reason[item.reason].append(item.where.removesuffix("."))
+    groups = list(by_reason.items())
+    for reason, places in groups[:MAX_REASONS]:
+        more = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+        yield f"Set aside {places[0]}{more}: {reason}."
+    if len(set_aside) > len(groups[:MAX_REASONS]):
+        yield f"set_aside.csv lists all {len(set_aside):,}."
+
+
+def _as_text(table: Table) -> SummaryTable:
+    return SummaryTable(table.caption, list(table.display), table.display.to_numpy().tolist(), table.label_columns)
+
+
+def _result(folder: Path, record: Provenance, reused: bool) -> StudyResult:
+    details = record.details
+    summary = [SummaryTable(**table) for table in details["summary"]]
+    return StudyResult(
+        folder, details["findings"], details["notes"], details["warnings"], details["failures"], summary, reused
+    )

@@ -1,0 +1,21 @@
+"""Which shots the study reads, and which of them it fits."""
+
+from collections.abc import Sequence
+
+from soccer_ha.matches.leagues import League
+from soccer_ha.sources.shots import understat
+from soccer_ha.sources.shots.lookup import find_league_name, find_season
+from soccer_ha.sources.shots.shot_table import Shots
+
+
+def pinned_seasons(labels: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted({find_season(label, understat.SEASONS) for label in labels}))
+
+
+def select(sample: Shots, leagues: Sequence[str], seasons: Sequence[str], registry: Sequence[League]) -> Shots:
+    if leagues:
+        names = [find_league_name(name, sample.leagues, registry) for name in leagues]
+        sample = sample.where(sample.matches["league"].isin(names))
+    if seasons:
+        sample = sample.where(sample.matches["season"].isin([find_season(label, sample.seasons) for label in seasons]))
+    return sample
