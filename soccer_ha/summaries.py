@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soccer_ha.arrays import Floats
+from soccer_ha.arrays import Floats, Ints
 from soccer_ha.matches.outcomes import Outcome
+
+Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,13 @@ def summarise(draws: Floats) -> Summary:
 def probability_of_decline(change: Floats, outcome: Outcome) -> float:
     """`change` is later minus earlier. For cards, home advantage declines when the home side's rate rises."""
     return float(np.mean(change < 0 if outcome.more_is_better else change > 0))
+
+
+def normal_summary(mean: float, sd: float) -> Summary:
+    return Summary(mean, float(sd), mean - Z_95 * float(sd), mean + Z_95 * float(sd))
+
+
+def evenly_drawn(log_weights: Floats, count: int) -> Ints:
+    """Positions that are drawn in proportion to their weights, at evenly spaced quantiles and so without noise."""
+    mass = np.cumsum(np.exp(log_weights - log_weights.max()))
+    return np.asarray(np.searchsorted(mass, (np.arange(count) + 0.5) / count * mass[-1]))

@@ -1,37 +1,92 @@
 """From a plan's fits to the whole answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from statistics import median_low
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from soccer_ha.analysis.answers import Answer, LeagueAnswer, Slope
+from soccer_ha.analysis.answers import Answer, Change, LeagueAnswer
 from soccer_ha.analysis.effects import league_answer
+from soccer_ha.analysis.groups.levels import league_groups
+from soccer_ha.analysis.groups.one_club import club_answer, spell_of
 from soccer_ha.analysis.likelihood_ranking import rank
 from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.pooling import pooled_values
+from soccer_ha.analysis.pooling import pooled_slopes, pooled_values, with_common_steps
+from soccer_ha.analysis.trend.cells import Cells, league_cells
+from soccer_ha.analysis.trend.dates_used import calendar_notes, dates_used
+from soccer_ha.analysis.trend.over_time import OverTime, Step, over_time
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
+from soccer_ha.progress import progress
+
+
+@dataclass(frozen=True, eq=False)
+class OneLeague:
+    """What is found from a league's own matches alone."""
+
+    answer: LeagueAnswer
+    cells: Cells | None
+    over_time: OverTime
 
 
 def whole_answer(plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]]) -> Answer:
     """`fits` are by league, and so are the `rivals` to rank."""
-    leagues = [
-        replace(league_answer(fit), comparison=rank(rivals[name]) if rivals.get(name) else [])
-        for name, fit in fits.items()
-    ]
+    found = []
+    with progress("Summarising", len(fits), after=2) as advance:
+        for name, fit in fits.items():
+            found.append(one_league(plan, fit, rivals.get(name, ()), is_alone=len(fits) == 1))
+            advance()
+    leagues = with_common_steps([league.answer for league in found])
+    # One club's matches say nothing of its league, so they are pooled only with the same club's in other leagues.
+    alike = leagues if len({one.only_club for one in leagues}) == 1 else [one for one in leagues if not one.only_club]
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
+    pooled = pooled_values(alike, plan.outcome, unit)
+
+    cells = [league.cells for league in found if league.cells and league.answer.league in {a.league for a in alike}]
+    together = found[0].over_time if len(found) == 1 else OverTime()
+    if len(found) > 1 and cells:
+        steps = [(value.earlier, value.period) for value in pooled if value.earlier is not None]
+        together = over_time(cells, plan, steps if plan.sets_changes_against_trend else ())
+    spells = [spell for fit in fits.values() if (spell := spell_of(fit))]
+    notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *calendar_notes(plan, cells)]
     return Answer(
         plan.outcome,
         plan.scale,
-        _with_common_steps(leagues),
-        pooled_values(leagues, plan.outcome, unit),
+        leagues,
+        [replace(value, beyond_trend=together.changes.get((value.earlier or "", value.period))) for value in pooled],
         plan.set_aside,
-        [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt)],
+        [*notes, *together.events.not_estimated],
         plan.failures,
         plan.periods_overlap,
+        plan.question,
+        pooled_slopes(alike, unit),
+        together.trend,
+        together.events,
+        dates_used(plan),
+        club_answer(spells) if spells else None,
     )
+
+
+def one_league(plan: Plan, fit: Fit, rivals: Sequence[Fit], is_alone: bool) -> OneLeague:
+    """Events are judged over all leagues together, so only a league that `is_alone` judges them here."""
+    question = plan.question
+    answer = replace(league_answer(fit), groups=league_groups(fit, question), comparison=rank(rivals) if rivals else [])
+    if not (question.trend or question.events or plan.sets_changes_against_trend):
+        return OneLeague(answer, None, OverTime())
+    cells = league_cells(fit, plan.events)
+    steps = [_step(change) for change in answer.all_changes] if plan.sets_changes_against_trend else []
+    own = over_time([cells], plan, steps, with_events=is_alone)
+
+    def with_beyond(change: Change) -> Change:
+        return replace(change, beyond_trend=own.changes.get(_step(change)))
+
+    first_to_last = answer.first_to_last and with_beyond(answer.first_to_last)
+    answer = replace(answer, changes=list(map(with_beyond, answer.changes)), first_to_last=first_to_last)
+    return OneLeague(replace(answer, trend=own.trend if question.trend else None), cells, own)
+
+
+def _step(change: Change) -> Step:
+    return change.earlier, change.later
 
 
 def _engine_note(fit: Fit) -> str:
@@ -40,13 +95,3 @@ def _engine_note(fit: Fit) -> str:
     return (
         f"{fit.league}: the approximation may be inaccurate, as {fit.doubt}. Leave out --quick to let Stan take over."
     )
-
-
-def _with_common_steps(leagues: list[LeagueAnswer]) -> list[LeagueAnswer]:
-    """Every league's slope on a covariate is for the same step of it."""
-    steps = [median_low(slope.per for slope in same) for same in zip(*(one.slopes for one in leagues), strict=True)]
-    return [replace(league, slopes=list(map(_per, league.slopes, steps))) for league in leagues]
-
-
-def _per(slope: Slope, step: float) -> Slope:
-    return replace(slope, per=step, estimate=slope.estimate.times(step / slope.per))

@@ -4,8 +4,11 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from soccer_ha.analysis.groups.answers import Club, Groups, club_json, groups_json
 from soccer_ha.analysis.likelihood_ranking import Ranked
 from soccer_ha.analysis.predictive_checks import Check
+from soccer_ha.analysis.question import TEAM, Question
+from soccer_ha.analysis.trend.answers import BeyondTrend, Dates, EventAnswers, Trend
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.summaries import Summary
 
@@ -44,6 +47,7 @@ class Change:
     p_decline: float
     per_match: Summary
     """At the earlier period's scoring level, so that a fall in both sides' counts is no part of it."""
+    beyond_trend: BeyondTrend | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Slope:
     per: float
     centre: float
     estimate: Summary
+    per_match: Summary
+    is_yes_or_no: bool
 
 
 @dataclass(frozen=True)
@@ -63,14 +69,38 @@ class LeagueAnswer:
     changes: list[Change]
     first_to_last: Change | None
     seasons: dict[str, Summary]
-    teams: dict[str, Summary]
-    team_spread: Summary | None
     slopes: list[Slope]
     checks: list[Check]
     likelihood: str
     dispersion: float
     method: str
+    parameters: dict[str, Summary]
+    """The likelihood's own."""
+    span: tuple[str, str]
+    """The first and last year or, without dates, season."""
+    only_club: str | None
+    """The club whose matches these are, if they are not a league's."""
+    groups: dict[str, Groups] = field(default_factory=dict)
+    trend: Trend | None = None
     comparison: list[Ranked] = field(default_factory=list)
+
+    @property
+    def matches(self) -> int:
+        return sum(period.matches for period in self.periods)
+
+    @property
+    def all_changes(self) -> list[Change]:
+        return [*self.changes, *filter(None, [self.first_to_last])]
+
+    @property
+    def teams(self) -> dict[str, Summary]:
+        """Each club's whole home effect, if clubs were asked about."""
+        levels = self.groups[TEAM].levels if TEAM in self.groups else []
+        return {level.level: level.home_advantage for level in levels if level.home_advantage}
+
+    @property
+    def team_spread(self) -> Summary | None:
+        return self.groups[TEAM].spread if TEAM in self.groups else None
 
 
 @dataclass(frozen=True)
@@ -89,6 +119,7 @@ class PooledValue:
     shrunken: dict[str, Summary]
     per_match: Summary | None
     """`mean` as a count, at the leagues' average scoring level. None for a margin, which is one already."""
+    beyond_trend: BeyondTrend | None = None
 
 
 @dataclass(frozen=True)
@@ -103,6 +134,12 @@ class Answer:
     failures: dict[str, str]
     periods_overlap: bool
     """Whether the periods are groups of matches, such as weekdays, and not stretches of time."""
+    question: Question = Question()
+    pooled_slopes: list[Slope] = field(default_factory=list)
+    trend: Trend | None = None
+    events: EventAnswers = field(default_factory=EventAnswers)
+    dates: list[Dates] = field(default_factory=list)
+    club: Club | None = None
 
     @property
     def likelihood(self) -> str:
@@ -114,6 +151,10 @@ class Answer:
         """Whether every league was fitted by the approximation."""
         return all(league.method == "quick" for league in self.leagues)
 
+    @property
+    def span(self) -> tuple[str, str]:
+        return min(league.span[0] for league in self.leagues), max(league.span[1] for league in self.leagues)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "outcome": self.outcome.name,
@@ -121,8 +162,12 @@ class Answer:
             "likelihood": self.likelihood,
             "method": "quick" if self.quick else "stan",
             "scale": self.scale,
-            "leagues": [_league_json(league) for league in self.leagues],
+            "leagues": [_league_json(league, self.club) for league in self.leagues],
             "pooled": self._pooled_json() if self.pooled else None,
+            "trend": self.trend and asdict(self.trend),
+            "events": [_with_estimate(asdict(effect)) for effect in self.events.effects],
+            "event_studies": list(map(asdict, self.events.studies)),
+            "dates": list(map(asdict, self.dates)),
             "set_aside": self.set_aside,
             "notes": self.notes,
             "failures": self.failures,
@@ -138,6 +183,7 @@ class Answer:
             "periods": [_pooled_value_json(value) for value in self.pooled if value.earlier is None],
             "changes": [_pooled_value_json(value) for key, value in changes.items() if key in steps or key != widest],
             "first_to_last": _pooled_value_json(changes[widest]) if widest else None,
+            "slopes": list(map(asdict, self.pooled_slopes)),
         }
 
 
@@ -146,14 +192,31 @@ def _pooled_value_json(value: PooledValue) -> dict[str, Any]:
     shared = {name: fields[name] for name in ("per_match", "spread", "in_general", "new_league", "shrunken")}
     if value.earlier is None:
         return {"period": value.period, "home_advantage": fields["mean"], **shared}
-    return {"from": value.earlier, "to": value.period, **fields["mean"], "p_decline": value.p_decline, **shared}
+    rest = {"p_decline": value.p_decline, "beyond_trend": _with_estimate(fields["beyond_trend"])}
+    return {"from": value.earlier, "to": value.period, **fields["mean"], **rest, **shared}
 
 
 def _change_json(change: Change) -> dict[str, Any]:
-    rest = {"p_decline": change.p_decline, "per_match": asdict(change.per_match)}
-    return {"from": change.earlier, "to": change.later, **asdict(change.estimate), **rest}
+    fields = _with_estimate(asdict(change))
+    return {"from": fields.pop("earlier"), "to": fields.pop("later"), **fields}
 
 
-def _league_json(league: LeagueAnswer) -> dict[str, Any]:
-    first_to_last = league.first_to_last and _change_json(league.first_to_last)
-    return asdict(league) | {"changes": list(map(_change_json, league.changes)), "first_to_last": first_to_last}
+def _with_estimate(fields: Any) -> Any:
+    """With the keys of each `estimate`, at any depth, moved up beside their neighbours."""
+    if isinstance(fields, list):
+        return list(map(_with_estimate, fields))
+    if not isinstance(fields, dict):
+        return fields
+    others = {name: _with_estimate(value) for name, value in fields.items() if name != "estimate"}
+    return fields.get("estimate", {}) | others
+
+
+def _league_json(league: LeagueAnswer, club: Club | None) -> dict[str, Any]:
+    return asdict(league) | {
+        "changes": list(map(_change_json, league.changes)),
+        "first_to_last": league.first_to_last and _change_json(league.first_to_last),
+        "teams": {name: asdict(effect) for name, effect in league.teams.items()},
+        "team_spread": league.team_spread and asdict(league.team_spread),
+        "groups": {name: groups_json(groups) for name, groups in league.groups.items()},
+        "team": club_json(club) if club and league.league in club.leagues else None,
+    }

@@ -1,4 +1,4 @@
-"""What one league's fit says about home advantage: in each period, its changes, and by season, team and covariate."""
+"""What one league's fit says about home advantage: in each period, its changes, and by season and covariate."""
 
 from itertools import pairwise
 
@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.analysis.answers import Change, LeagueAnswer, Period, Slope, Worth
+from soccer_ha.analysis.groups.club_choice import only_club
 from soccer_ha.analysis.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.analysis.predictive_checks import predictive_checks
-from soccer_ha.analysis.scenarios import AverageMatches, average_matches, hosted_rows
+from soccer_ha.analysis.scenarios import AverageMatches, average_matches, hosted_rows, one_match
 from soccer_ha.analysis.separability import confounded_with_strength
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.periods import WHOLE
+from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
-from soccer_ha.model.terms.home import ClubHomeEffect, SeasonHomeEffect
+from soccer_ha.model.terms.home import SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
 from soccer_ha.summaries import Summary, probability_of_decline, summarise
 
@@ -30,21 +31,29 @@ def league_answer(fit: Fit) -> LeagueAnswer:
         Period(name, int(counts[name]), summarise(effect[:, index]), worth)
         for index, (name, worth) in enumerate(zip(names, _worths(fit, at_home, neutral), strict=True))
     ]
-    has_clubs = fit.model.find(ClubHomeEffect) is not None
+    # Limited crowds came and went at different stages, so they are set against the first period and not in the chain.
+    chain = [index for index, name in enumerate(names) if name != LIMITED or index == 0]
+    steps = [*pairwise(chain), *((0, index) for index in range(len(names)) if index not in chain)]
     return LeagueAnswer(
         fit.league,
         periods,
-        [change_between(at_home, *pair) for pair in pairwise(range(len(names)))],
-        change_between(at_home, 0, len(names) - 1) if len(names) > 2 else None,
+        [change_between(at_home, *pair) for pair in steps],
+        change_between(at_home, 0, chain[-1]) if len(chain) > 2 else None,
         season_effects(fit) if fit.model.find(SeasonHomeEffect) else {},
-        _clubs(fit, rows) if has_clubs else {},
-        summarise(fit.pooled("home_sigma")[:, -1]) if has_clubs else None,
         _slopes(fit, rows),
         predictive_checks(fit),
         fit.family.name,
         fit.model.dispersion,
         "stan" if fit.run else "quick",
+        {name: summarise(draws) for name, draws in fit.parameters.items()},
+        _span(fit),
+        only_club(fit.design.rows),
     )
+
+
+def _span(fit: Fit) -> tuple[str, str]:
+    dates, seasons = fit.design.rows["date"].dropna(), fit.design.teams.seasons
+    return (str(dates.min().year), str(dates.max().year)) if len(dates) else (seasons[0], seasons[-1])
 
 
 def _worths(fit: Fit, at_home: AverageMatches, neutral: AverageMatches) -> list[Worth]:
@@ -82,26 +91,20 @@ def season_effects(fit: Fit) -> dict[str, Summary]:
     return {name: summarise(draws) for name, draws in effects.items()}
 
 
-def _clubs(fit: Fit, rows: pd.DataFrame) -> dict[str, Summary]:
-    """Each club against itself, in the league's mix of seasons and periods."""
-    clubs, mix = sorted(rows["home"].unique()), _evenly_spaced(rows)
-    against_itself = mix.loc[mix.index.repeat(len(clubs))].assign(home=clubs * len(mix), away=clubs * len(mix))
-    effects = average_matches(fit, against_itself, against_itself["home"], clubs).effect
-    return {club: summarise(draws) for club, draws in zip(clubs, effects.T, strict=True)}
-
-
 def _slopes(fit: Fit, rows: pd.DataFrame) -> list[Slope]:
     """Each covariate half a step above its mean, against half a step below."""
     term, slopes = fit.model.find(HomeSlopes), []
-    mix = _evenly_spaced(rows).assign(everything=WHOLE)
+    mix = _evenly_spaced(rows)
     for index, name in enumerate(term.covariates if term else ()):
         values = fit.design.rows[covariate_column(index)]
         step = np.ptp(values) if values.nunique() == 2 else 10 ** np.round(np.log10(values.std(ddof=0)))
         low, high = (
-            average_matches(fit, mix.assign(**{values.name: values.mean() + half}), mix["everything"], [WHOLE]).effect
-            for half in (-step / 2, step / 2)
+            one_match(fit, mix.assign(**{values.name: values.mean() + half})) for half in (-step / 2, step / 2)
         )
-        slopes.append(Slope(name, float(step), float(values.mean()), summarise((high - low)[:, 0])))
+        slope = summarise((high.effect - low.effect)[:, 0])
+        count = float(np.mean([low.means[0], high.means[0]])) if fit.family.has_level else 1
+        is_yes_or_no = set(values.unique()) == {0, 1}
+        slopes.append(Slope(name, float(step), float(values.mean()), slope, slope.times(count), is_yes_or_no))
     return slopes
 
 

@@ -10,16 +10,19 @@ import pandas as pd
 
 from soccer_ha.analysis import outliers, separability
 from soccer_ha.analysis.calendar_periods import TOO_SHORT
+from soccer_ha.analysis.groups.club_choice import only_club, only_club_note
+from soccer_ha.analysis.groups.columns import added_columns, settle_groups
 from soccer_ha.analysis.likelihood_choice import as_dispersed_as_the_data, is_high_scoring, plainest_family
 from soccer_ha.analysis.outliers import VALUES
 from soccer_ha.analysis.question import Question
 from soccer_ha.analysis.question_periods import check_each_has_matches, listed_reasons, periods_of
+from soccer_ha.analysis.trend.cells import season_years
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.laplace.hyperparameters import Start
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import ODDS, Outcome
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import family_named
@@ -72,10 +75,17 @@ def plan_league(
     notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origin)
     check_each_has_matches(rows["period"], periods, rows["reason"])
     notes += _suit_values(rows, family, outcome)
-    if not question.keep_outliers:
+    if not question.keep_outliers and outcome.name != ODDS:
         notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origin)
 
+    notes += settle_groups(rows, question)
     used = used_rows(rows)
+    if club := only_club(used):
+        if question.by_team:
+            raise SoccerhaError(f"These are the matches of {club} alone, so --by team has no clubs to compare.")
+        notes.append(only_club_note(club))
+    if question.trend and season_years(used).isna().any():
+        raise SoccerhaError("--trend needs dates, or seasons that are named by their years, such as 2019-20.")
     model, start = _model(used, question, family, tuple(periods))
     matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
     return LeaguePlan(name, outcome, matches, model, Counter(rows["reason"].dropna()), notes + _unlinked(used), start)
@@ -153,7 +163,9 @@ def _model(
         raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
     separability.check_covariates(used, covariates)
     ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
-    model = default_model(used, family, Wanted(periods, question.by_season, question.by_team, covariates, ignorable))
+    groups = tuple(added_columns(question).values())
+    wanted = Wanted(periods, question.by_season, question.by_team, covariates, ignorable, groups)
+    model = default_model(used, family, wanted)
     start = None
     if question.likelihood is None:
         try:

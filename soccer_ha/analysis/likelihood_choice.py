@@ -7,7 +7,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.hyperparameters import Peak, Start, find_peak
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import ODDS, Outcome
 from soccer_ha.model.design import build_design
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.families.gamma import Gamma
@@ -43,7 +43,7 @@ def is_high_scoring(outcome: Outcome, values: Floats) -> bool:
 
 def plainest_family(outcome: Outcome, values: Floats) -> Family:
     """The simplest that can describe the values."""
-    if values.min() < 0 or is_high_scoring(outcome, values):
+    if values.min() < 0 or outcome.name == ODDS or is_high_scoring(outcome, values):
         return NormalMargin()
     return Gamma() if (values % 1).any() else POISSON
 

@@ -1,18 +1,42 @@
 """Find the outcome and the other columns that a user named."""
 
 import difflib
+import re
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import ATT, NEEDS, factor_values
-from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
+from soccer_ha.matches.odds import OWN_COLUMNS, STEMS, market_chances
+from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, ODDS, Outcome
 from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES, known_outcomes
 from soccer_ha.sources.files.headers import ALIASES, simplified
 from soccer_ha.sources.files.values import NO, YES
 
 DIRECTIONS = {"more": True, "fewer": False}
 MAX_NAMED_TIERS = 50
+NAMES_ODDS = re.compile(rf"odds|moneyline|spread|handicap|win_?(prob|chance)|^(prob\w*|{'|'.join(STEMS)})$", re.I)
+FULL_BOOK = 0.98
+
+
+def with_win_chances(table: pd.DataFrame) -> pd.DataFrame:
+    """With the market's chances, in percent, as the outcome `odds`."""
+    home, draw, away = OWN_COLUMNS
+    if home in table and away in table and draw not in table:
+        book = (1 / table[[home, away]].apply(pd.to_numeric, errors="coerce")).sum(axis=1, skipna=False)
+        if book.astype("float64").median() > FULL_BOOK:  # a sport without draws
+            table = table.assign(**{draw: float("inf")})
+    chances = market_chances(table)
+    if chances["p_home"].isna().all():
+        raise SoccerhaError(
+            f"--outcome odds needs decimal odds for every result, as the columns {', '.join(OWN_COLUMNS)} or "
+            "football-data's, such as B365H, B365D and B365A."
+        )
+    return table.assign(**{home: 100 * chances["p_home"], away: 100 * chances["p_away"]})
+
+
+def asks_for_odds(name: str | None) -> bool:
+    return name is not None and simplified(name) == ODDS
 
 
 def choose_outcome(table: pd.DataFrame, name: str | None, better: str | None) -> Outcome:
@@ -56,12 +80,29 @@ def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
     odd = column[words.notna() & pd.to_numeric(words, errors="coerce").isna()]
     raise SoccerhaError(
         f"The covariate {name!r} must be numbers, or yes and no, but holds {str(next(iter(odd), 'text'))[:40]!r}. "
-        "Correct it; for categories, use --period-column."
+        f"Correct it; for categories, use --by {name}."
     )
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    return column.astype("str").str.removesuffix(".0")
+
+
+def yes_no_words(labels: pd.Series, name: str) -> dict[str, str]:
+    """How the values of a yes-or-no column read in a sentence. It is empty for any other column."""
+    values = labels.dropna().unique()
+    if not {value.casefold() for value in values} <= YES | NO:
+        return {}
+    return {value: f"{'with' if value.casefold() in YES else 'without'} {name}" for value in values}
 
 
 def strength_values(table: pd.DataFrame, name: str, outcome: Outcome) -> tuple[pd.Series, pd.Series]:
     """The home and away sides' ratings or tiers, both as numbers or both as words."""
+    if NAMES_ODDS.search(name.strip()):
+        raise SoccerhaError(
+            "Odds already contain home advantage, so as --strength they would hide it. Use a rating that ignores the "
+            "ground; or, for the home advantage that the market priced, --outcome odds."
+        )
     columns = {simplified(column): column for column in table if table[column].notna().any()}
     pair = [columns.get(simplified(f"{side}_{name}")) for side in SIDES]
     if None in pair:

@@ -3,14 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
-from soccer_ha.analysis.events import EVENT_STATE, Event, event_states, find_events
+from soccer_ha.analysis.groups.club_choice import CLUB_COLUMN, with_club
+from soccer_ha.analysis.groups.columns import added_columns, group_labels
 from soccer_ha.analysis.league_plan import LeaguePlan, plan_league
-from soccer_ha.analysis.named_columns import choose_outcome, covariate_values, find_column, strength_values
+from soccer_ha.analysis.named_columns import (
+    as_labels,
+    asks_for_odds,
+    choose_outcome,
+    covariate_values,
+    find_column,
+    strength_values,
+    with_win_chances,
+)
 from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.question_periods import check_splits, listed_reasons
+from soccer_ha.analysis.question_periods import by_events, check_splits, listed_reasons
+from soccer_ha.analysis.trend.cells import season_years
+from soccer_ha.analysis.trend.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League, choose_leagues, league_by_alias
@@ -18,11 +30,14 @@ from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import UNPLAYED
 from soccer_ha.matches.selection import reasons_set_aside
+from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.covariates import covariate_column
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.text import slug
 
 KEPT_COLUMNS = ["league", "season", "date", "home", "away", "status", "neutral", "venue"]
+LONG_PERIOD = 5
+"""Seasons."""
 Origin = Callable[[int], str]
 """Where the table's row with this label came from."""
 
@@ -48,7 +63,17 @@ class Plan:
     def notes(self) -> list[str]:
         return [f"{league.name}: {note}" for league in self.leagues for note in league.notes]
 
-    @property
+    @cached_property
+    def sets_changes_against_trend(self) -> bool:
+        """With `--trend`, or where a period is so long that a plain contrast would take in much of the trend."""
+        used = [used_rows(league.matches) for league in self.leagues]
+        if by_events(self.question) or self.periods_overlap or all(rows["period"].nunique() < 2 for rows in used):
+            return False
+        years = [season_years(rows) for rows in used]
+        longest = max(own.groupby(rows["period"]).nunique().max() for own, rows in zip(years, used, strict=True))
+        return all(own.notna().all() for own in years) and (self.question.trend or longest > LONG_PERIOD)
+
+    @cached_property
     def periods_overlap(self) -> bool:
         if not self.question.period_column:
             return False
@@ -58,6 +83,10 @@ class Plan:
 def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League], origin: Origin = str) -> Plan:
     events = find_events(question.events, list(table["league"].unique()), registry)
     table = _chosen_leagues(table, question.leagues, registry)
+    if question.team:
+        table = with_club(table, question.team)
+    if asks_for_odds(question.outcome):
+        table = with_win_chances(table)
     outcome = choose_outcome(table, question.outcome, question.better)
     matches = _question_columns(table, question, outcome)
     where = {find_column(table, name): value for name, value in question.where.items()}
@@ -86,7 +115,22 @@ def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
-    return replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
+    plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
+    _check_enough(plan)
+    return plan
+
+
+def _check_enough(plan: Plan) -> None:
+    """What a question needs of all the leagues together."""
+    used = [used_rows(league.matches) for league in plan.leagues]
+    if plan.question.trend and (count := pd.concat(map(season_years, used)).nunique()) < MIN_SEASONS:
+        raise SoccerhaError(
+            f"--trend needs seasons of {MIN_SEASONS} years or more, and the data has {count}. Add earlier seasons, or "
+            "compare these with --by season."
+        )
+    if plan.question.team and not any(rows.loc[~rows["neutral"], CLUB_COLUMN].notna().any() for rows in used):
+        why = "".join(f" {name}: {reason}" for name, reason in plan.failures.items())
+        raise SoccerhaError(f"None of the matches that can be used is {plan.question.team}'s.{why}")
 
 
 def _chosen_leagues(table: pd.DataFrame, names: Sequence[str], registry: Sequence[League]) -> pd.DataFrame:
@@ -108,7 +152,10 @@ def _question_columns(table: pd.DataFrame, question: Question, outcome: Outcome)
     if question.strength:
         columns |= zip(RATING_COLUMNS, strength_values(table, question.strength, outcome), strict=True)
     if question.period_column:
-        columns["period"] = table[find_column(table, question.period_column)].astype("str").str.removesuffix(".0")
+        columns["period"] = as_labels(table[find_column(table, question.period_column)])
+    if question.team:
+        columns[CLUB_COLUMN] = table[CLUB_COLUMN]
+    columns |= {column: group_labels(table, name) for name, column in added_columns(question).items()}
     return table[KEPT_COLUMNS].assign(**columns)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from soccer_ha.analysis.groups.club_choice import only_club
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
 
@@ -20,7 +21,9 @@ def expected_points(fit: Fit, chances: Floats) -> Floats:
 
 
 def home_matches_per_season(fit: Fit) -> int:
-    """The typical team's, in the fullest season."""
+    """The typical team's, in the fullest season; or the club's own, if these are one club's matches."""
     rows, teams = fit.design.rows, fit.design.teams
     hosted = np.bincount(teams.playing(rows)[0], ~rows["neutral"].to_numpy(bool), len(teams))
+    if only_club(rows):
+        return int(hosted.max())
     return max(1, *(round(np.median(hosted[teams.season == season])) for season in range(len(teams.seasons))))

@@ -1,15 +1,15 @@
 """Pool one quantity over leagues: estimate ~ normal(league's value, its sd), and values ~ normal(mean, spread)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from statistics import fmean
+from dataclasses import dataclass, replace
+from statistics import fmean, median_low
 
 import numpy as np
 
-from soccer_ha.analysis.answers import LeagueAnswer, PooledValue
+from soccer_ha.analysis.answers import LeagueAnswer, PooledValue, Slope
 from soccer_ha.arrays import Floats
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.summaries import Summary, probability_of_decline, summarise
+from soccer_ha.summaries import Summary, evenly_drawn, probability_of_decline, summarise
 
 MEAN_PRIOR_SD, SPREAD_PRIOR_SCALE = 1.0, 0.1
 GRID_POINTS, DRAWS = 2000, 40_000
@@ -41,8 +41,7 @@ def pool(estimates: Sequence[Summary], unit: float = 1.0, draws: int = DRAWS) ->
     centre = weight @ value / precision
     log_mass = 0.5 * (np.log(weight).sum(axis=1) - np.log(precision) - weight @ value**2 + precision * centre**2)
     log_mass -= 0.5 * (grid / (SPREAD_PRIOR_SCALE * unit)) ** 2
-    mass = np.cumsum(np.exp(log_mass - log_mass.max()))
-    point = np.searchsorted(mass, (np.arange(draws) + 0.5) / draws * mass[-1])
+    point = evenly_drawn(log_mass, draws)
 
     rng = np.random.default_rng(0)
     spread = grid[point]
@@ -82,7 +81,7 @@ def pooled_values(answers: Sequence[LeagueAnswer], outcome: Outcome, unit: float
         for period in answer.periods:
             groups.setdefault((period.period, None), {})[answer.league] = period.home_advantage
     for answer in answers:
-        for change in filter(None, (*answer.changes, answer.first_to_last)):
+        for change in answer.all_changes:
             groups.setdefault((change.later, change.earlier), {})[answer.league] = change.estimate
     periods = {(answer.league, period.period): period for answer in answers for period in answer.periods}
 
@@ -99,3 +98,25 @@ def pooled_values(answers: Sequence[LeagueAnswer], outcome: Outcome, unit: float
         for key, leagues in groups.items()
         if len(leagues) > 1
     ]
+
+
+def with_common_steps(leagues: Sequence[LeagueAnswer]) -> list[LeagueAnswer]:
+    """Every league's slope on a covariate is for the same step of it."""
+    steps = [median_low(slope.per for slope in same) for same in zip(*(one.slopes for one in leagues), strict=True)]
+    return [replace(league, slopes=list(map(_per, league.slopes, steps))) for league in leagues]
+
+
+def _per(slope: Slope, step: float) -> Slope:
+    ratio = step / slope.per
+    return replace(slope, per=step, estimate=slope.estimate.times(ratio), per_match=slope.per_match.times(ratio))
+
+
+def pooled_slopes(leagues: Sequence[LeagueAnswer], unit: float) -> list[Slope]:
+    """Each is the average of these leagues', which have common steps."""
+    pooled = []
+    for same in zip(*(league.slopes for league in leagues), strict=True) if len(leagues) > 1 else ():
+        average = summarise(pool([slope.estimate for slope in same], unit).average)
+        count = fmean(slope.per_match.sd / slope.estimate.sd for slope in same)
+        centre, is_yes_or_no = fmean(slope.centre for slope in same), all(slope.is_yes_or_no for slope in same)
+        pooled.append(Slope(same[0].covariate, same[0].per, centre, average, average.times(count), is_yes_or_no))
+    return pooled

@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from soccer_ha.errors import SoccerhaError
 
-LISTS = ("splits", "period_names", "covariates", "leagues", "events")
+LISTS = ("splits", "period_names", "covariates", "leagues", "events", "by")
+SEASON, TEAM = "season", "team"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Question:
         priors: Normal priors to replace, as in `{"home_advantage": (0.25, 0.1)}`, each a mean and an sd.
         trend: Give the long-run trend, shared and in each league.
         events: Dated events whose effects beyond the trend are wanted: `covid`, `var`, or a file of `league,first`.
+        by: Columns, such as `referee`, whose values get partially pooled home advantages; or `season` or `team`.
+        team: A club to set against its league.
     """
 
     outcome: str | None = None
@@ -56,11 +59,17 @@ class Question:
     priors: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     trend: bool = False
     events: Sequence[str | Path] = ()
+    by: Sequence[str] = ()
+    team: str | None = None
 
     def __post_init__(self) -> None:
         for name in LISTS:
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
+        named = {name.strip().lower(): name.strip() for name in self.by}
+        object.__setattr__(self, "by_season", self.by_season or SEASON in named)
+        object.__setattr__(self, "by_team", self.by_team or TEAM in named)
+        object.__setattr__(self, "by", tuple(name for key, name in named.items() if key not in (SEASON, TEAM)))
 
     def with_fields(self, asked: Mapping[str, Any]) -> Self:
         """With the fields that a caller gave as keywords."""

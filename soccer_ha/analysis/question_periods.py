@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from soccer_ha.analysis.calendar_periods import restart_periods, state_periods
-from soccer_ha.analysis.events import EVENT_STATE
 from soccer_ha.analysis.question import Question
+from soccer_ha.analysis.trend.events import EVENT_STATE
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League
@@ -63,6 +63,13 @@ def check_each_has_matches(period: pd.Series, names: Sequence[str], reason: pd.S
 
 def listed_reasons(reasons: pd.Series) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in Counter(reasons.dropna()).items())
+
+
+def stretches(rows: pd.DataFrame) -> pd.Series:
+    """Each row's period, and its state in the question's events where that is something else."""
+    if EVENT_STATE not in rows or rows["period"].equals(rows[EVENT_STATE]):
+        return rows["period"]
+    return rows["period"] + ", " + rows[EVENT_STATE]
 
 
 def by_events(question: Question) -> bool:

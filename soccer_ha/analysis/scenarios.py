@@ -1,5 +1,6 @@
 """A match between two average teams, which is what "the home effect" of some matches is about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,9 +43,7 @@ class AverageMatches:
         return self.fit.family.result_chances(self.predictors, self.fit.parameters)
 
 
-def average_matches(
-    fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: list[str] | tuple[str, ...]
-) -> AverageMatches:
+def average_matches(fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: Sequence[object]) -> AverageMatches:
     """The mean of each group's matches, each played both ways round so that the teams' differences cancel.
 
     The two predictors are then lifted alike, until the sides' rates are those of the matches on average.
@@ -62,6 +61,11 @@ def hosted_rows(fit: Fit) -> pd.DataFrame:
     """The fitted matches at a home ground, with each covariate held at its mean."""
     rows = fit.design.rows
     return rows.loc[~rows["neutral"], [name for name in rows if not name.startswith("covariate_")]]
+
+
+def one_match(fit: Fit, rows: pd.DataFrame) -> AverageMatches:
+    """For all these rows together."""
+    return average_matches(fit, rows, pd.Series(0, rows.index), [0])
 
 
 def period_matches(fit: Fit) -> AverageMatches:

@@ -1,29 +1,83 @@
-"""What `estimate` prints."""
+"""What `estimate` prints: the answer, one small table, what was set aside, and where the rest is."""
 
 import json
 
+from soccer_ha.analysis.answers import Answer
+from soccer_ha.analysis.wording.findings import findings, leading_findings
+from soccer_ha.analysis.wording.overview import overview_table
 from soccer_ha.analysis.wording.page import method_line
-from soccer_ha.analysis.wording.sentences import findings, misfits
+from soccer_ha.analysis.wording.period_findings import compares_periods, has_many_groups
+from soccer_ha.analysis.wording.sentences import misfits
 from soccer_ha.analysis.wording.tables import estimate_tables
-from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
-from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.analysis.wording.trend_findings import check_verdict, controls_lines, dates_lines
+from soccer_ha.analysis.wording.trend_tables import short_trend_table
+from soccer_ha.cli.import_output import left_out_line, say_how_it_was_read, say_what_was_left_out
+from soccer_ha.cli.printing import WIDTH, exit_if_failed, print_table, print_wrapped
+from soccer_ha.render.table import Table
 from soccer_ha.workflows.estimated import Estimated
 
+MAX_ROWS = 20
 
-def print_estimated(estimated: Estimated, as_json: bool, check: bool) -> None:
+
+def print_estimated(estimated: Estimated, as_json: bool, check: bool, verbose: bool) -> None:
     answer = estimated.answer
     say_how_it_was_read(estimated.imported)
-    say_what_was_left_out(answer.set_aside, answer.notes)
+    say_what_was_left_out(answer.set_aside if as_json else {}, answer.notes)
     if as_json:
         print(json.dumps(answer.as_json() | {"folder": str(estimated.folder)}, indent=1))
     else:
-        for table in (table for name, table in estimate_tables(answer).items() if check or name != "checks"):
-            print_wrapped(table.caption)
-            print_table(table.display.columns, table.display.to_numpy(), table.label_columns)
-            print()
-        for sentence in findings(answer):
-            print_wrapped(sentence, hanging=True)
-        print()
-        print_wrapped(" ".join([method_line(answer), *misfits(answer)]))
+        _print_answer(answer, check, verbose)
+        print_wrapped(method_line(answer) + ("" if verbose else " --verbose prints more."))
         print(f"The posterior, figures and report.html are in {estimated.folder}")
     exit_if_failed(answer.failures)
+
+
+def _print_answer(answer: Answer, check: bool, verbose: bool) -> None:
+    for sentence in findings(answer) if verbose else [finding.sentence for finding in leading_findings(answer)]:
+        print_wrapped(sentence, hanging=True)
+    tables = estimate_tables(answer)
+    asked_for = ["comparison", "checks"] if check else ["comparison"]
+    if verbose:
+        for table in (table for name, table in tables.items() if check or name != "checks"):
+            _print(table)
+    else:
+        for table in _small_tables(answer, tables):
+            _print(table, MAX_ROWS)
+        for name in (name for name in asked_for if name in tables):
+            _print(tables[name])
+    print()
+    for line in [*map(check_verdict, answer.events.studies), *controls_lines(answer), *misfits(answer)]:
+        print_wrapped(line, hanging=True)
+    if answer.dates:
+        print("Dates used:")
+        for line in dates_lines(answer):
+            print_wrapped(f"- {line}", hanging=True)
+    if answer.set_aside:
+        print_wrapped(left_out_line(answer.set_aside), hanging=True)
+
+
+def _small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
+    """One for each kind of question that was asked, with the numbers of its sentences."""
+    found = [tables[name] for name in ("club", "verdicts", "covariates") if name in tables]
+    if has_many_groups(answer):
+        return [*found, tables["periods"]]
+    over_time = short_trend_table(answer)
+    if compares_periods(answer) or not (
+        len(over_time.display) or answer.club or ("seasons" in tables and len(answer.leagues) == 1)
+    ):
+        wide = tables["overview"]
+        fits = sum(max(map(len, column)) + 2 for column in zip(*wide.text_rows, strict=True)) <= WIDTH + 10
+        found.append(wide if fits else overview_table(answer, with_periods=False))
+    if len(over_time.display):
+        found.append(over_time)
+    return [*found, tables["seasons"]] if "seasons" in tables and len(answer.leagues) == 1 else found
+
+
+def _print(table: Table, most: int | None = None) -> None:
+    """Of a long table, the first rows and the last."""
+    headings, *rows = table.text_rows
+    print()
+    print_wrapped(table.caption)
+    if most and len(rows) > most:
+        rows = [*rows[: most - 2], [f"({len(rows) - most + 1:,} more)", *[""] * (len(headings) - 1)], rows[-1]]
+    print_table(headings, rows, table.label_columns)

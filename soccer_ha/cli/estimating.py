@@ -16,6 +16,7 @@ from soccer_ha.cli.options import (
     Seed,
     Since,
     Until,
+    Verbose,
     Where,
     Workers,
     where_values,
@@ -62,8 +63,9 @@ def estimate(
     ] = None,
     period_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="Take the periods from a column.")] = None,
     by: Annotated[
-        list[str] | None, typer.Option(metavar="season|team", help="Home advantage by season or team.")
+        list[str] | None, typer.Option(metavar="COLUMN", help="By season, team, referee, weekday or any column.")
     ] = None,
+    team: Annotated[str | None, typer.Option(metavar="NAME", help="One club against its league.")] = None,
     covariates: Annotated[
         list[str] | None, typer.Option("--covariate", metavar="COLUMN", help="Home advantage against a column.")
     ] = None,
@@ -87,6 +89,7 @@ def estimate(
     until: Until = None,
     where: Where = None,
     as_json: AsJson = False,
+    verbose: Verbose = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/estimates.")] = None,
     leagues: Leagues = None,
     chains: Chains = None,
@@ -100,16 +103,13 @@ def estimate(
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.workflows.estimate import estimate
 
-    groups = {group.strip().lower() for group in by or ()}
-    if groups - {"season", "team"}:
-        raise SoccerhaError("--by takes season or team. For another column, use --period-column or --covariate.")
     question = Question(
         outcome=outcome,
         splits=splits or (),
         period_column=period_column,
         period_names=period_names or (),
-        by_season="season" in groups,
-        by_team="team" in groups,
+        by=by or (),
+        team=team,
         covariates=covariates or (),
         likelihood=likelihood,
         better=better,
@@ -128,7 +128,7 @@ def estimate(
     estimated = estimate(
         paths, question, options, quick, compare, out, sampling, workers, stan=stan, scheduler=scheduler
     )
-    print_estimated(estimated, as_json, check)
+    print_estimated(estimated, as_json, check, verbose)
 
 
 def _mean_and_sd(text: str) -> tuple[float, float]:

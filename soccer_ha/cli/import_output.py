@@ -59,9 +59,13 @@ def reading_notes(imported: Imported) -> Iterator[str]:
         yield printable(f"Set aside {len(where):,} ({reason}): {_some(where, MAX_EXAMPLES)}")
 
 
+def left_out_line(set_aside: dict[str, int]) -> str:
+    return "Matches left out: " + ", ".join(f"{count:,} {reason}" for reason, count in set_aside.items()) + "."
+
+
 def say_what_was_left_out(set_aside: dict[str, int], notes: Sequence[str]) -> None:
     if set_aside:
-        say("Matches left out: " + ", ".join(f"{count:,} {reason}" for reason, count in set_aside.items()) + ".")
+        say(left_out_line(set_aside))
     for note in notes:
         warn(note)
 

@@ -65,6 +65,12 @@ class Fit:
         return replace(self, draws={name: self.pooled(name)[None, ::step] for name in self.draws}, sample_stats={})
 
     @cached_property
+    def at_mean(self) -> Self:
+        """With the posterior's mean as its only draw."""
+        means = {name: self.pooled(name).mean(axis=0, dtype=float)[None, None] for name in self.draws}
+        return replace(self, draws=means, sample_stats={})
+
+    @cached_property
     def parameters(self) -> Parameters:
         """The family's own, shaped to go with `predictors`."""
         return {own.variable: self.pooled(own.variable) for own in self.family.parameters}

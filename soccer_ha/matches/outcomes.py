@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+ODDS = "odds"
+"""The outcome whose values are the market's chances that each side wins, in percent."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -10,7 +13,12 @@ class Outcome:
 
     @property
     def label(self) -> str:
-        return "xG" if self.name == "xg" else self.name.replace("-", " ")
+        return {"xg": "xG", ODDS: "the odds"}.get(self.name) or self.name.replace("-", " ")
+
+    @property
+    def unit(self) -> str:
+        """Of a difference between the sides."""
+        return "points of win chance" if self.name == ODDS else f"{self.label} a match"
 
     @property
     def columns(self) -> tuple[str, str]:
@@ -29,4 +37,5 @@ KNOWN_OUTCOMES = (
     PAPER_OUTCOMES
     | {name: Outcome(name, more_is_better=False) for name in ("red-cards", "fouls")}
     | {name: Outcome(name, more_is_better=True) for name in ("shots", "shots-on-target", "corners", "xg", "points")}
+    | {ODDS: Outcome(ODDS, more_is_better=True)}
 )

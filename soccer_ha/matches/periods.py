@@ -49,7 +49,7 @@ def in_order_of_time(period: pd.Series, dates: pd.Series, column: str) -> pd.Ser
     if len(order) > MAX_PERIODS:
         raise SoccerhaError(
             f"The column {column!r} has {len(order):,} different values, and {MAX_PERIODS} periods is the limit. "
-            "For a number, use --covariate; for seasons, --by season."
+            f"For groups of matches, use --by {column}; for a number, --covariate."
         )
     return period.astype(pd.CategoricalDtype(order))
 

@@ -10,6 +10,7 @@ from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Beta, HalfNormal, Normal
 from soccer_ha.model.terms.base import Term
 from soccer_ha.model.terms.covariates import HomeSlopes, LevelSlopes
+from soccer_ha.model.terms.groups import GroupLevel
 from soccer_ha.model.terms.home import HALFWAY, ClubHomeEffect, HomeAdvantage, SeasonHomeEffect
 from soccer_ha.model.terms.levels import NeutralLevel, PeriodLevel, SeasonLevel
 from soccer_ha.model.terms.rating import RATING_COLUMNS, RatedStrength
@@ -26,6 +27,8 @@ class Wanted:
     covariates: tuple[str, ...] = ()
     hosting_is_ignorable: bool = False
     """Whether who hosts says nothing about strength, beyond any rating in the rows."""
+    groups: tuple[str, ...] = ()
+    """Columns of the rows whose values get a level each."""
 
 
 def default_model(rows: pd.DataFrame, family: Family, wanted: Wanted) -> Model:
@@ -63,7 +66,7 @@ def _levels(rows: pd.DataFrame, wanted: Wanted) -> list[Term]:
         terms.append(NeutralLevel(Normal(0, 0.5)))
     if wanted.covariates:
         terms.append(LevelSlopes(wanted.covariates, Normal(0, 0.5)))
-    return terms
+    return [*terms, *(GroupLevel(column, HalfNormal(0.3)) for column in wanted.groups)]
 
 
 def effect_unit(rows: pd.DataFrame, family: Family) -> float:

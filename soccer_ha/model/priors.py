@@ -13,6 +13,9 @@ class Normal:
     mean: float
     sd: float
 
+    def __str__(self) -> str:
+        return f"normal({self.mean:g}, {self.sd:.3g})"
+
     @property
     def typical(self) -> float:
         """A place to start a search, on the real line."""
@@ -30,6 +33,9 @@ class Normal:
 class HalfNormal:
     scale: float
 
+    def __str__(self) -> str:
+        return f"half-normal({self.scale:.3g})"
+
     @property
     def typical(self) -> float:
         return float(np.log(0.25 * self.scale))
@@ -46,6 +52,9 @@ class InverseGamma:
     shape: float
     scale: float
 
+    def __str__(self) -> str:
+        return f"inverse-gamma({self.shape:g}, {self.scale:g})"
+
     @property
     def typical(self) -> float:
         return float(np.log(0.5 * self.scale / (self.shape + 1)))
@@ -61,6 +70,9 @@ class InverseGamma:
 class Beta:
     a: float
     b: float
+
+    def __str__(self) -> str:
+        return f"beta({self.a:g}, {self.b:g})"
 
     @property
     def typical(self) -> float:

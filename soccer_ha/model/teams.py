@@ -82,7 +82,12 @@ def strengths_that_mimic(schedule: sparse.csr_array, columns: Floats) -> Floats:
     meetings = schedule.T @ schedule
     group = connected_components(meetings)[1]
     pinned = np.bincount(np.unique(group, return_index=True)[1], minlength=len(group))
-    solvable = (meetings + sparse.diags_array(pinned.astype(float))).tocsc()
-    strengths = splu(solvable, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve(net)
+    strengths = solve_symmetric(meetings + sparse.diags_array(pinned.astype(float)), net)
     means = indicators(group, group.max() + 1).T @ strengths / np.bincount(group)[:, None]
     return np.asarray(strengths - means[group])
+
+
+def solve_symmetric(matrix: sparse.sparray, target: Floats) -> Floats:
+    """For a positive definite matrix, in an order that keeps its factor sparse."""
+    factor = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return np.asarray(factor.solve(target))

@@ -18,7 +18,9 @@ Cell = str | int | float | Summary | None
 DIGITS = {"Per match": 2, "Points a season": 1, "Win chance +%": 1}
 
 
-def summary_table(name: str, caption: str, rows: Iterable[Mapping[str, Cell]], label_columns: int) -> Table:
+def summary_table(
+    name: str, caption: str, rows: Iterable[Mapping[str, Cell]], label_columns: int, digits: int = 3
+) -> Table:
     """A `Summary` is one cell for people, and four columns in the data. Empty columns are dropped."""
     frame = pd.DataFrame(list(rows), dtype=object).dropna(axis=1, how="all")
     data: dict[str, object] = {}
@@ -29,13 +31,15 @@ def summary_table(name: str, caption: str, rows: Iterable[Mapping[str, Cell]], l
             data |= {f"{key}_{part}": values for part, values in parts.items()}
         else:
             data[key] = cells.infer_objects()
-    display = pd.DataFrame({heading: [_shown(heading, cell) for cell in cells] for heading, cells in frame.items()})
+    display = pd.DataFrame(
+        {heading: [_shown(heading, cell, digits) for cell in cells] for heading, cells in frame.items()}
+    )
     return Table(name, caption, pd.DataFrame(data), display, label_columns)
 
 
-def _shown(heading: str, cell: Cell) -> str:
+def _shown(heading: str, cell: Cell, digits: int) -> str:
     if isinstance(cell, Summary):
-        return with_interval(cell, 2 if heading.endswith(" a match") else DIGITS.get(heading, 3))
+        return with_interval(cell, DIGITS.get(heading, digits))
     if isinstance(cell, Quantity):
         return f"{cell:,.6g}"
     if isinstance(cell, float):

@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 
 from soccer_ha.analysis.answers import Answer
 from soccer_ha.analysis.fixture_lists import predict_fixtures
+from soccer_ha.analysis.wording.findings import opening_sentences
+from soccer_ha.analysis.wording.methods import methods
 from soccer_ha.analysis.wording.page import estimate_charts, estimate_report
-from soccer_ha.analysis.wording.sentences import findings, misfits
+from soccer_ha.analysis.wording.sentences import misfits
 from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.engines import FitTask
@@ -29,8 +31,8 @@ from soccer_ha.text import counted, slug
 from soccer_ha.workflows.publishing import check_replaceable, publish
 
 Item = TypeVar("Item")
-SHOWN_SENTENCES = 3
-SHOWN_TABLES = ("periods", "changes", "pooled")
+SHOWN_CAUTIONS = 3
+SHOWN_TABLES = ("overview", "club", "verdicts", "covariates")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +54,7 @@ class Estimated:
         """A tidy table of unrounded numbers.
 
         Args:
-            name: `periods`, `changes`, `pooled`, `seasons`, `teams`, `covariates`, `comparison` or `checks`.
+            name: Such as `overview`, `periods`, `changes`, `pooled`, `trend`, `events`, `groups` or `club`.
         """
         return _chosen("table", name, estimate_tables(self.answer)).data
 
@@ -63,8 +65,19 @@ class Estimated:
             name: The figure's file name, such as `home-advantage`, `changes` or `seasons`; or its table's name.
         """
         charts = {chart.name: chart for chart in estimate_charts(self.answer)}
-        aliases = {"periods": "home-advantage", "teams": "teams-1"}
+        aliases = {"periods": "home-advantage", "events": "changes"} | (
+            {} if "teams" in charts else {"teams": "teams-1"}
+        )
         return chart_figure(_chosen("figure", aliases.get(name, name), charts))
+
+    @property
+    def methods(self) -> str:
+        """A methods section for a paper, in paragraphs."""
+        return "\n\n".join(methods(self.answer, self.fits, self._seed))
+
+    @property
+    def _seed(self) -> int:
+        return next(task.sampling.seed for task, _ in self.files.values())
 
     def to_arviz(self, league: str | None = None) -> Any:
         """One league's posterior, with its observed data, pointwise log likelihood and posterior predictive draws.
@@ -112,9 +125,10 @@ class Estimated:
 
     def published(self, folder: Path, workers: int | None = None) -> Self:
         """Write all but the posteriors, which are in the folder already."""
-        report = estimate_report(self.answer, list(self._provenance_lines()))
+        report = estimate_report(self.answer, self.methods.split("\n\n"), list(self._provenance_lines()))
         provenance = estimate_provenance({task: name for name, (task, _) in self.files.items()})
         extra = {"estimate.json": json.dumps(self.answer.as_json(), indent=1).encode()}
+        extra["methods.txt"] = f"{self.methods}\n".encode()
         publish(folder, report, provenance, workers, extra, kept=[folder / name for name in self.files])
         posteriors = {fit.league: folder / name for name, (_, fit) in self.files.items() if fit in self.fits.values()}
         return replace(self, folder=folder, posteriors={league: posteriors[league] for league in self.fits})
@@ -122,8 +136,7 @@ class Estimated:
     def _provenance_lines(self) -> Iterator[str]:
         """File names without their folders, since the page is made to be shared."""
         yield from (f"{Path(path).name}: SHA-256 {sha[:16]}" for path, sha in self.imported.input_digests.items())
-        seed = next(task.sampling.seed for task, _ in self.files.values())
-        yield f"Seed {seed}; " + ", ".join(f"{name} {version}" for name, version in tool_versions().items())
+        yield f"Seed {self._seed}; " + ", ".join(f"{name} {version}" for name, version in tool_versions().items())
 
     def _cautions(self) -> list[str]:
         failures = [f"{name} has no estimate: {reason}" for name, reason in self.answer.failures.items()]
@@ -132,10 +145,10 @@ class Estimated:
     def __repr__(self) -> str:
         heading = f"Home advantage in {self.answer.outcome.label}, {counted(len(self.fits), 'league')}"
         cautions = self._cautions()
-        return "\n".join([heading, *findings(self.answer)[:SHOWN_SENTENCES], *cautions[:SHOWN_SENTENCES]])
+        return "\n".join([heading, *opening_sentences(self.answer), *cautions[:SHOWN_CAUTIONS]])
 
     def _repr_html_(self) -> str:
-        parts = [f"<p>{escape(text)}</p>" for text in (*findings(self.answer)[:SHOWN_SENTENCES], *self._cautions())]
+        parts = [f"<p>{escape(text)}</p>" for text in (*opening_sentences(self.answer), *self._cautions())]
         for name, table in estimate_tables(self.answer).items():
             if name in SHOWN_TABLES:
                 parts += [f"<p><em>{escape(table.caption)}</em></p>", table.display.to_html(index=False, max_rows=20)]

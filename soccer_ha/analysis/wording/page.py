@@ -1,43 +1,48 @@
-"""The figures and page of an estimate."""
+"""The page of an estimate: its answer and one chart, with the rest folded away."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from soccer_ha.analysis.answers import Answer
-from soccer_ha.analysis.wording.sentences import findings, misfits
-from soccer_ha.analysis.wording.tables import by_strength, estimate_tables
-from soccer_ha.render.intervals import Panel, draw_intervals, draw_seasons, intervals_height
-from soccer_ha.render.page import Bullets, Folded, Page, Report, Section
-from soccer_ha.render.style import Chart, direction_label
-from soccer_ha.summaries import Summary
+from soccer_ha.analysis.wording import charts, trend_charts
+from soccer_ha.analysis.wording.findings import findings, leading_findings, opening_sentences, period_title
+from soccer_ha.analysis.wording.group_charts import club_chart, group_charts
+from soccer_ha.analysis.wording.overview import changes
+from soccer_ha.analysis.wording.period_findings import compares_periods
+from soccer_ha.analysis.wording.sentences import misfits
+from soccer_ha.analysis.wording.tables import estimate_tables
+from soccer_ha.analysis.wording.trend_findings import check_verdict, controls_lines
+from soccer_ha.render.page import Bullets, Folded, Opening, Page, Report, Section
+from soccer_ha.render.style import Chart
+from soccer_ha.text import counted
 
-POOLED = "All leagues, pooled"
 METHODS = {"quick": "the Laplace approximation", "stan": "Stan"}
-MAX_ROWS = 60
-MAX_CHANGE_PANELS = 3
 
 
-def estimate_report(answer: Answer, provenance: Sequence[str]) -> Report:
+def estimate_report(answer: Answer, methods: Sequence[str], provenance: Sequence[str]) -> Report:
     tables = estimate_tables(answer)
-    charts = [replace(chart, vector_format="svg") for chart in estimate_charts(answer)]
-    main = [table for name, table in tables.items() if name != "checks"]
-    left_out = [f"{name}: {reason}" for name, reason in answer.failures.items()]
-    left_out += [f"{count:,} matches {reason}." for reason, count in answer.set_aside.items()]
-    checks = [Folded("Every check", [tables["checks"]])] if "checks" in tables else []
+    main, *other_charts = [replace(chart, vector_format="svg") for chart in estimate_charts(answer)]
+    cautions = [*(f"{name} has no estimate: {why}" for name, why in answer.failures.items()), *misfits(answer)]
+    cautions += answer.notes
+    left_out = [f"{counted(count, 'match', 'matches')} {reason}." for reason, count in answer.set_aside.items()]
+    checks = [*(misfits(answer) or ["No predictive check casts doubt on the answer."])]
+    checks += [*map(check_verdict, answer.events.studies), *controls_lines(answer)]
+    apart = ("overview", "checks", "dates")
     sections = [
-        Section("Findings", [Bullets(findings(answer))]),
-        Section("Figures", charts),
-        Section("Tables", main),
-        Section(
-            "Does the model fit?", [*(misfits(answer) or ["No predictive check casts doubt on the answer."]), *checks]
-        ),
-        Section("Left out, and notes", [Bullets([*left_out, *answer.notes])] if left_out or answer.notes else []),
+        Section("Read with care", [Bullets(cautions)] if cautions else [], open=True),
+        Section("All findings", [tables["overview"], Bullets(findings(answer))]),
+        Section("More figures", other_charts),
+        Section("Tables", [table for name, table in tables.items() if name not in apart]),
+        Section("Checks", [*checks, Folded("Every predictive check", [tables["checks"]])]),
+        Section("Dates used", [tables["dates"]] if "dates" in tables else []),
+        Section("Left out", [Bullets(left_out)] if left_out else []),
+        Section("Methods", methods),
         Section("Provenance", [Bullets(provenance)]),
     ]
-    page = Page(f"Home advantage in {answer.outcome.label}", method_line(answer), sections)
-    return Report({"": [*tables.values(), *charts]}, page)
+    subtitle = f"{charts.data_note(answer)} {method_line(answer)}"
+    opening = Opening(opening_sentences(answer), main)
+    page = Page(f"Home advantage in {answer.outcome.label}", subtitle, sections, opening=opening)
+    return Report({"": [*tables.values(), main, *other_charts]}, page)
 
 
 def method_line(answer: Answer) -> str:
@@ -48,80 +53,28 @@ def method_line(answer: Answer) -> str:
     return f"Likelihood: {likelihoods}, fitted with {methods}."
 
 
-def _axis(answer: Answer, quantity: str) -> str:
-    scale = "log scale" if answer.scale == "log" else answer.outcome.label
-    return direction_label(f"{quantity} ({scale})", answer.outcome.more_is_better)
-
-
-def _interval_chart(answer: Answer, name: str, title: str, caption: str, panels: list[Panel]) -> Chart:
-    rows = list(dict.fromkeys(row for panel in panels for series in panel.series.values() for row in series))
-    rows.sort(key=lambda row: row == POOLED)
-    height = intervals_height(len(rows), max(len(panel.series) for panel in panels))
-    draw = partial(draw_intervals, rows=rows, panels=panels, bold=POOLED)
-    return Chart(name, title, f"{caption} Lines are 95% intervals.", draw, height, note=method_line(answer))
-
-
 def estimate_charts(answer: Answer) -> list[Chart]:
-    shown, label = answer.leagues[:MAX_ROWS], answer.outcome.label
-    periods: dict[str, dict[str, Summary]] = {}
-    changes: dict[str, dict[str, Summary]] = {}
-    for league in shown:
-        for period in league.periods:
-            periods.setdefault(period.period, {})[league.league] = period.home_advantage
-        for change in league.changes:
-            changes.setdefault(f"{change.earlier} → {change.later}", {})[league.league] = change.estimate
-    for value in answer.pooled:
-        series = changes.get(f"{value.earlier} → {value.period}") if value.earlier else periods.get(value.period)
-        if series is not None:
-            series[POOLED] = value.mean
-    title = f"Home advantage in {label}"
-    if len(answer.leagues) == 1:
-        panel = Panel(
-            shown[0].league,
-            _axis(answer, "Home effect"),
-            {"": {name: rows[shown[0].league] for name, rows in periods.items()}},
-        )
-    else:
-        panel = Panel("", _axis(answer, "Home effect"), periods)
-    cut = f" The first {MAX_ROWS} leagues are shown." if len(answer.leagues) > MAX_ROWS else ""
-    charts = [_interval_chart(answer, "home-advantage", title, f"The home effect in each period.{cut}", [panel])]
-    if changes:
-        axis = (
-            _axis(answer, "Change")
-            if len(changes) == 1
-            else f"Change\n{'←' if answer.outcome.more_is_better else '→'} less home advantage"
-        )
-        panels = [
-            Panel(name.replace(" → ", " →\n") if len(name) > 30 else name, axis, {"": rows})
-            for name, rows in changes.items()
-        ]
-        if len(shown) == 1:
-            by_step = {name: rows[shown[0].league] for name, rows in changes.items()}
-            panels = [Panel(shown[0].league, _axis(answer, "Change"), {"": by_step})]
-        elif len(changes) > MAX_CHANGE_PANELS:
-            panels = [Panel("", _axis(answer, "Change"), changes)]
-        order = "The second group minus the first." if answer.periods_overlap else "Later minus earlier."
-        charts.append(_interval_chart(answer, "changes", f"Change in home advantage in {label}", order, panels))
-    if seasons := {league.league: league.seasons for league in shown if league.seasons}:
-        axis = f"Home effect ({'←' if answer.outcome.more_is_better else '→'} less home advantage)"
-        draw = partial(draw_seasons, leagues=seasons, axis=axis)
-        caption = "The home effect in each season on its own, with a 95% band."
-        charts.append(
-            Chart(
-                "seasons",
-                f"{title}, by season",
-                caption,
-                draw,
-                1.8 + 1.9 * math.ceil(len(seasons) / 2),
-                note=method_line(answer),
-            )
-        )
-    for number, league in enumerate((league for league in shown if league.teams), start=1):
-        teams = list(by_strength(league.teams, answer).items())
-        extremes = dict(teams if len(teams) <= MAX_ROWS else teams[: MAX_ROWS // 2] + teams[-MAX_ROWS // 2 :])
-        caption = "Each team's home effect, partially pooled" + (
-            "." if len(extremes) == len(teams) else f"; the {MAX_ROWS} most extreme."
-        )
-        panel = Panel(league.league, _axis(answer, "Home effect"), {"": extremes})
-        charts.append(_interval_chart(answer, f"teams-{number}", f"{title}, by team", caption, [panel]))
-    return charts
+    """The first shows the opening sentences."""
+    first, trend, of_periods = answer.leagues[0], answer.trend, period_title(answer)
+    found = [club_chart(answer.club, answer)] if answer.club else []
+    found += group_charts(answer)
+    if first.slopes:
+        found.append(charts.covariates_chart(answer))
+    of_changes = of_periods if compares_periods(answer) else leading_findings(answer)[0].title
+    if trend and (answer.question.trend or answer.events.effects) and not compares_periods(answer):
+        of_changes = trend_charts.trend_title(answer, trend)
+    if trend and (compares_periods(answer) or answer.question.trend or answer.events.effects):
+        found.append(trend_charts.trend_chart(answer, trend, of_changes))
+    if any(league.seasons for league in answer.leagues) and not compares_periods(answer):
+        found.append(charts.seasons_chart(answer, of_periods))
+    by_period = charts.periods_chart(answer, of_periods)
+    by_change = [charts.changes_chart(answer, of_changes)] if any(changes(answer).values()) else []
+    found += (
+        [by_period, *by_change] if len(answer.leagues) == 1 and not answer.events.effects else [*by_change, by_period]
+    )
+    if any(league.seasons for league in answer.leagues) and compares_periods(answer):
+        found.append(charts.seasons_chart(answer, of_periods))
+    if sum(league.trend is not None for league in answer.leagues) > 1:
+        found.append(trend_charts.league_trends_chart(answer))
+    studies = enumerate(answer.events.studies, start=1)
+    return found + [trend_charts.event_study_chart(study, number, answer) for number, study in studies]

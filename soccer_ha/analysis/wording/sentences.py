@@ -1,18 +1,27 @@
-"""Findings in plain words. No estimate is given without its interval."""
+"""The phrases that findings are made of. No estimate is given without its interval."""
 
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from soccer_ha.analysis.answers import Answer, Change, LeagueAnswer, PooledValue, Slope
+import pandas as pd
+
+from soccer_ha.analysis.answers import Answer, LeagueAnswer, PooledValue
+from soccer_ha.analysis.named_columns import yes_no_words
 from soccer_ha.analysis.predictive_checks import width_needed
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.periods import POST, PRE, WHOLE
-from soccer_ha.render.table import with_interval
+from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.summaries import Summary
-from soccer_ha.text import interval, signed
+from soccer_ha.text import counted, interval, signed
 
 CLEAR, PROBABLE = 0.975, 0.95
+
+
+@dataclass(frozen=True)
+class Finding:
+    sentence: str
+    title: str
+    """The same without its numbers, for a figure."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,15 @@ def describe_change(
     return f"{start} {when}, by {in_favour(change, outcome, unit, sign)}; the probability {of} is {percent(likelier)}."
 
 
-def _between(earlier: str, later: str) -> str:
+def change_finding(
+    start: str, change: Summary, p_decline: float, outcome: Outcome, when: str, words: Wording = OVER_TIME
+) -> Finding:
+    """`change` is a count a match."""
+    title = f"Home advantage in {outcome.label} {direction(p_decline, words)} {when}"
+    return Finding(start + describe_change(change, p_decline, outcome, outcome.unit, when, words), title)
+
+
+def between(earlier: str, later: str) -> str:
     """Periods that are named by their dates read better as the day on which they meet."""
     dated = re.fullmatch(r"(?:from )?(\d{4}-\d\d-\d\d)(?: to .*)?", later)
     if dated and earlier in (
@@ -73,84 +90,67 @@ def _between(earlier: str, later: str) -> str:
     return "at the restart" if (earlier, later) == (PRE, POST) else f"between “{earlier}” and “{later}”"
 
 
-def _compare(
-    change: Summary, p_decline: float, outcome: Outcome, unit: str, earlier: str, later: str, overlap: bool
-) -> str:
-    if overlap:
-        return describe_change(change, p_decline, outcome, unit, f"for “{later}” than for “{earlier}”", BETWEEN_GROUPS)
-    return describe_change(change, p_decline, outcome, unit, _between(earlier, later))
+def shown(period: str, answer: Answer) -> str:
+    """The values of a yes-or-no column read as words."""
+    if not answer.question.period_column:
+        return period
+    labels = pd.Series([one.period for league in answer.leagues for one in league.periods])
+    return yes_no_words(labels, answer.question.period_column).get(period, period)
 
 
-def change_sentence(league: str, change: Change, answer: Answer) -> str:
-    unit, periods = f"{answer.outcome.label} a match", (change.earlier, change.later)
-    return f"{league}: " + _compare(
-        change.per_match, change.p_decline, answer.outcome, unit, *periods, answer.periods_overlap
+def about_league(league: LeagueAnswer) -> str:
+    """How a sentence about it starts."""
+    return f"{league.only_club or league.league}: "
+
+
+def about_average(count: int, answer: Answer) -> str:
+    """How a sentence about the average of so many leagues starts."""
+    clubs = {league.only_club for league in answer.leagues}
+    if len(answer.leagues) == 1:
+        return about_league(answer.leagues[0])
+    if len(clubs) == 1 and None not in clubs:
+        return f"For {clubs.pop()}, on average over {counted(count, 'league')}, "
+    return f"On average in {'these' if count == len(answer.leagues) else 'the'} {count} leagues" + (
+        ", " if count == len(answer.leagues) else " that can tell, "
     )
 
 
-def pooled_sentence(value: PooledValue, outcome: Outcome, scale: str = "log", overlap: bool = False) -> str:
-    size, unit = (
-        (value.per_match, f"{outcome.label} a match") if value.per_match else (value.mean, _unit(outcome, scale))
-    )
-    start = f"On average in these {len(value.shrunken)} leagues"
-    if value.earlier is None or value.p_decline is None:
-        return f"{start}, {_worth(size, outcome)}"
-    return f"{start}, {_compare(size, value.p_decline, outcome, unit, value.earlier, value.period, overlap)}"
+def years(first: object, last: object) -> str:
+    return f"{first}" if first == last else f"{first} to {last}"
 
 
-def _worth(per_match: Summary, outcome: Outcome) -> str:
-    unit = f"{'' if outcome.more_is_better else 'fewer '}{outcome.label} a match"
-    size = in_favour(per_match, outcome, unit)
-    if per_match.lower <= 0 <= per_match.upper:
-        return f"there is no clear difference between home and away: {size}."
-    if (per_match.mean > 0) != outcome.more_is_better:
-        unit = f"{'fewer' if outcome.more_is_better else 'more'} {outcome.label} a match"
-        return f"playing at home, against away, is a disadvantage of {in_favour(per_match, outcome, unit, -1)}."
-    return f"playing at home, against away, is worth {size}."
+def pooled_sentence(value: PooledValue, outcome: Outcome) -> str:
+    """Of a change in the paper's report."""
+    size, unit = (value.per_match, outcome.unit) if value.per_match else (value.mean, "on the log scale")
+    change = describe_change(size, value.p_decline or 0, outcome, unit, between(value.earlier or "", value.period))
+    return f"On average in these {len(value.shrunken)} leagues, {change}"
 
 
-def _unit(outcome: Outcome, scale: str) -> str:
-    return "on the log scale" if scale == "log" else f"{outcome.label} a match"
+def is_clear(summary: Summary) -> bool:
+    return not summary.lower <= 0 <= summary.upper
 
 
-def slope_sentence(league: str, slope: Slope, answer: Answer) -> str:
-    size = in_favour(slope.estimate, answer.outcome, _unit(answer.outcome, answer.scale), digits=3)
-    what = (
-        "no clear change in home advantage:"
-        if slope.estimate.lower <= 0 <= slope.estimate.upper
-        else "a change in home advantage of"
-    )
-    return f"{league}: each {slope.per:,.6g} more of {slope.covariate} goes with {what} {size}."
-
-
-def league_sentences(league: LeagueAnswer, answer: Answer) -> list[str]:
-    sentences = [change_sentence(league.league, change, answer) for change in league.changes]
-    if not league.changes:
-        sentences.append(f"{league.league}: {_worth(league.periods[0].worth.per_match, answer.outcome)}")
-    if league.slopes:
-        held = " and ".join(f"{slope.covariate} held at {slope.centre:,.5g}" for slope in league.slopes)
-        sentences = [f"{sentence} This is with {held} throughout." for sentence in sentences]
-    label, scale = answer.outcome.label, "on the log scale" if answer.scale == "log" else "as a margin"
-    if len(league.seasons) > 1:
-        (first, start), *_, (last, end) = league.seasons.items()
-        ends = f"{with_interval(start)} in {first}, and {with_interval(end)} in {last}"
-        sentences.append(f"{league.league}: each season alone, the home effect on {label}, {scale}, was {ends}.")
-    if league.team_spread:
-        sentences.append(
-            f"{league.league}: teams' home effects on {label}, {scale}, differ with an sd of "
-            f"{with_interval(league.team_spread)}."
+def worth_finding(start: str, per_match: Summary, outcome: Outcome) -> Finding:
+    unit = f"{'' if outcome.more_is_better else 'fewer '}{outcome.unit}"
+    if not is_clear(per_match):
+        said, title = (
+            f"there is no clear difference between home and away: {in_favour(per_match, outcome, unit)}",
+            "no clear",
         )
-    return sentences + [slope_sentence(league.league, slope, answer) for slope in league.slopes]
+    elif (per_match.mean > 0) == outcome.more_is_better:
+        said, title = f"playing at home, against away, is worth {in_favour(per_match, outcome, unit)}", "a clear"
+    else:
+        size = in_favour(per_match, outcome, f"{'fewer' if outcome.more_is_better else 'more'} {outcome.unit}", -1)
+        return Finding(
+            f"{start}playing at home, against away, is a disadvantage of {size}.",
+            f"Playing at home is a disadvantage in {outcome.label}",
+        )
+    return Finding(f"{start}{said}.", f"There is {title} home advantage in {outcome.label}")
 
 
-def findings(answer: Answer) -> list[str]:
-    pooled = [value for value in answer.pooled if value.earlier is not None or value.period == WHOLE]
-    covariates = " and ".join(slope.covariate for slope in answer.leagues[0].slopes)
-    held = f" This is with {covariates} held at each league's mean throughout." if covariates else ""
-    return [
-        *(pooled_sentence(value, answer.outcome, answer.scale, answer.periods_overlap) + held for value in pooled),
-        *(sentence for league in answer.leagues for sentence in league_sentences(league, answer)),
-    ]
+def gain(summary: Summary, outcome: Outcome) -> Summary:
+    """Signed so that positive is more home advantage."""
+    return summary.times(1 if outcome.more_is_better else -1)
 
 
 def misfits(answer: Answer) -> list[str]:

@@ -7,12 +7,12 @@ import numpy as np
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.hyperparameters import Peak, equally_likely_points
 from soccer_ha.model.latent import named_draws
+from soccer_ha.summaries import Z_95
 
 DRAWS = 3200
 CHAINS = 4
 """The draws come in a random order. They are dealt into chains because ArviZ's summaries expect several."""
 STEPS_PER_SD = 6
-Z_95 = 1.96
 MAX_TAIL_ERROR = 0.15
 """In sds: how far off an end of a 95% interval may be."""
 MAX_REWEIGHTED_SHIFT = 0.1

@@ -33,6 +33,8 @@ class Family(ABC):
     """How a match's two values scatter, given its two linear predictors. The defaults suit counts with a log link."""
 
     name: ClassVar[str]
+    description: ClassVar[str]
+    """A sentence for a methods section, in terms of each side's λ or η."""
     stan_number: ClassVar[int]
     """Its number in stan/include/families.stan."""
     observes: ClassVar[str] = COUNTS

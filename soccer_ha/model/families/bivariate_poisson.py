@@ -16,6 +16,7 @@ MAX_COUNT = 150
 @dataclass(frozen=True)
 class BivariatePoisson(Family):
     name = "bivariate-poisson"
+    description = "Each count was Poisson(λ) plus a shared count, which was Poisson(exp(log_covariance))."
     stan_number = 2
     tuned_program = "poisson_totals"
 

@@ -16,6 +16,7 @@ SAFETY_MARGIN = 0.99
 @dataclass(frozen=True)
 class DixonColes(Family):
     name = "dixon-coles"
+    description = "The counts were Poisson(λ), with the four lowest scores reweighted by Dixon and Coles' rho."
     stan_number = 3
 
     parameters: tuple[Hyperparameter, ...] = (Hyperparameter("rho", Normal(0, 0.2)),)

@@ -17,6 +17,7 @@ MAX_ZERO_SHARE = 0.2
 @dataclass(frozen=True)
 class Gamma(Family):
     name = "gamma"
+    description = "The two amounts were independent gamma, with the sd noise × λ."
     stan_number = 5
     observes = AMOUNTS
     approximates_well = True

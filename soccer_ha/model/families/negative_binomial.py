@@ -17,6 +17,7 @@ MAX_COUNT, MIN_MASS = 5000, 0.99
 @dataclass(frozen=True)
 class NegativeBinomial(Family):
     name = "negative-binomial"
+    description = "The two counts were independent negative binomial, with the variance λ + (noise × λ)²."
     stan_number = 4
     approximates_well = True
 

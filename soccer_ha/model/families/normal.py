@@ -13,6 +13,7 @@ from soccer_ha.model.priors import HalfNormal, Hyperparameter
 @dataclass(frozen=True)
 class NormalMargin(Family):
     name = "normal"
+    description = "The margin was normal, with the difference of the two η as its mean and noise as its sd."
     stan_number = 6
     observes = MARGINS
     approximates_well = True

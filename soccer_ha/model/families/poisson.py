@@ -12,6 +12,7 @@ from soccer_ha.model.families.base import Derivatives, Family, Pair, Parameters
 @dataclass(frozen=True)
 class Poisson(Family):
     name = "poisson"
+    description = "The two counts were independent Poisson(λ)."
     stan_number = 1
     tuned_program = "poisson_totals"
     approximates_well = True

@@ -13,6 +13,7 @@ from soccer_ha.model.priors import Hyperparameter, Normal
 @dataclass(frozen=True)
 class SharedRate(Family):
     name = "shared-rate"
+    description = "The two counts were independent Poisson(λ + exp(log_covariance))."
     stan_number = 7
     offered = False
     tuned_program = "shared_rate"

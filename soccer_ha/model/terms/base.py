@@ -66,6 +66,8 @@ class Term(ABC):
 
     measures_home: ClassVar[bool] = False
     """Whether it is an unpooled part of the home effect, into which team strength must not leak."""
+    symbol: ClassVar[str] = "x"
+    """How it is written in the equation of a methods section."""
 
     @abstractmethod
     def learn(self, rows: pd.DataFrame) -> Self:
@@ -82,6 +84,11 @@ class Term(ABC):
     def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
         """`rows` are the fitted ones. `home_columns` has, per match, every column that measures the home effect."""
 
+    def description(self) -> str:
+        """A sentence for a methods section, with its priors."""
+        priors = "".join(f"; {own.variable} had the prior {own.prior}" for own in self.hyperparameters())
+        return f"{self.symbol} stands for {' and '.join(variable.name for variable in self.variables())}{priors}."
+
     def hyperparameters(self) -> list[Hyperparameter]:
         return []
 
@@ -94,7 +101,7 @@ def independent(prior: Normal, size: int) -> PriorStructure:
     return PriorStructure(size, prior.mean, prior.sd)
 
 
-def positions(labels: Sequence[str], values: pd.Series, unseen: int = NONE) -> Ints:
+def positions(labels: Sequence[object], values: pd.Series, unseen: int = NONE) -> Ints:
     """Where each value stands among the labels."""
     codes, distinct = pd.factorize(values)
     place = {label: index for index, label in enumerate(labels)}

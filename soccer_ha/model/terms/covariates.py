@@ -30,6 +30,8 @@ def covariate_column(index: int) -> str:
 class LevelSlopes(Term):
     """How both sides move, per sd of each covariate. A value that is missing is taken to be the mean."""
 
+    symbol = "b x"
+
     covariates: tuple[str, ...]
     prior: Normal
     _: KW_ONLY
@@ -39,6 +41,9 @@ class LevelSlopes(Term):
     def learn(self, rows: pd.DataFrame) -> Self:
         values = self._values(rows)
         return replace(self, means=values.mean(axis=0), sds=values.std(axis=0))
+
+    def description(self) -> str:
+        return f"b is how both sides move with x, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("level_slope", "covariate", self.covariates)]
@@ -64,9 +69,14 @@ class LevelSlopes(Term):
 class HomeSlopes(LevelSlopes):
     """How the home effect moves, per sd of each covariate."""
 
+    symbol = "c x h"
     measures_home = True
 
     neutral_share: float
+
+    def description(self) -> str:
+        names = " and ".join(self.covariates)
+        return f"c is how the home effect moves with x, which is {names} in sds, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("home_slope", "covariate", self.covariates)]

@@ -31,6 +31,7 @@ HALFWAY, LIKE_AWAY = 0.5, 0.0
 class HomeAdvantage(Term):
     """T, one for each period: home against away. A period that was not seen has the last one's."""
 
+    symbol = "T h"
     measures_home = True
 
     periods: tuple[str, ...]
@@ -45,6 +46,14 @@ class HomeAdvantage(Term):
                 lack = "only neutral matches" if (period == index).any() else "no usable match"
                 raise SoccerhaError(f"The period {name!r} has {lack}, so its home advantage cannot be estimated.")
         return self
+
+    def description(self) -> str:
+        priors = self.prior if isinstance(self.prior, Normal) else " and ".join(map(str, self.prior))
+        periods = f" in each period ({'; '.join(self.periods)})" if len(self.periods) > 1 else ""
+        return (
+            f"T is the home effect{periods}, with the prior {priors}; h is 1 at home, 0 away and "
+            f"{self.neutral_share:g} on neutral ground."
+        )
 
     def variables(self) -> list[Variable]:
         return [Variable("home_advantage", "period", self.periods)]
@@ -71,6 +80,7 @@ class SeasonHomeEffect(Term):
     A season that was not seen has the last one's.
     """
 
+    symbol = "S h"
     measures_home = True
 
     prior: Normal
@@ -79,6 +89,9 @@ class SeasonHomeEffect(Term):
 
     def learn(self, rows: pd.DataFrame) -> Self:
         return replace(self, seasons=seasons_in_order(rows))
+
+    def description(self) -> str:
+        return f"S is what each season adds to T, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("season_home_effect", "season", self.seasons)]
@@ -101,11 +114,16 @@ class ClubHomeEffect(Term):
     It is half a gain at home and half a loss away, so a club that is strong everywhere gets none.
     """
 
+    symbol = "u"
+
     spread: HalfNormal
     clubs: tuple[str, ...] = learned(())
 
     def learn(self, rows: pd.DataFrame) -> Self:
         return replace(self, clubs=tuple(sorted({*rows["home"].unique(), *rows["away"].unique()})))
+
+    def description(self) -> str:
+        return f"u is the two clubs' own home effects, which are normal with an sd that had the prior {self.spread}."
 
     def variables(self) -> list[Variable]:
         return [Variable("club_home_effect", "club", self.clubs)]

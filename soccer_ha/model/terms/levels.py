@@ -27,11 +27,16 @@ from soccer_ha.model.terms.base import (
 class SeasonLevel(Term):
     """μ, one for each season. A season that was not seen has the last one's."""
 
+    symbol = "μ"
+
     prior: Normal
     seasons: tuple[str, ...] = learned(())
 
     def learn(self, rows: pd.DataFrame) -> Self:
         return replace(self, seasons=seasons_in_order(rows))
+
+    def description(self) -> str:
+        return f"μ is the season's scoring level, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("intercept", "season", self.seasons)]
@@ -51,6 +56,8 @@ class SeasonLevel(Term):
 class PeriodLevel(Term):
     """L, for each later period whose level the seasons' own do not already absorb."""
 
+    symbol = "L"
+
     periods: tuple[str, ...]
     prior: Normal
     free_periods: tuple[str, ...] = learned(())
@@ -66,6 +73,9 @@ class PeriodLevel(Term):
                 free.append(name)
                 columns = widened
         return replace(self, free_periods=tuple(free))
+
+    def description(self) -> str:
+        return f"L is a later period's change in both sides' level, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("period_level", "level_period", self.free_periods)]
@@ -85,10 +95,15 @@ class PeriodLevel(Term):
 class NeutralLevel(Term):
     """ν: how far sides on neutral ground are from halfway between home and away."""
 
+    symbol = "ν"
+
     prior: Normal
 
     def learn(self, rows: pd.DataFrame) -> Self:
         return self
+
+    def description(self) -> str:
+        return f"ν is the level of both sides on neutral ground, with the prior {self.prior}."
 
     def variables(self) -> list[Variable]:
         return [Variable("neutral_level", "ground", ("neutral",))]

@@ -32,6 +32,8 @@ class RatedStrength(Term):
     that is missing or a tier that was not seen counts as 0.
     """
 
+    symbol = "r"
+
     prior: Normal
     has_defence: bool
     tiers: tuple[str, ...] = learned(())
@@ -43,6 +45,11 @@ class RatedStrength(Term):
         if pd.api.types.is_numeric_dtype(ratings) and ratings.nunique() > MAX_TIERS:
             return replace(self, mean=float(ratings.mean()), sd=float(ratings.std(ddof=0)))
         return replace(self, tiers=tuple(sorted(_as_words(ratings).unique())))
+
+    def description(self) -> str:
+        return (
+            f"r is the effect of the sides' stated {'tiers' if self.tiers else 'ratings'}, with the prior {self.prior}."
+        )
 
     def variables(self) -> list[Variable]:
         names = ["rating_attack", "rating_defence"] if self.has_defence else ["rating_attack"]

@@ -22,6 +22,8 @@ NEGLIGIBLE = 1e-9
 class TeamEffects(Term):
     """The paper's team effects: normal(0, σ), and independent between seasons."""
 
+    symbol = "s"
+
     whose: WhoseEffects
     sigma: InverseGamma | HalfNormal
     _: KW_ONLY
@@ -33,6 +35,10 @@ class TeamEffects(Term):
 
     def learn(self, rows: pd.DataFrame) -> Self:
         return replace(self, teams=Teams.of(rows))
+
+    def description(self) -> str:
+        whose = "the side's attack plus its opponent's defence" if self.has_defence else "the team's strength"
+        return f"s is {whose} in that season, normal with sds that had the prior {self.sigma}."
 
     def variables(self) -> list[Variable]:
         names = ["attack", "defence"] if self.has_defence else ["attack"]
@@ -70,6 +76,15 @@ class LinkedStrength(TeamEffects):
     @property
     def traits(self) -> tuple[str, ...]:
         return ("quality", "style") if self.has_defence else ("quality",)
+
+    def description(self) -> str:
+        text = (
+            f"{super().description()} Strength carried over between seasons with a persistence that had the prior "
+            f"{self.persistence}, and newcomers started from a mean with the prior normal(0, {self.newcomer_sd:.3g})."
+        )
+        if self.hosting_sd is None:
+            return f"{text} Who hosted was taken to say nothing more about strength."
+        return f"{text} Any pattern of strength that follows the hosting was left unshrunk."
 
     def variables(self) -> list[Variable]:
         return [*super().variables(), Variable("newcomer", "effect", self.traits)]

@@ -111,4 +111,4 @@ def headline_table(results: Results, rates: list[WholeRate]) -> Table:
         f"The change in home advantage at the restart, under the {results.quoted.spec.name} specification, with 95% "
         "intervals. A fall is negative."
     )
-    return summary_table("headline", caption, rows, 1)
+    return summary_table("headline", caption, rows, 1, digits=2)

@@ -10,7 +10,18 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches import calendars
-from soccer_ha.matches.calendars import CLOSED, COVID, NO_EVENT, USUAL_CLOSURE, VAR, Spell, Spells, states_on
+from soccer_ha.matches.calendars import (
+    AFTER,
+    CLOSED,
+    COVID,
+    LIMITED,
+    NO_EVENT,
+    USUAL_CLOSURE,
+    VAR,
+    Spell,
+    Spells,
+    states_on,
+)
 from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.sources.event_file import Entry, read_event_file
 from soccer_ha.text import slug
@@ -18,12 +29,32 @@ from soccer_ha.text import slug
 EVENT_STATE = "event_state"
 """With `--event`, the column of a league's rows, and so of a fit's, that names each match's state."""
 MAX_EVENTS = 10
-UNKNOWN, UNKNOWN_AFTER = "dates unknown", "after, dates unknown"
+MIN_SEASONS = 3
+"""For a trend."""
+UNKNOWN_STATES = UNKNOWN, UNKNOWN_AFTER = "dates unknown", "after, dates unknown"
+NOUNS = {COVID: "the pandemic", VAR: "VAR"}
+COVID_NOUNS = {CLOSED: "closed doors", LIMITED: "limited crowds", AFTER: "the crowds' return"}
 WHEN_IT_MIGHT_HOLD = {
     COVID: (Spell(UNKNOWN, *USUAL_CLOSURE), Spell(UNKNOWN_AFTER, USUAL_CLOSURE[1] + timedelta(1))),
     VAR: (Spell(UNKNOWN, date(2017, 7, 1)),),
 }
 """Where a league's dates are unknown, its matches of these days are neither cases nor controls."""
+
+
+@dataclass(frozen=True)
+class State:
+    """`covid` has three states. Any other event has one, which has the event's name."""
+
+    event: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.event}: {self.name}" if self.event == COVID else self.event
+
+    @property
+    def noun(self) -> str:
+        return COVID_NOUNS[self.name] if self.event == COVID else NOUNS.get(self.event, f"“{self.event}”")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +67,22 @@ class Event:
     unconfirmed_controls: frozenset[str] = frozenset()
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def noun(self) -> str:
+        return NOUNS.get(self.name, f"“{self.name}”")
+
+    @property
+    def its_states(self) -> list[State]:
+        return [State(self.name, name) for name in (COVID_NOUNS if self.name == COVID else [self.name])]
+
     def states(self, league: str, dates: pd.Series) -> pd.Series:
         spells = self.spells[league]
         if spells is None:
-            return states_on(dates, WHEN_IT_MIGHT_HOLD[self.name])
+            return states_on(dates, WHEN_IT_MIGHT_HOLD[self.name] if self.is_asked else ())
         return states_on(dates, calendars.with_return(spells) if self.name == COVID else spells)
+
+    def has_begun(self, league: str, dates: pd.Series) -> pd.Series:
+        return dates >= pd.Timestamp(min((spell.first for spell in self.spells[league] or ()), default=date.max))
 
 
 def find_events(asked: Sequence[str | Path], leagues: Sequence[str], registry: Sequence[League]) -> list[Event]:

@@ -1,0 +1,1 @@
+"""The long-run trend, and changes beyond it. See docs/trends.md."""

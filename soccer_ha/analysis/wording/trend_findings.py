@@ -1,0 +1,101 @@
+"""Sentences about the trend and events."""
+
+from collections import defaultdict
+
+from soccer_ha.analysis.answers import Answer
+from soccer_ha.analysis.trend.answers import EventEffect, EventStudy, Trend
+from soccer_ha.analysis.trend.events import State
+from soccer_ha.analysis.wording.sentences import (
+    CLEAR,
+    Finding,
+    Wording,
+    about_average,
+    change_finding,
+    describe_change,
+    direction,
+)
+from soccer_ha.matches.calendars import AFTER, CLOSED, COVID, LIMITED
+from soccer_ha.summaries import Summary
+from soccer_ha.text import listed
+
+DECADE = 10
+WARNING_P = 0.05
+AGAINST_TREND = Wording(
+    "was {}below its trend", "was {}above its trend", "was not clearly off its trend", "of that", "of that"
+)
+WHEN = {CLOSED: "behind closed doors", LIMITED: "with limited crowds", AFTER: "once crowds were back"}
+
+
+def trend_rate(trend: Trend) -> tuple[Summary, str]:
+    """As a count, and for how long. A few seasons are not stretched to a decade."""
+    if trend.seasons[-1].time - trend.seasons[0].time > DECADE - 1.5:
+        return trend.per_match, "decade"
+    return trend.per_match.times(1 / DECADE), "year"
+
+
+def trend_finding(start: str, trend: Trend, span: tuple[str, str], answer: Answer) -> Finding:
+    (rate, per), outcome, when = trend_rate(trend), answer.outcome, f"from {span[0]} to {span[1]}"
+    return Finding(
+        start + describe_change(rate, trend.p_decline, outcome, f"{outcome.unit} per {per}", when),
+        f"Home advantage in {outcome.label} {direction(trend.p_decline)} {when}",
+    )
+
+
+def when(effect: EventEffect) -> str:
+    return WHEN[effect.state] if effect.event == COVID else f"with {State(effect.event, effect.state).noun}"
+
+
+def event_finding(effect: EventEffect, answer: Answer) -> Finding:
+    start = about_average(len(effect.leagues), answer)
+    if len(effect.leagues) == 1 < len(answer.leagues):
+        start = f"{effect.leagues[0].league}: "
+    elif len(effect.leagues) < len(answer.leagues):
+        start = f"On average in the {len(effect.leagues)} leagues that had it, "
+    told = when(effect)
+    if effect.p_recovered is not None and effect.p_recovered >= CLEAR:
+        told = f"{told}, having risen again"
+    found = change_finding(start, effect.per_match, effect.p_decline, answer.outcome, told, AGAINST_TREND)
+    if any(study.event == effect.event and fails_its_check(study) for study in answer.events.studies):
+        caution = "; but it had left its trend in the seasons before, so this may not be the event's doing."
+        return Finding(found.sentence[:-1] + caution, f"{found.title}, but had left it before")
+    return found
+
+
+def leading_effects(answer: Answer) -> list[EventEffect]:
+    """Limited crowds are a mixed state, and are left to the table where there is more to say."""
+    effects = answer.events.effects
+    return [one for one in effects if (one.event, one.state) != (COVID, LIMITED)] or effects
+
+
+def fails_its_check(study: EventStudy) -> bool:
+    return study.p_earlier is not None and study.p_earlier < WARNING_P
+
+
+def check_verdict(study: EventStudy) -> str:
+    if study.p_earlier is None:
+        return f"Check of {study.event}: there are too few seasons before it to check that they kept to the trend."
+    p = (
+        f"p = {study.p_earlier:.2f}"
+        if 0.01 <= study.p_earlier <= 0.99
+        else f"p {'< 0.01' if study.p_earlier < 0.5 else '> 0.99'}"
+    )
+    if fails_its_check(study):
+        return f"Check of {study.event}: the seasons before it had already left the trend ({p}), so doubt its effect."
+    return f"Check of {study.event}: the seasons before it show no clear departure from the trend ({p})."
+
+
+def controls_lines(answer: Answer) -> list[str]:
+    controls = {effect.event: effect.controls for effect in answer.events.effects if effect.controls}
+    return [f"Controls for {event}: {listed(leagues)}." for event, leagues in controls.items()]
+
+
+def dates_lines(answer: Answer) -> list[str]:
+    """One for each league."""
+    spells: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for one in answer.dates:
+        days = f"{one.first} to {one.last}" if one.last else f"from {one.first}"
+        spells[one.league][one.state].append(days if one.confirmed else f"{days} (unconfirmed)")
+    return [
+        f"{league}: " + "; ".join(f"{state} {', '.join(days)}" for state, days in states.items())
+        for league, states in spells.items()
+    ]
