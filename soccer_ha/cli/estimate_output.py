@@ -12,11 +12,11 @@ from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.analysis.wording.trend_findings import check_verdict, controls_lines, dates_lines
 from soccer_ha.analysis.wording.trend_tables import short_trend_table
 from soccer_ha.cli.import_output import left_out_line, say_how_it_was_read, say_what_was_left_out
-from soccer_ha.cli.printing import WIDTH, exit_if_failed, print_table, print_wrapped
+from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.render.table import Table
 from soccer_ha.workflows.estimated import Estimated
 
-MAX_ROWS = 20
+MAX_ROWS, MAX_WIDTH = 20, 120
 
 
 def print_estimated(estimated: Estimated, as_json: bool, check: bool, verbose: bool) -> None:
@@ -27,7 +27,9 @@ def print_estimated(estimated: Estimated, as_json: bool, check: bool, verbose: b
         print(json.dumps(answer.as_json() | {"folder": str(estimated.folder)}, indent=1))
     else:
         _print_answer(answer, check, verbose)
-        print_wrapped(method_line(answer) + ("" if verbose else " --verbose prints more."))
+        print_wrapped(method_line(answer))
+        if not verbose:
+            print("--verbose prints every table and sentence.")
         print(f"The posterior, figures and report.html are in {estimated.folder}")
     exit_if_failed(answer.failures)
 
@@ -59,18 +61,15 @@ def _print_answer(answer: Answer, check: bool, verbose: bool) -> None:
 def _small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
     """One for each kind of question that was asked, with the numbers of its sentences."""
     found = [tables[name] for name in ("club", "verdicts", "covariates") if name in tables]
-    if has_many_groups(answer):
-        return [*found, tables["periods"]]
     over_time = short_trend_table(answer)
-    if compares_periods(answer) or not (
-        len(over_time.display) or answer.club or ("seasons" in tables and len(answer.leagues) == 1)
-    ):
+    is_plain = not (found or len(over_time.display) or has_many_groups(answer))
+    if is_plain or (compares_periods(answer) and not answer.club):
         wide = tables["overview"]
-        fits = sum(max(map(len, column)) + 2 for column in zip(*wide.text_rows, strict=True)) <= WIDTH + 10
-        found.append(wide if fits else overview_table(answer, with_periods=False))
+        width = sum(max(map(len, column)) + 2 for column in zip(*wide.text_rows, strict=True))
+        found.append(wide if width <= MAX_WIDTH else overview_table(answer, with_periods=False))
     if len(over_time.display):
         found.append(over_time)
-    return [*found, tables["seasons"]] if "seasons" in tables and len(answer.leagues) == 1 else found
+    return [*found, tables["seasons"]] if "seasons" in tables else found
 
 
 def _print(table: Table, most: int | None = None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.question_periods import by_events, by_restart
+from soccer_ha.analysis.question_periods import by_restart
 from soccer_ha.analysis.trend.answers import Dates
 from soccer_ha.analysis.trend.cells import Cells
 from soccer_ha.analysis.trend.events import UNKNOWN_STATES, Event
@@ -39,8 +39,9 @@ def calendar_notes(plan: Plan, leagues: Sequence[Cells]) -> Iterator[str]:
         yield from _unknown_dates(plan, event, leagues)
         if doubted := [cells.league for cells in leagues if cells.league in event.unconfirmed_controls]:
             yield f"{listed(doubted)}: taken to be without {event.noun}, which is unconfirmed."
-    is_split_by_hand = plan.sets_changes_against_trend and not (by_restart(plan.question) or by_events(plan.question))
-    if is_split_by_hand and not plan.question.events and any((one.states[COVID] == CLOSED).any() for one in leagues):
+    question = plan.question
+    is_only_split = plan.sets_changes_against_trend and not (by_restart(question) or question.events or question.team)
+    if is_only_split and any((one.states[COVID] == CLOSED).any() for one in leagues):
         yield (
             "Some matches were behind closed doors, and count towards their period. To set the closure apart, ask "
             "with --event in place of --split."

@@ -38,8 +38,8 @@ def why_no_estimate(leagues: Sequence[Cells], events: Sequence[Event]) -> dict[S
         mix = np.linalg.lstsq(others.to_numpy(), own)[0]
         left = own - others.to_numpy() @ mix
         # With m matches in the state and many outside it, the sum of squares is about m.
-        if all(cells.begun[states[label].event].all() for cells in leagues):
-            reasons[states[label]] = "the data has no match from before the event"
+        if not any(_measures(cells, states[label]) for cells in leagues):
+            reasons[states[label]] = "no league that had it has matches from before the event"
         elif own @ own < MIN_MATCHES / 2:
             reasons[states[label]] = "no league has enough matches both with and without it"
         elif left @ left < max(MIN_SHARE * own @ own, MIN_MATCHES / 2):
@@ -56,10 +56,16 @@ def _centred(cells: Cells, steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def state_draws(smoothed: Smoothed, state: State) -> dict[Cells, Floats]:
-    """The effect in each league that was in the state."""
-    pairs = zip(smoothed.leagues, smoothed.whole, strict=True)
-    in_state = [(cells, draws) for cells, draws in pairs if (cells.states[state.event] == state.name).any()]
-    return {cells: draws[:, smoothed.position(state.label)] for cells, draws in in_state}
+    """The effect in each league that was in the state, and has matches from before the event."""
+    return {
+        cells: draws[:, smoothed.position(state.label)]
+        for cells, draws in zip(smoothed.leagues, smoothed.whole, strict=True)
+        if _measures(cells, state)
+    }
+
+
+def _measures(cells: Cells, state: State) -> bool:
+    return bool((cells.states[state.event] == state.name).any() and not cells.begun[state.event].all())
 
 
 def event_effects(smoothed: Smoothed, states: Sequence[State], outcome: Outcome) -> list[EventEffect]:

@@ -23,7 +23,7 @@ def leading_findings(answer: Answer) -> list[Finding]:
         found += periods.slope_findings(about_average(len(answer.leagues), answer), answer.pooled_slopes, answer)
     else:
         found += periods.slope_findings(about_league(first), first.slopes, answer)
-    if periods.compares_periods(answer):
+    if periods.compares_periods(answer) and not answer.club:
         found += _of_periods(answer)
     if question.trend and answer.trend:
         found.append(
@@ -33,7 +33,7 @@ def leading_findings(answer: Answer) -> list[Finding]:
     found += [Finding(sentence, sentence.partition(":")[0]) for sentence in answer.events.not_estimated]
     if len(first.seasons) > 1 and len(answer.leagues) == 1:
         found.append(periods.season_finding(first, answer))
-    if not (periods.compares_periods(answer) or question.trend or question.events or answer.club):
+    if not found or (question.by_season and not any(league.changes for league in answer.leagues)):
         found += _of_periods(answer)
     return found
 

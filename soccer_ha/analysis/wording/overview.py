@@ -34,6 +34,8 @@ def quoted_change(change: Change) -> Summary:
 
 
 def change_heading(change: Change, answer: Answer) -> str:
+    if answer.periods_overlap:
+        return f"{shown(change.later, answer)}, less {shown(change.earlier, answer)}"
     is_only = len({(one.earlier, one.later) for league in answer.leagues for one in league.changes}) == 1
     heading = "Change" if is_only else f"{shown(change.earlier, answer)} → {shown(change.later, answer)}"
     return f"{heading} beyond trend" if change.beyond_trend else heading
@@ -76,6 +78,7 @@ def overview_table(answer: Answer, with_periods: bool = True) -> Table:
     periods = list(dict.fromkeys(period for own in of_periods.values() for period in own))
     if has_changes and (not with_periods or len(periods) > MAX_PERIODS or not compares_periods(answer)):
         periods = []
+    clubs = {one.league: f"{one.only_club} in {one.league}" for one in answer.leagues if one.only_club}
     rows: list[dict[str, Cell]] = []
     for row in dict.fromkeys([*of_changes, *of_periods]):
         values = {
@@ -84,10 +87,10 @@ def overview_table(answer: Answer, with_periods: bool = True) -> Table:
         values |= of_changes.get(row, {})
         if any(values.values()):
             gains = {heading: value and gain(value, answer.outcome) for heading, value in values.items()}
-            rows.append({"League": row, "Matches": matches[row], **gains})
+            rows.append({"League": clubs.get(row, row), "Matches": matches[row], **gains})
     caption = f"Home advantage in {answer.outcome.unit}, with 95% intervals."
     if periods:
         caption += " Its worth is that of playing at home, against away, between average teams."
-    if has_changes:
+    if has_changes and not answer.periods_overlap:
         caption += " A fall is negative."
     return summary_table("overview", caption, rows, 1, digits=2)

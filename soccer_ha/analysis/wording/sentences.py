@@ -110,9 +110,9 @@ def about_average(count: int, answer: Answer) -> str:
         return about_league(answer.leagues[0])
     if len(clubs) == 1 and None not in clubs:
         return f"For {clubs.pop()}, on average over {counted(count, 'league')}, "
-    return f"On average in {'these' if count == len(answer.leagues) else 'the'} {count} leagues" + (
-        ", " if count == len(answer.leagues) else " that can tell, "
-    )
+    if count == len(answer.leagues):
+        return f"On average in these {count} leagues, "
+    return f"On average in the {count} leagues in which it can be measured, "
 
 
 def years(first: object, last: object) -> str:

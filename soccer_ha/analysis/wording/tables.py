@@ -1,6 +1,7 @@
 """The tables of an estimate."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from soccer_ha.analysis.answers import Answer, PooledValue
 from soccer_ha.analysis.wording.group_tables import club_table, group_tables
@@ -116,18 +117,21 @@ def covariates_table(answer: Answer) -> Table:
             "League": league,
             "Covariate": slope.covariate,
             "Its mean": Quantity(slope.centre),
-            "Per": Quantity(slope.per),
+            "Per": "with, against without" if slope.is_yes_or_no else Quantity(slope.per),
             "Slope": slope.estimate,
-            "Slope per match": slope.per_match if answer.scale == "log" else None,
+            "Slope per match": slope.per_match,
         }
         for league, own in slopes.items()
         for slope in own
     )
     caption = (
-        f"How the home effect moves with each step of a covariate, {_scale(answer)}, with 95% intervals. A step of a "
-        f"yes-or-no covariate is from without it to with it. Per match is in {answer.outcome.label}."
+        f"How the home side's lead in {answer.outcome.unit} moves with each step of a covariate, with 95% intervals."
     )
-    return summary_table("covariates", caption, rows, 2)
+    table = summary_table("covariates", caption, rows, 2)
+    if table.display.empty:
+        return table
+    steps = [slope.per for own in slopes.values() for slope in own]
+    return replace(table, data=table.data.assign(per=steps), display=table.display.drop(columns="Slope"))
 
 
 def _comparison_table(answer: Answer) -> Table:

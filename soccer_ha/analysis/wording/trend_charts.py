@@ -11,9 +11,9 @@ from soccer_ha.analysis.trend.answers import Dates, EventStudy, Trend
 from soccer_ha.analysis.trend.events import State
 from soccer_ha.analysis.wording.charts import MAX_SEASON_PANELS, data_note, fans_unit, for_fans
 from soccer_ha.analysis.wording.overview import in_order
-from soccer_ha.analysis.wording.sentences import CLEAR, direction, gain
-from soccer_ha.analysis.wording.trend_findings import AGAINST_TREND, fails_its_check, leading_effects, when
-from soccer_ha.matches.calendars import AFTER, CLOSED, COVID, LIMITED
+from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, direction, gain
+from soccer_ha.analysis.wording.trend_findings import RECOVERED, against_trend, fails_its_check, leading_effects
+from soccer_ha.matches.calendars import CLOSED, COVID, LIMITED
 from soccer_ha.render.style import Chart
 from soccer_ha.render.timeline import Mark, Timeline, draw_event_study, draw_timeline, draw_timelines
 from soccer_ha.text import slug
@@ -23,11 +23,11 @@ def trend_title(answer: Answer, trend: Trend) -> str:
     """The trend and its events in one sentence."""
     parts = [f"{direction(trend.p_decline)} from {answer.span[0]} to {answer.span[1]}"] if answer.question.trend else []
     for effect in leading_effects(answer)[:3]:
-        is_on_trend = direction(effect.p_decline, AGAINST_TREND) == AGAINST_TREND.unclear
-        if effect.state == AFTER and (effect.p_recovered or 0) >= CLEAR:
-            parts.append("came back with the crowds" if is_on_trend or effect.p_decline < 0.5 else "partly came back")
+        words, when = against_trend(effect, answer)
+        if words is RECOVERED:
+            parts.append(f"{'partly ' if effect.p_decline >= PROBABLE else ''}came back with the crowds")
         else:
-            parts.append(f"{direction(effect.p_decline, AGAINST_TREND)} {when(effect)}")
+            parts.append(f"{direction(effect.p_decline, words)} {when}")
     said = ", ".join(parts[:-1]) + (", and " if len(parts) > 1 else "") + parts[-1]
     return f"Home advantage in {answer.outcome.label} {said}"
 

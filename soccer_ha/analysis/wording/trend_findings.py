@@ -23,6 +23,13 @@ WARNING_P = 0.05
 AGAINST_TREND = Wording(
     "was {}below its trend", "was {}above its trend", "was not clearly off its trend", "of that", "of that"
 )
+RECOVERED = Wording(
+    "rose again with the crowds, but {}stayed below",
+    "came back with the crowds, to {}above",
+    "came back with the crowds, and was no longer clearly off",
+    "of that",
+    "of that",
+)
 WHEN = {CLOSED: "behind closed doors", LIMITED: "with limited crowds", AFTER: "once crowds were back"}
 
 
@@ -41,20 +48,21 @@ def trend_finding(start: str, trend: Trend, span: tuple[str, str], answer: Answe
     )
 
 
-def when(effect: EventEffect) -> str:
-    return WHEN[effect.state] if effect.event == COVID else f"with {State(effect.event, effect.state).noun}"
+def against_trend(effect: EventEffect, answer: Answer) -> tuple[Wording, str]:
+    """The verb and what follows it. It has come back only if it clearly fell, and then clearly rose."""
+    fell = any(one.state == CLOSED and one.p_decline >= CLEAR for one in answer.events.effects)
+    if fell and (effect.p_recovered or 0) >= CLEAR:
+        return RECOVERED, "its trend"
+    when = WHEN[effect.state] if effect.event == COVID else f"with {State(effect.event, effect.state).noun}"
+    return AGAINST_TREND, when
 
 
 def event_finding(effect: EventEffect, answer: Answer) -> Finding:
     start = about_average(len(effect.leagues), answer)
     if len(effect.leagues) == 1 < len(answer.leagues):
         start = f"{effect.leagues[0].league}: "
-    elif len(effect.leagues) < len(answer.leagues):
-        start = f"On average in the {len(effect.leagues)} leagues that had it, "
-    told = when(effect)
-    if effect.p_recovered is not None and effect.p_recovered >= CLEAR:
-        told = f"{told}, having risen again"
-    found = change_finding(start, effect.per_match, effect.p_decline, answer.outcome, told, AGAINST_TREND)
+    words, when = against_trend(effect, answer)
+    found = change_finding(start, effect.per_match, effect.p_decline, answer.outcome, when, words)
     if any(study.event == effect.event and fails_its_check(study) for study in answer.events.studies):
         caution = "; but it had left its trend in the seasons before, so this may not be the event's doing."
         return Finding(found.sentence[:-1] + caution, f"{found.title}, but had left it before")
