@@ -2,15 +2,16 @@
 
 import os
 import sys
+import time
 
-from benchmarks.calibration import any_schedule, placebos, sampler
+from benchmarks.calibration import any_schedule, one_club, placebo_events, placebos, referees, sampler, trends
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
 from soccer_ha.parallel import task_executor
 from soccer_ha.progress import say
 
-MADE_UP = [sampler, any_schedule]
-REAL = [placebos]
+MADE_UP = [sampler, any_schedule, trends, one_club]
+REAL = [placebos, placebo_events, referees]
 
 
 def main() -> None:
@@ -23,8 +24,10 @@ def main() -> None:
     rows = []
     with task_executor() as executor:
         for name in sys.argv[1:] or modules:
-            say(f"Calibrating: {name}")
-            rows += modules[name].rows(executor)
+            started = time.monotonic()
+            rows += (own := modules[name].rows(executor))
+            missed = [f"{row.case}: {row.figures}" for row in own if not row.passed]
+            say(f"Calibrated {name} in {time.monotonic() - started:.0f} s; missed: {'; '.join(missed) or 'none'}")
     shown = [(row.case, row.figures, f"{row.runs:,}", "ok" if row.passed else "MISSED") for row in rows]
     print_table(("Case", "Found", "Data sets", "Verdict"), shown, label_columns=2)
     sys.exit(0 if all(row.passed for row in rows) else "A case is not calibrated.")

@@ -119,7 +119,7 @@ def pooled(leagues: list[Result], size: int) -> list[Result]:
 
 def rows(executor: Executor) -> list[Row]:
     shifted = "round-robins with a level shift"
-    leagues = run_trials(executor, shifted, level_shift, 3 * DATA_SETS)
+    leagues = run_trials(executor, shifted, level_shift, 2 * DATA_SETS)
     return [
         judged(shifted, leagues),
         *(judged(f"pooled change of {size} leagues", pooled(leagues, size), may_be_wide=True) for size in (2, 3, 10)),

@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.planning import make_plan
+from soccer_ha.analysis.planning import Plan, make_plan
 from soccer_ha.analysis.question import Question
 from soccer_ha.analysis.scenarios import period_effects
 from soccer_ha.inference.engines import infer
+from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.summaries import Summary, summarise
 
@@ -20,6 +22,7 @@ MAX_BIAS = 0.25
 """In reported sds."""
 COVERAGE = 0.92, 0.98
 
+Result = TypeVar("Result")
 Trial = Callable[[np.random.Generator], tuple[Summary, float]]
 """Makes a data set, and returns the estimate and the truth."""
 
@@ -39,20 +42,28 @@ def judged(case: str, results: Sequence[tuple[Summary, float]], may_be_wide: boo
     return Row(case, len(results), f"bias {bias:+.2f} sd, covers {coverage:.1%}", bool(passed))
 
 
-def run_trials(executor: Executor, case: str, trial: Trial, count: int = DATA_SETS) -> list[tuple[Summary, float]]:
+def run_trials(
+    executor: Executor, case: str, trial: Callable[[np.random.Generator], Result], count: int = DATA_SETS
+) -> list[Result]:
     """Each data set's seed comes from the case's name and its number."""
-    return list(executor.map(partial(_seeded, trial, case), range(count), chunksize=20))
+    return list(executor.map(partial(_seeded, trial, case), range(count), chunksize=10))
 
 
-def _seeded(trial: Trial, case: str, number: int) -> tuple[Summary, float]:
+def _seeded(trial: Callable[[np.random.Generator], Result], case: str, number: int) -> Result:
     return trial(np.random.default_rng(derived_seed(case, number)))
+
+
+def default_fits(table: pd.DataFrame, question: Question) -> tuple[Plan, list[Fit]]:
+    """As `estimate` makes them."""
+    plan = make_plan(table, question, ())
+    return plan, [infer(league.task()) for league in plan.leagues]
 
 
 def default_estimate(table: pd.DataFrame, question: Question, order: Sequence[str] = ()) -> Summary:
     """What `estimate` reports for one league: its home effect or, with two periods, their difference."""
-    (league,) = make_plan(table, question, ()).leagues
-    effects = period_effects(infer(league.task()))
+    (fit,) = default_fits(table, question)[1]
+    effects = period_effects(fit)
     if effects.shape[1] == 1:
         return summarise(effects[:, 0])
-    earlier, later = (league.model.periods.index(name) for name in order or league.model.periods)
+    earlier, later = (fit.model.periods.index(name) for name in order or fit.model.periods)
     return summarise(effects[:, later] - effects[:, earlier])

@@ -94,6 +94,6 @@ def with_scores(table: pd.DataFrame, scores: Floats) -> pd.DataFrame:
     return table.assign(home_goals=scores[0], away_goals=scores[1])
 
 
-def as_match_table(table: pd.DataFrame) -> pd.DataFrame:
+def as_match_table(table: pd.DataFrame, league: str = "Made up") -> pd.DataFrame:
     names = {side: "Team " + table[side].astype("str") for side in ("home", "away")}
-    return conform(table.assign(league="Made up", status=PLAYED, **names))
+    return conform(table.assign(league=league, status=PLAYED, **names))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import ndtr
 
 from soccer_ha.analysis.league_plan import LeaguePlan
 from soccer_ha.analysis.separability import confounded_with_strength
@@ -13,9 +14,12 @@ from soccer_ha.inference.settings import derived_seed
 from soccer_ha.model.design import build_design, used_rows
 from soccer_ha.model.priors import Hyperparameter
 from soccer_ha.model.terms.home import HomeAdvantage
+from soccer_ha.summaries import Z_95, Summary
 
-Z_95, Z_POWER_80 = 1.96, 0.84
+Z_POWER_80 = 0.84
 PLACEBOS = 20
+BATCH = 100
+"""Simulations a task."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class PowerTask:
     change: float
     simulations: int
     seed: int
+    batch: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,12 +56,34 @@ class LeaguePower:
     placebos_as_large_as_observed: int
 
 
-def league_power(task: PowerTask) -> LeaguePower:
-    """Seasons are simulated from the fitted teams and refitted quickly, with the scales held at their estimates."""
-    model, rng = task.league.model, np.random.default_rng(derived_seed(task.seed, task.league.name))
-    peak = find_peak(build_design(task.league.matches, model))
+@dataclass(frozen=True)
+class TrendPower:
+    """For an event, or a split, that is judged against the trend."""
+
+    what: str
+    leagues: int
+    observed_change: float
+    observed_sd: float
+    power: float
+    detectable_change: float
+
+
+def trend_power(what: str, leagues: int, observed: Summary, change: float) -> TrendPower:
+    """The second stage is normal, and its sd does not depend on the effect's size, so nothing need be simulated."""
+    power = float(ndtr(abs(change) / observed.sd - Z_95))
+    return TrendPower(what, leagues, observed.mean, observed.sd, power, (Z_95 + Z_POWER_80) * observed.sd)
+
+
+def batches(task: PowerTask) -> list[PowerTask]:
+    starts = range(0, task.simulations, BATCH)
+    return [replace(task, simulations=min(BATCH, task.simulations - start), batch=start) for start in starts]
+
+
+def simulated_changes(task: PowerTask) -> Floats:
+    """Each simulation's estimate and sd. Seasons are made from the fitted teams, and refitted with the scales held."""
+    model, rng = task.league.model, np.random.default_rng(derived_seed(task.seed, task.league.name, task.batch))
+    peak = find_peak(build_design(task.league.matches, model), task.league.start)
     posterior, design, fitted = peak.posterior, peak.posterior.design, peak.gaussian
-    observed, observed_sd = _change(posterior, fitted)
     earlier, later = posterior.form.measures_home
     results = []
     for _ in range(task.simulations):
@@ -68,7 +95,13 @@ def league_power(task: PowerTask) -> LeaguePower:
         change, error = _change(again, again.settle(peak.free, Anchor(truth, peak.anchor.offsets))[1])
         # The family's own results scatter as if the dispersion were 1.
         results.append((task.change + np.sqrt(model.dispersion) * (change - task.change), error))
-    estimate, sd = np.transpose(results)
+    return np.array(results)
+
+
+def league_power(task: PowerTask, simulated: Floats) -> LeaguePower:
+    model, (estimate, sd) = task.league.model, simulated.T
+    peak = find_peak(build_design(task.league.matches, model), task.league.start)
+    design, (observed, observed_sd) = peak.posterior.design, _change(peak.posterior, peak.gaussian)
     power = float(np.mean(np.sign(task.change) * estimate > Z_95 * sd))
     placebos = _placebos(task.league, dict(zip(design.hyperparameters, peak.free, strict=True)))
     counts = design.rows["period"].value_counts()

@@ -166,6 +166,7 @@ def power(
     paths: Paths,
     change: Annotated[float, typer.Option(metavar="X", help="Later minus earlier; on the log scale, but for margins.")],
     splits: Splits = None,
+    events: Events = None,
     outcome: OutcomeName = None,
     better: Better = None,
     likelihood: Annotated[
@@ -187,7 +188,7 @@ def power(
     scheduler: Scheduler = None,
 ) -> None:
     """The chance that your schedule would detect a change."""
-    from soccer_ha.cli.prediction_output import print_power
+    from soccer_ha.cli.power_output import print_power
     from soccer_ha.workflows.power import power
 
     question = Question(
@@ -202,5 +203,6 @@ def power(
         strength=strength,
         random_hosts=random_hosts,
         keep_outliers=keep_outliers,
+        events=events or (),
     )
     print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)

@@ -1,4 +1,4 @@
-"""What `predict` and `power` print."""
+"""What `predict` prints."""
 
 import json
 from dataclasses import asdict
@@ -6,10 +6,9 @@ from itertools import islice
 
 from soccer_ha.analysis.forecasts import FixturePrediction
 from soccer_ha.analysis.season_tables import SeasonPrediction
-from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.cli.printing import print_table, print_wrapped
 from soccer_ha.render.table import with_interval
-from soccer_ha.text import counted, interval, signed
-from soccer_ha.workflows.power import PowerResults
+from soccer_ha.text import counted, interval
 
 LIKELIEST_SCORES = 5
 
@@ -73,44 +72,3 @@ def _print_season(season: SeasonPrediction) -> None:
         print_wrapped(
             f"\nLeft out with their matches, for lack of a usable result: {', '.join(season.teams_left_out)}."
         )
-
-
-def print_power(results: PowerResults, as_json: bool) -> None:
-    from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
-
-    say_how_it_was_read(results.imported)
-    say_what_was_left_out(results.set_aside, results.notes)
-    if as_json:
-        summary = {"outcome": results.outcome.name, "scale": results.scale, "change": results.change}
-        print(
-            json.dumps(
-                summary | {"leagues": list(map(asdict, results.leagues)), "failures": results.failures}, indent=1
-            )
-        )
-    else:
-        scale = "on the log scale" if results.scale == "log" else results.outcome.label
-        direction = "less" if (results.change < 0) == results.outcome.more_is_better else "more"
-        print_wrapped(
-            f"A change of {signed(results.change, 2)} {scale} in the home effect on {results.outcome.label}, "
-            f"which is {direction} home advantage.\n"
-        )
-        rows = [
-            (
-                league.league,
-                f"{league.matches_before:,} + {league.matches_after:,}",
-                f"{league.power:.0%} ± {196 * league.power_se:.0f}",
-                f"±{league.detectable_change:.2f}",
-                f"{league.placebos_as_large} of {len(league.placebos)}",
-                f"{signed(league.observed_change, 2)} ± {1.96 * league.observed_sd:.2f}",
-                f"{league.placebos_as_large_as_observed} of {len(league.placebos)}",
-            )
-            for league in results.leagues
-        ]
-        print_table(
-            ("League", "Matches", "Power", "Detectable", "Placebos ≥ change", "Observed", "Placebos ≥ observed"), rows
-        )
-        print_wrapped(
-            "\nPower is the chance that the 95% interval would exclude 0, on the right side. The detectable change has "
-            "80% power. A placebo is a split within the earlier period; neighbouring ones overlap."
-        )
-    exit_if_failed(results.failures)

@@ -33,7 +33,7 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
     names = list(dict.fromkeys(name for panel in panels for name in panel.series))
     looks = dict(zip(names, zip(cycle(PALETTE), cycle(MARKERS)), strict=False))
     grid = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
-    handles = {}
+    handles, has_one_label = {}, len(panels) > 1 and len(names) == len({panel.axis for panel in panels}) == 1
     for axes, panel in zip(grid, panels, strict=True):
         for place, (name, estimates) in enumerate(panel.series.items()):
             y = np.array([rows.index(row) for row in estimates]) + 0.7 * ((place + 0.5) / len(panel.series) - 0.5)
@@ -50,8 +50,10 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
             title="\n".join(textwrap.fill(line, 90 // len(panels) - 4) for line in panel.title.splitlines()),
             ylim=(len(rows) - 0.5, -0.5),
         )
-        axes.set_xlabel(panel.axis, fontsize=8.5)
+        axes.set_xlabel("" if has_one_label else panel.axis, fontsize=8.5)
         axes.locator_params(axis="x", nbins=8 // len(panels) + 1)
+    if has_one_label:
+        figure.supxlabel(panels[0].axis, x=0.6, fontsize=8.5)
     if bold in rows:
         grid[0].get_yticklabels()[rows.index(bold)].set_fontweight("bold")
     if len(names) > 1:

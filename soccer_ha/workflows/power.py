@@ -3,11 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from soccer_ha.analysis.answering import whole_answer
 from soccer_ha.analysis.league_plan import LeaguePlan
-from soccer_ha.analysis.power import LeaguePower, PowerTask, league_power
+from soccer_ha.analysis.planning import Plan
+from soccer_ha.analysis.power import (
+    LeaguePower,
+    PowerTask,
+    TrendPower,
+    batches,
+    league_power,
+    simulated_changes,
+    trend_power,
+)
 from soccer_ha.analysis.question import Question
+from soccer_ha.analysis.trend.events import State
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.tasks import run_tasks
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.design import used_rows
@@ -36,6 +52,8 @@ class PowerResults:
     imported: Imported
     set_aside: dict[str, int]
     notes: list[str]
+    beyond_trend: list[TrendPower]
+    """For each state of an event; or for a split with a long period, which `estimate` sets against the trend."""
 
 
 def power(
@@ -54,7 +72,7 @@ def power(
 
     Args:
         paths: A DataFrame, a file or a folder, or several.
-        question: With exactly one split. Its fields may be given as keywords instead.
+        question: With exactly one split, or with events. Its fields may be given as keywords instead.
         change: Later minus earlier, on the scale that `estimate` uses. It must be given.
         options: What the inputs do not say for themselves.
         simulations: Simulated data sets per league.
@@ -64,8 +82,9 @@ def power(
         workspace: Where to look for your own `leagues.toml`.
     """
     question = question.with_fields(asked)
-    if len(question.splits) != 1 or question.by_season or question.by_team or question.covariates:
-        raise SoccerhaError("Power is for one change: give exactly one --split, and no other terms.")
+    has_terms = question.by_season or question.by_team or question.by or question.team or question.covariates
+    if has_terms or len(question.splits) != (0 if question.events else 1):
+        raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
     if not 10 <= simulations <= MAX_SIMULATIONS:
         raise SoccerhaError(f"--simulations must be from 10 to {MAX_SIMULATIONS:,}.")
     imported, plan = read_and_plan(paths, question, options, workspace)
@@ -77,14 +96,50 @@ def power(
         raise SoccerhaError(
             "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
         )
-    tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
-    results = {}
-    with task_executor(workers, scheduler) as executor, progress("Simulating", len(tasks)) as advance:
-        for task, result in as_they_finish(executor, league_power, tasks):
-            results[task] = result
-            advance()
-    leagues = [results[task] for task in tasks]
-    return PowerResults(plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, plan.notes)
+    beyond: list[TrendPower] = []
+    notes = plan.notes
+    if question.events or plan.sets_changes_against_trend:
+        beyond, notes = _beyond_trend(plan, change, seed, workers, scheduler)
+    leagues = []
+    if not question.events:
+        tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
+        leagues = _simulate(tasks, workers, scheduler)
+    return PowerResults(
+        plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, notes, beyond
+    )
+
+
+def _simulate(tasks: list[PowerTask], workers: int | None, scheduler: str | None) -> list[LeaguePower]:
+    parts = {task: batches(task) for task in tasks}
+    every, results = [batch for own in parts.values() for batch in own], {}
+    with task_executor(workers, scheduler) as executor:
+        with progress("Simulating", len(every)) as advance:
+            for batch, result in as_they_finish(executor, simulated_changes, every):
+                results[batch] = result
+                advance()
+        simulated = [np.concatenate([results[batch] for batch in own]) for own in parts.values()]
+        return list(executor.map(league_power, tasks, simulated))
+
+
+def _beyond_trend(
+    plan: Plan, change: float, seed: int, workers: int | None, scheduler: str | None
+) -> tuple[list[TrendPower], list[str]]:
+    """With the notes of the estimate that it rests on."""
+    fits = {}
+    for task, fit in run_tasks([league.task(sampling=Sampling(seed)) for league in plan.leagues], workers, scheduler):
+        if not isinstance(fit, Fit):
+            raise SoccerhaError(f"{task.league}: {fit}")
+        fits[task.league] = fit
+    answer = whole_answer(plan, {league.name: fits[league.name] for league in plan.leagues}, {})
+    if plan.question.events and not answer.events.effects:
+        raise SoccerhaError(" ".join(answer.events.not_estimated))
+    found = [(State(one.event, one.state).label, len(one.leagues), one.estimate) for one in answer.events.effects]
+    pooled = next((value for value in answer.pooled if value.beyond_trend), None)
+    if pooled and pooled.beyond_trend:
+        found.append(("average of the leagues", len(pooled.shrunken), pooled.beyond_trend.estimate))
+    for league in answer.leagues:
+        found += [(league.league, 1, one.beyond_trend.estimate) for one in league.changes[:1] if one.beyond_trend]
+    return [trend_power(*one, change) for one in found], answer.notes
 
 
 def _first_two_periods(league: LeaguePlan) -> LeaguePlan:
@@ -95,4 +150,5 @@ def _first_two_periods(league: LeaguePlan) -> LeaguePlan:
         for term in league.model.terms
     )
     matches = league.matches[league.matches["period"].isin(periods)]
-    return replace(league, matches=matches, model=replace(league.model, terms=terms))
+    start = league.start if periods == league.model.periods else None
+    return replace(league, start=start, matches=matches, model=replace(league.model, terms=terms))

@@ -62,11 +62,15 @@ class Smoothed:
     """With the axes draw and coefficient."""
     whole: Floats
     """Shared plus own, with the axes league, draw and coefficient."""
+    usual_steps: Floats
+    """By league, the steps of its plainest cell. A step that always applies cannot be told from the level."""
 
     @property
     def curves(self) -> Floats:
-        """Without wobble or steps, with the axes league, draw and year."""
-        return np.asarray(self.whole[:, :, : self.parts.smooth.shape[1]] @ self.parts.smooth.T)
+        """Without wobble, or any steps but the usual ones. The axes are league, draw and year."""
+        first_step = self.whole.shape[2] - len(self.parts.steps)
+        usual = self.whole[:, :, first_step:] @ self.usual_steps[:, :, None]
+        return np.asarray(self.whole[:, :, : self.parts.smooth.shape[1]] @ self.parts.smooth.T + usual)
 
     def position(self, step: object) -> int:
         return int(self.parts.steps.get_loc(step)) - len(self.parts.steps)
@@ -137,7 +141,10 @@ def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
     unit, longest = float(np.median([cells.unit for cells in leagues])), max(len(cells.table) for cells in leagues)
     columns = np.zeros((len(leagues), longest, 2 * len(years) + 1 + len(parts.steps)))
     values, covariance = np.zeros((len(leagues), longest)), np.tile(np.eye(longest), (len(leagues), 1, 1))
+    usual = np.zeros((len(leagues), len(parts.steps)))
     for index, (cells, own) in enumerate(zip(leagues, steps, strict=True)):
+        plainest = np.lexsort((cells.table["time"], own.sum(axis=1)))[0]
+        usual[index] = own.reindex(columns=parts.steps, fill_value=False).iloc[plainest]
         count = len(cells.table)
         columns[index, :count] = parts.columns(cells, own)
         values[index, :count] = cells.table["effect"] / unit
@@ -145,4 +152,4 @@ def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
     data, rng = _Data(parts, columns, values, covariance), np.random.default_rng(0)
     points = equally_likely_scales(data.log_evidence, np.array(list(SCALES.values())), POINTS, rng)
     shared, whole = zip(*(data.draws(scales, rng) for scales in points), strict=True)
-    return Smoothed(leagues, parts, unit * np.concatenate(shared), unit * np.concatenate(whole, axis=1))
+    return Smoothed(leagues, parts, unit * np.concatenate(shared), unit * np.concatenate(whole, axis=1), usual)

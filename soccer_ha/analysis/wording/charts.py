@@ -1,6 +1,7 @@
 """The figures of periods, seasons and covariates, in units that a fan knows."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -11,6 +12,7 @@ from soccer_ha.analysis.wording import overview
 from soccer_ha.analysis.wording import period_findings as periods
 from soccer_ha.analysis.wording.overview import AVERAGE, in_order
 from soccer_ha.analysis.wording.sentences import about_league, gain, shown, years
+from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.render.intervals import Panel, draw_intervals, draw_seasons, intervals_height
 from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.summaries import Summary
@@ -94,17 +96,19 @@ def changes_chart(answer: Answer, title: str) -> Chart:
     elif len(columns) == 1:
         panels = [Panel("", axis, columns)]
     else:
-        short = f"{quantity}\n← less home advantage"
-        panels = [Panel(name, short, {"": own}) for name, own in list(columns.items())[: MAX_PANELS + 1]]
+        names = sorted(columns, key=lambda name: LIMITED in name)[:MAX_PANELS]
+        panels = [Panel(name, axis, {"": columns[name]}) for name in names]
     caption = f"The change in what playing at home is worth.{_cut(answer)}"
     return interval_chart("changes", title, caption, data_note(answer), panels)
 
 
-def seasons_chart(answer: Answer, title: str) -> Chart:
+def seasons_chart(answer: Answer) -> Chart:
     leagues = [league for league in in_order(answer) if league.seasons][:MAX_SEASON_PANELS]
     seasons = {one.league: {name: for_fans(own, answer) for name, own in one.seasons.items()} for one in leagues}
-    if len(leagues) == 1 and len(leagues[0].seasons) > 1:
-        title = periods.season_finding(leagues[0], answer).title
+    lowest = Counter(min(own, key=lambda name: gain(own[name], answer.outcome).mean) for own in seasons.values())
+    ((season, count),) = lowest.most_common(1)
+    where = f" in {count} of {len(leagues)} leagues" if len(leagues) > 1 else ""
+    title = f"Home advantage in {answer.outcome.label} is estimated lowest in {season}{where}, but seasons are noisy"
     return Chart(
         "seasons",
         title,
@@ -125,7 +129,7 @@ def covariates_chart(answer: Answer) -> Chart:
         row: {step: gain(slope.per_match, answer.outcome) for step, slope in zip(steps, own, strict=False)}
         for row, own in slopes.items()
     }
-    axis = f"Change in {answer.outcome.unit}\n← less home advantage"
+    axis = direction_label(f"Change in {answer.outcome.unit}", more_is_better=True)
     panels = [Panel(step, axis, {"": own}) for step, own in list(by_column(rows).items())[:MAX_PANELS]]
     title = next(periods.slope_findings(about_league(answer.leagues[0]), quoted, answer)).title
     caption = "How home advantage moves with a covariate. That is an association, and need not be a cause."

@@ -50,7 +50,7 @@ def period_title(answer: Answer) -> str:
         return periods.pointer_to_groups(answer).title
     if periods.compares_periods(answer) or not any(league.changes for league in answer.leagues):
         return _of_periods(answer)[0].title
-    return f"Home advantage in {answer.outcome.label} as it stood in each period, with the trend left in"
+    return f"Home advantage in {answer.outcome.label} in each period, not allowing for the trend"
 
 
 def opening_sentences(answer: Answer) -> list[str]:

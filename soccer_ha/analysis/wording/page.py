@@ -66,14 +66,14 @@ def estimate_charts(answer: Answer) -> list[Chart]:
     if trend and (compares_periods(answer) or answer.question.trend or answer.events.effects):
         found.append(trend_charts.trend_chart(answer, trend, of_changes))
     if any(league.seasons for league in answer.leagues) and not compares_periods(answer):
-        found.append(charts.seasons_chart(answer, of_periods))
+        found.append(charts.seasons_chart(answer))
     by_period = charts.periods_chart(answer, of_periods)
     by_change = [charts.changes_chart(answer, of_changes)] if any(changes(answer).values()) else []
     found += (
         [by_period, *by_change] if len(answer.leagues) == 1 and not answer.events.effects else [*by_change, by_period]
     )
     if any(league.seasons for league in answer.leagues) and compares_periods(answer):
-        found.append(charts.seasons_chart(answer, of_periods))
+        found.append(charts.seasons_chart(answer))
     if sum(league.trend is not None for league in answer.leagues) > 1:
         found.append(trend_charts.league_trends_chart(answer))
     studies = enumerate(answer.events.studies, start=1)

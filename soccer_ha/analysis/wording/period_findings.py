@@ -118,11 +118,8 @@ def slope_findings(start: str, slopes: list[Slope], answer: Answer) -> Iterator[
 def season_finding(league: LeagueAnswer, answer: Answer) -> Finding:
     (first, start), *_, (last, end) = league.seasons.items()
     scale = "on the log scale" if answer.scale == "log" else "as a margin"
-    highest = max(league.seasons, key=lambda season: gain(league.seasons[season], answer.outcome).mean)
-    lowest = min(league.seasons, key=lambda season: gain(league.seasons[season], answer.outcome).mean)
     return Finding(
         f"{about_league(league)}each season alone, the home effect on {answer.outcome.label}, {scale}, was "
         f"{with_interval(start)} in {first}, and {with_interval(end)} in {last}.",
-        f"Home advantage in {answer.outcome.label} is estimated highest in {highest} and lowest in {lowest}, though "
-        "single seasons are noisy",
+        f"Home advantage in {answer.outcome.label}, season by season",
     )

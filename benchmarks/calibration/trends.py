@@ -1,0 +1,89 @@
+"""The trend and events, in made-up leagues whose seasons wobble and drift."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.calibration import schedules as make
+from benchmarks.calibration.cases import Row, default_fits, judged, run_trials
+from soccer_ha.analysis.planning import Plan
+from soccer_ha.analysis.question import Question
+from soccer_ha.analysis.trend.answers import EventEffect
+from soccer_ha.analysis.trend.cells import Cells, league_cells
+from soccer_ha.analysis.trend.curves import closure_steps, trend_of
+from soccer_ha.analysis.trend.event_effects import event_effects, event_steps
+from soccer_ha.analysis.trend.second_stage import smooth
+from soccer_ha.arrays import Floats
+from soccer_ha.summaries import Summary
+
+Rng = np.random.Generator
+TEAMS, LEVEL = 8, 1.8
+"""Few teams with high scores are quick to fit, and give a season about the sd of a real league's."""
+SEASONS, FIRST_SEASONS = 10, (8, 8, 4, 10)
+"""Each league's first season with the event. The last league never has it."""
+
+
+def smooth_curves(rng: Rng, leagues: int, seasons: int) -> Floats:
+    """A decline with a drift, with the axes league and season."""
+    slopes = rng.normal(-0.08, 0.02, (leagues, 1))
+    drift = rng.normal(0, 0.008, seasons).cumsum() + rng.normal(0, 0.008, (leagues, seasons)).cumsum(axis=1)
+    return np.asarray(rng.normal(0.3, 0.05, (leagues, 1)) + slopes * np.arange(seasons) / 10 + drift)
+
+
+def wobbles(rng: Rng, leagues: int, seasons: int) -> Floats:
+    return np.asarray(rng.normal(0, 0.025, seasons) + rng.normal(0, 0.02, (leagues, seasons)))
+
+
+def played(rng: Rng, advantages: Floats) -> pd.DataFrame:
+    """The leagues are called `League 0` and so on."""
+    tables = []
+    for number, own in enumerate(advantages):
+        table = make.round_robins(rng, make.drifting_strengths(rng, TEAMS, len(own), 0.15))
+        goals = rng.poisson(make.rates(table, own[table["season"].astype(int) - make.FIRST_YEAR], LEVEL))
+        tables.append(make.as_match_table(make.with_scores(table, goals), f"League {number}"))
+    return pd.concat(tables, ignore_index=True)
+
+
+def first_stage(table: pd.DataFrame, firsts: Mapping[str, str], splits: Sequence[str] = ()) -> tuple[Plan, list[Cells]]:
+    """For an event that begins on these days."""
+    with TemporaryDirectory() as folder:
+        calendar = Path(folder, "event.csv")
+        calendar.write_text("league,first\n" + "".join(f"{league},{first}\n" for league, first in firsts.items()))
+        plan, fits = default_fits(table, Question(splits=splits, events=[calendar]))
+    return plan, [league_cells(fit, plan.events) for fit in fits]
+
+
+def event_effect(plan: Plan, leagues: Sequence[Cells]) -> EventEffect:
+    smoothed = smooth(leagues, [event_steps(cells, plan.events) for cells in leagues])
+    return event_effects(smoothed, plan.events[0].its_states, plan.outcome)[0]
+
+
+def every_case(rng: Rng) -> dict[str, tuple[Summary, float]]:
+    """Each case takes some of four leagues, which saves fitting them again."""
+    curves = smooth_curves(rng, len(FIRST_SEASONS), SEASONS)
+    effects = rng.normal(-0.1, 0.04, len(FIRST_SEASONS))
+    has_begun = np.arange(SEASONS) >= np.array(FIRST_SEASONS)[:, None]
+    table = played(rng, curves + wobbles(rng, *curves.shape) + effects[:, None] * has_begun)
+    days = {f"League {number}": f"{make.FIRST_YEAR + first}-01-01" for number, first in enumerate(FIRST_SEASONS[:-1])}
+    plan, cells = first_stage(table, days)
+
+    def of_event(*treated: int, controls: Sequence[Cells] = ()) -> tuple[Summary, float]:
+        found = event_effect(plan, [*(cells[number] for number in treated), *controls])
+        return found.estimate, float(effects[list(treated)].mean())
+
+    trend = trend_of(smooth(cells[-1:], [closure_steps(cells[-1])]), plan.outcome)
+    return {
+        "a trend with no event": (trend.per_decade, np.polyfit(np.arange(SEASONS) / 10, curves[-1], 1)[0]),
+        "a shared event with season wobble": of_event(0, 1),
+        "staggered events with a control": of_event(0, 2, controls=cells[-1:]),
+        "an event in one league alone": of_event(1),
+    }
+
+
+def rows(executor: Executor) -> list[Row]:
+    results = run_trials(executor, "trends and events", every_case)
+    return [judged(case, [result[case] for result in results]) for case in results[0]]
