@@ -181,7 +181,7 @@ def test_a_full_disk_leaves_earlier_results(uninterrupted, tmp_path):
 def test_an_interrupted_install_then_two_runs_on_a_cold_cache_with_spaces(tmp_path):
     cache = tmp_path / "my càche"
     arguments, environment = (
-        ["simulate", "--seasons", "1"],
+        ["simulate", "--stan", "--seasons", "1"],
         {"SOCCERHA_CACHE_DIR": str(cache), "CMDSTAN": str(tmp_path)},
     )
     first = start(arguments, tmp_path, **environment)

@@ -98,13 +98,17 @@ def fit(
 
 @commands.command()
 def simulate(
-    seasons: Seasons = DEFAULT_SEASONS, seed: Seed = DEFAULT_SEED, workers: Workers = None, scheduler: Scheduler = None
+    seasons: Seasons = DEFAULT_SEASONS,
+    stan: Annotated[bool, typer.Option("--stan", help="Sample each season with Stan, which is slower.")] = False,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run the paper's simulation study."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.simulate import simulate
 
-    paper_output.print_simulated(simulate(Workspace(), seasons, seed, workers, scheduler))
+    paper_output.print_simulated(simulate(Workspace(), seasons, seed, workers, scheduler, stan))
 
 
 @commands.command()

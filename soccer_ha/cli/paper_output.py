@@ -7,7 +7,7 @@ from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.matches.periods import LATER, POST, PRE
 from soccer_ha.paper.rows import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
-from soccer_ha.paper.simulation.study import HIGH_R_HAT, high_r_hat_share, mean_absolute_bias
+from soccer_ha.paper.simulation.study import mean_absolute_bias, was_sampled
 from soccer_ha.paper.specifications import SPECIFICATIONS
 from soccer_ha.paper.stages.clean import Cleaned
 from soccer_ha.paper.stages.fit import FitResults
@@ -106,10 +106,9 @@ def print_simulated(simulated: Simulated) -> None:
     bias = mean_absolute_bias(estimates)
     print(f"{counted(len(estimates) // len(bias), 'simulated season')}, in {simulated.path}")
     print_table(("Estimator", "Mean absolute bias"), [(name, f"{value:.3f}") for name, value in bias.items()])
-    print(
-        f"The largest Monte Carlo error on T is {estimates['monte_carlo_error'].max():.4f}. "
-        f"R-hat is above {HIGH_R_HAT} in {high_r_hat_share(estimates):.1%} of the fits.\n"
-    )
+    if was_sampled(estimates):
+        print(f"The largest Monte Carlo error on T is {estimates['monte_carlo_error'].max():.4f}.")
+    print()
 
 
 def print_reported(reported: Reported) -> None:

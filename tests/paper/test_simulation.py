@@ -5,9 +5,15 @@ import pytest
 from benchmarks.baseline import baseline_program, paired_data
 from soccer_ha import api
 from soccer_ha.inference.settings import Run
-from soccer_ha.inference.stan.sampler import sample_executable
-from soccer_ha.paper.simulation.estimators import linear_regression, paired_comparisons
-from soccer_ha.paper.simulation.processes import NORMAL, POISSON, Cell, simulate_season
+from soccer_ha.inference.stan.problems import stan_problem
+from soccer_ha.inference.stan.sampler import sample, sample_executable
+from soccer_ha.paper.simulation.estimators import (
+    MAX_MONTE_CARLO_ERROR,
+    linear_regression,
+    paired_comparisons,
+    poisson_regression,
+)
+from soccer_ha.paper.simulation.processes import CELLS, NORMAL, POISSON, Cell, simulate_season
 from soccer_ha.store.artefacts import write_bytes
 
 
@@ -43,6 +49,26 @@ def test_paired_comparisons_equals_its_stan_fit():
     assert paired_comparisons(design) == pytest.approx(draws.mean(), abs=4 * draws.std() / np.sqrt(draws.size))
 
 
+@pytest.mark.parametrize("number", range(len(CELLS)))
+def test_the_approximation_is_within_the_monte_carlo_gate_of_stan(number):
+    design = simulate_season(CELLS[number], np.random.default_rng(number)).design
+    problem = stan_problem(design)
+    draws = sample(problem.program, problem.data, Run(2, 75, 2000, adapt_delta=0.65), seed=1)
+    level, advantage = draws["intercept"].mean(), draws["home_advantage"].mean()
+    ours = poisson_regression(design)
+    assert ours.log_advantage == pytest.approx(advantage, abs=MAX_MONTE_CARLO_ERROR)
+    assert ours.estimate == pytest.approx(np.exp(level) * np.expm1(advantage), abs=MAX_MONTE_CARLO_ERROR)
+
+
+def test_stan_samples_the_same_seasons_when_asked_and_meets_its_gates(tmp_path):
+    workspace = api.Workspace(tmp_path)
+    quick, sampled = (api.simulate(workspace, 1, workers=1, stan=stan).estimates for stan in (False, True))
+    assert quick["r_hat"].isna().all() and sampled["r_hat"].count() == len(CELLS)
+    assert sampled["monte_carlo_error"].max() <= MAX_MONTE_CARLO_ERROR and sampled["r_hat"].max() <= 1.05
+    assert quick["expected_margin"].equals(sampled["expected_margin"])
+    assert (quick["log_advantage"] - sampled["log_advantage"]).abs().max() < 4 * MAX_MONTE_CARLO_ERROR
+
+
 def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspace):
     whole = finished_demo[1].simulated.estimates
     assert len(api.simulate(demo_workspace, seasons=4).estimates) == 18 * 4 * 4
@@ -51,5 +77,4 @@ def test_a_resumed_study_equals_an_uninterrupted_one(finished_demo, demo_workspa
     write_bytes(spare, demo_workspace.simulation.read_bytes())
     demo_workspace.simulation.unlink()
     pd.testing.assert_frame_equal(api.simulate(demo_workspace, seasons=5, workers=1).estimates, whole)
-    assert whole["monte_carlo_error"].max() <= 0.005
     assert [path.name for path in demo_workspace.simulation.parent.glob("[!.]*")] == ["estimates.parquet"]

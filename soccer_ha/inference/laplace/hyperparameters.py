@@ -53,7 +53,12 @@ class Peak:
 
 def find_peak(design: Design, start: Start | None = None, near: float = NEAR) -> Peak:
     """Climb the evidence, moving the anchor along. Raises LinAlgError where there is no clear peak."""
-    posterior, start = latent_posterior(design), start or _usual_start(design)
+    return peak_of(latent_posterior(design), start, near)
+
+
+def peak_of(posterior: LatentPosterior, start: Start | None = None, near: float = NEAR) -> Peak:
+    """For many sets of results on one schedule, which is then coded only once."""
+    start = start or _usual_start(posterior.design)
     free, sd = np.array(start.free), np.array(start.sd)
     gaussian = posterior.settle(free, posterior.first_anchor())[1]
     for _ in range(MAX_STEPS):

@@ -11,7 +11,7 @@ from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
 from soccer_ha.paper.contrast import contrast
 from soccer_ha.paper.fit_keys import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
 from soccer_ha.paper.report.results import LeagueFit, Results, SpecResults, StudySummary
-from soccer_ha.paper.simulation.study import simulation_inputs
+from soccer_ha.paper.simulation.study import simulation_inputs, was_sampled
 from soccer_ha.paper.specifications import Specification
 from soccer_ha.store.artefacts import DamagedArtefact, Provenance, read_table
 from soccer_ha.store.manifest import current_manifest, read_manifest, study_manifests
@@ -47,7 +47,7 @@ def _simulation(workspace: Workspace) -> pd.DataFrame | None:
         table, provenance = read_table(workspace.simulation)
     except DamagedArtefact:
         return None
-    return table if is_current(provenance, Provenance(simulation_inputs())) else None
+    return table if is_current(provenance, Provenance(simulation_inputs(was_sampled(table)))) else None
 
 
 def _named(names: Sequence[str], leagues: Sequence[League]) -> str:

@@ -5,11 +5,10 @@ import pandas as pd
 from soccer_ha.paper.simulation.processes import NORMAL, POISSON
 from soccer_ha.paper.simulation.study import (
     CELL_COLUMNS,
-    HIGH_R_HAT,
     PAPER_ESTIMATORS,
     POISSON_ESTIMATOR,
     SUM_TO_ZERO,
-    high_r_hat_share,
+    was_sampled,
 )
 from soccer_ha.render.table import Table
 from soccer_ha.text import counted, signed
@@ -66,8 +65,8 @@ def _table(data: pd.DataFrame, estimates: pd.DataFrame, convention: str) -> Tabl
     caption = (
         "Table 2. Mean absolute bias (MAB) and mean bias (MB) of home advantage, in goals per match, over "
         f"{counted(data['seasons'].iloc[0], 'simulated season')} per cell. T* is the true advantage, and ρ the "
-        f"correlation of attack and defence. {convention} R-hat is above {HIGH_R_HAT} in "
-        f"{high_r_hat_share(estimates):.1%} of the Poisson fits."
+        f"correlation of attack and defence. {convention} The Poisson model is fitted by "
+        f"{'Stan' if was_sampled(estimates) else 'the Laplace approximation'}."
     )
     return Table("table2", caption, data, pd.DataFrame(rows), label_columns=2)
 

@@ -58,11 +58,12 @@ def simulate_season(cell: Cell, rng: np.random.Generator) -> Season:
         away_goals = _rounded_normal(away_strength, rng)
         # Each fixture's reverse is played too, so the strengths cancel.
         expected_margin = cell.true_advantage
-    return Season(_schedule().with_values((home_goals, away_goals)), expected_margin)
+    return Season(schedule().with_values((home_goals, away_goals)), expected_margin)
 
 
 @cache
-def _schedule() -> Design:
+def schedule() -> Design:
+    """The fixtures that every simulated season has."""
     home, away = ([f"Team {number + 1:02}" for number in side] for side in double_round_robin(N_TEAMS))
     rows = pd.DataFrame({"season": "simulated", "date": 0, "home": home, "away": away, "neutral": False})
     return build_design(rows.assign(period=WHOLE, home_value=0, away_value=0), POISSON_MODEL)

@@ -9,7 +9,12 @@ from soccer_ha.inference.settings import derived_seed
 from soccer_ha.inference.stan.problems import program_name
 from soccer_ha.inference.stan.programs import program_digest
 from soccer_ha.inference.stan.toolchain import toolchain
-from soccer_ha.paper.simulation.estimators import linear_regression, paired_comparisons, poisson_regression
+from soccer_ha.paper.simulation.estimators import (
+    linear_regression,
+    paired_comparisons,
+    poisson_regression,
+    sampled_poisson_regression,
+)
 from soccer_ha.paper.simulation.processes import POISSON_MODEL, Cell, simulate_season
 from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
 
@@ -19,7 +24,6 @@ REGRESSION = "linear-regression"
 SUM_TO_ZERO = "sum-to-zero-regression"
 PAPER_ESTIMATORS = (POISSON_ESTIMATOR, PAIRED, REGRESSION)
 CELL_COLUMNS = ["process", "true_advantage", "rho"]
-HIGH_R_HAT = 1.05
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,15 @@ class Batch:
     cell: Cell
     seasons: tuple[int, ...]
     seed: int
+    stan: bool = False
 
 
-def simulation_inputs() -> dict[str, str]:
+def simulation_inputs(stan: bool) -> dict[str, str]:
     """Hashes of all that its estimates depend on, but for the seed."""
-    code = source_digest("paper/simulation/processes", "paper/simulation/estimators", "inference/stan/tuned")
-    return {PROGRAM: program_digest(program_name(POISSON_MODEL)), CODE: code}
+    own = ("paper/simulation/processes", "paper/simulation/estimators")
+    if not stan:
+        return {CODE: source_digest(*own, "model", "inference/laplace")}
+    return {PROGRAM: program_digest(program_name(POISSON_MODEL)), CODE: source_digest(*own, "inference/stan/tuned")}
 
 
 def run_batch(batch: Batch) -> pd.DataFrame:
@@ -41,8 +48,9 @@ def run_batch(batch: Batch) -> pd.DataFrame:
     for number in batch.seasons:
         seed = derived_seed(batch.seed, asdict(batch.cell), number)
         season = simulate_season(batch.cell, np.random.default_rng(seed))
+        poisson = sampled_poisson_regression(season.design, seed) if batch.stan else poisson_regression(season.design)
         estimates = {
-            POISSON_ESTIMATOR: asdict(poisson_regression(season.design, seed)),
+            POISSON_ESTIMATOR: asdict(poisson),
             PAIRED: {"estimate": paired_comparisons(season.design)},
             REGRESSION: {"estimate": linear_regression(season.design, sum_to_zero=False)},
             SUM_TO_ZERO: {"estimate": linear_regression(season.design, sum_to_zero=True)},
@@ -50,12 +58,13 @@ def run_batch(batch: Batch) -> pd.DataFrame:
         shared = {**asdict(batch.cell), "season": number, "expected_margin": season.expected_margin}
         rows += [{**shared, "estimator": name, **values} for name, values in estimates.items()]
     table = pd.DataFrame(rows)
-    table.attrs["cmdstan"] = toolchain().version
+    table.attrs["tools"] = {"cmdstan": toolchain().version} if batch.stan else {}
     return table
 
 
-def high_r_hat_share(estimates: pd.DataFrame) -> float:
-    return float((estimates["r_hat"].dropna() > HIGH_R_HAT).mean())
+def was_sampled(estimates: pd.DataFrame) -> bool:
+    """Whether Stan made the Poisson estimates."""
+    return bool(estimates["r_hat"].notna().any())
 
 
 def mean_absolute_bias(estimates: pd.DataFrame) -> pd.Series:

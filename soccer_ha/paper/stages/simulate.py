@@ -7,6 +7,7 @@ import pandas as pd
 
 from soccer_ha.defaults import DEFAULT_SEASONS, DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.engines import Engine
 from soccer_ha.inference.stan.problems import program_name
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.paper.simulation.processes import CELLS, POISSON_MODEL
@@ -18,7 +19,7 @@ from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 
 MAX_SEASONS = 10_000
-BATCH_SIZE = 25
+BATCH_SIZE, STAN_BATCH_SIZE = 100, 25
 SEASON_KEY = [*CELL_COLUMNS, "season"]
 
 
@@ -34,29 +35,34 @@ def simulate(
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     scheduler: str | None = None,
+    stan: bool = False,
 ) -> Simulated:
-    """Simulate `seasons` seasons in each of the 18 cells."""
+    """Simulate `seasons` seasons in each of the 18 cells. `stan` samples each one in place of the approximation."""
     check_seasons(seasons)
     with folder_lock(workspace.simulation.parent):
-        return _resume(workspace, seasons, seed, workers, scheduler)
+        return _resume(workspace, seasons, seed, workers, scheduler, stan)
 
 
-def _resume(workspace: Workspace, seasons: int, seed: int, workers: int | None, scheduler: str | None) -> Simulated:
+def _resume(
+    workspace: Workspace, seasons: int, seed: int, workers: int | None, scheduler: str | None, stan: bool
+) -> Simulated:
     # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
     path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
-    provenance = Provenance(simulation_inputs(), {"seed": seed})
+    provenance = Provenance(
+        simulation_inputs(stan), {"seed": seed} if stan else {"seed": seed, "engine": Engine.QUICK.value}
+    )
     finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
     if finished is not None and finished["season"].max() == seasons:
         return Simulated(path, finished)
 
     parts = [table for table in (finished, spare) if table is not None]
     done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
-    batches = _batches(seasons, seed, done)
-    if not scheduler:
+    batches = _batches(seasons, seed, stan, done)
+    if stan and not scheduler:
         compile_programs([program_name(POISSON_MODEL)])
     with task_executor(workers, scheduler) as executor, progress("Simulating", len(batches)) as advance:
         for _, estimates in as_they_finish(executor, run_batch, batches):
-            provenance = replace(provenance, tools={"cmdstan": estimates.attrs.pop("cmdstan")})
+            provenance = replace(provenance, tools=estimates.attrs.pop("tools"))
             parts = [pd.concat([*parts, estimates])]
             write_table(checkpoint, parts[0], provenance)
             advance()
@@ -76,9 +82,9 @@ def check_seasons(seasons: int) -> None:
         raise SoccerhaError(f"--seasons must be from 1 to {MAX_SEASONS:,}.")
 
 
-def _batches(seasons: int, seed: int, done: set[tuple[object, ...]]) -> list[Batch]:
-    batches = []
+def _batches(seasons: int, seed: int, stan: bool, done: set[tuple[object, ...]]) -> list[Batch]:
+    batches, size = [], STAN_BATCH_SIZE if stan else BATCH_SIZE
     for cell in CELLS:
         todo = tuple(number for number in range(1, seasons + 1) if (*astuple(cell), number) not in done)
-        batches += [Batch(cell, todo[start : start + BATCH_SIZE], seed) for start in range(0, len(todo), BATCH_SIZE)]
+        batches += [Batch(cell, todo[start : start + size], seed, stan) for start in range(0, len(todo), size)]
     return batches
