@@ -83,7 +83,7 @@ def test_before_closed_and_return(study, league):
 def test_every_exhibit_is_there_and_every_correction_applies(study):
     names = [f"table{number}.csv" for number in range(2, 11)] + [f"figure{number}.png" for number in range(1, 17)]
     assert all((study.folder / name).is_file() for name in names)
-    assert not study.failures and NO_NBA_FOULS not in study.findings
+    assert not study.failures and NO_NBA_FOULS not in study.warnings
     corrections = read(study, "corrections")
     assert corrections["matches"].min() > 0
     assert corrections.loc[corrections["league"] == "NBA", "matches"].tolist() == [171]

@@ -66,7 +66,7 @@ def test_without_odds_the_chances_come_from_earlier_matches_alone(workspace, tmp
     plain.to_csv(tmp_path / "plain.csv", index=False)
     study = api.goal_timing_study(tmp_path / "plain.csv", LAYOUTS / "leader-slows-goals.csv", workspace=workspace)
     assert "rather than conceded it, multiplies the rate by 0.4" in study.findings[0]
-    assert "soccerha's own model, fitted on earlier matches" in study.findings[1]
+    assert "soccerha's own model, fitted on earlier matches" in study.answer[2]
     ours = study.table("records").query("goal == 1").astype({"date": "str"}).merge(results, on=["date", "home", "away"])
     assert len(ours) + len(study.table("set_aside")) == len(results) < 1.25 * len(ours)
 

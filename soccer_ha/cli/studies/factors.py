@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from soccer_ha.cli.importing import reads_files
-from soccer_ha.cli.options import Chains, Draws, Mirror, Seed, Since, Until, Where, Workers, where_values
+from soccer_ha.cli.options import Chains, Draws, Mirror, Seed, Since, Until, Verbose, Where, Workers, where_values
 from soccer_ha.cli.study_options import Out
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.sources.files.options import ReadOptions
@@ -33,6 +33,7 @@ def factors(
     draws: Draws = None,
     seed: Seed = DEFAULT_SEED,
     workers: Workers = None,
+    verbose: Verbose = False,
 ) -> None:
     """Crowds, referees and travel, in football and basketball."""
     from soccer_ha.cli.study_output import print_study
@@ -42,4 +43,4 @@ def factors(
 
     rows = RowFilter(since, until, where_values(where))
     study = factors_study(paths, nba_fouls, options, out, mirror, Sampling(seed, chains, draws), workers, rows=rows)
-    print_study(study)
+    print_study(study, verbose)

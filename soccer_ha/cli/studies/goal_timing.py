@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from soccer_ha.cli.importing import reads_files
-from soccer_ha.cli.options import Mirror, Since, Until, Where, where_values
+from soccer_ha.cli.options import Mirror, Since, Until, Verbose, Where, where_values
 from soccer_ha.cli.study_options import Out
 from soccer_ha.sources.files.options import ReadOptions
 
@@ -31,6 +31,7 @@ def goal_timing(
         bool, typer.Option("--skip-faulty", help="Set faulty matches aside even where they are many.")
     ] = False,
     mirror: Mirror = None,
+    verbose: Verbose = False,
 ) -> None:
     """How the first goal changes the wait for the second."""
     from soccer_ha.cli.study_output import print_study
@@ -39,4 +40,4 @@ def goal_timing(
 
     rows = RowFilter(since, until, where_values(where))
     study = goal_timing_study(paths or (), goals or (), out, options, skip_faulty, mirror, rows=rows)
-    print_study(study)
+    print_study(study, verbose)

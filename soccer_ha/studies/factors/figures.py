@@ -1,16 +1,22 @@
 """The content of the paper's Figures 1 to 16, for any group of leagues, and the chart of the fans' return."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
+
+import numpy as np
+import pandas as pd
 
 from soccer_ha.matches.factors import ATT, DIST, RBIAS
 from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.style import WIDTH, Chart, direction_label
+from soccer_ha.studies.factors import findings, titles
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues, Results
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
 from soccer_ha.studies.factors.small_multiples import Column, draw_distributions, draw_histograms, draw_seasons
+from soccer_ha.studies.frame.phrases import BANDS, LINES, describe_data, in_percent
 from soccer_ha.summaries import Summary, summarise
 
 LONGEST_NAME = 28
@@ -23,6 +29,8 @@ MEANINGS = {
     ATT: "crowd over the ground's largest",
     DIST: "journey over the league's median",
 }
+LEFT_OF_ZERO = "Left of 0, more of the factor goes with less home advantage."
+PANELS = {RBIAS: "Fouls (RBIAS)", ATT: "Crowd (ATT)", DIST: "Journey (DIST)", "α": "Intercept (α)"}
 
 
 def short_names(names: list[str]) -> list[str]:
@@ -34,49 +42,52 @@ def short_names(names: list[str]) -> list[str]:
     return [f"{number}. {name}" if short.count(name) > 1 else name for number, name in enumerate(short, 1)]
 
 
-def distribution_chart(name: str, group: str, results: Results, metric: str) -> Chart | None:
+def distribution_chart(name: str, results: Results, metric: str) -> Chart | None:
     observed = _column(_first(results), metric)
     posteriors = {
         convention: {league: result.fits[metric].level for league, result in leagues.items() if metric in result.fits}
         for convention, leagues in results.items()
     }
-    if not any(posteriors.values()):
+    means = findings.league_means(_last(results), metric)
+    if not means:
         return None
     axis = "Posterior of the league's mean\n← less   home advantage   more →"
     draw = partial(draw_distributions, observed=observed, axis=axis, posteriors=posteriors, null=NO_ADVANTAGE[metric])
     caption = f"Left: the values of {metric}{_whose(results)}. Right: the posterior of each league's mean."
-    return Chart(name, f"{metric} in {group}", caption, draw, 1.6 + 0.7 * len(observed.values))
+    title, height = titles.means_title(metric, _score(_last(results)), means), 1.6 + 0.7 * len(observed.values)
+    return Chart(name, title, caption, draw, height, note=_note(results, [metric]))
 
 
-def seasons_chart(name: str, group: str, results: Results, metric: str) -> Chart | None:
+def seasons_chart(name: str, results: Results, metric: str) -> Chart | None:
     def series(leagues: Leagues, league: str) -> dict[str, Summary]:
         fit = leagues[league].fits.get(metric)
         return {season: summarise(draws) for season, draws in fit.labelled("season_mean").items()} if fit else {}
 
     means = {league: {key: series(leagues, league) for key, leagues in results.items()} for league in _first(results)}
     means = {league: conventions for league, conventions in means.items() if any(conventions.values())}
-    if not means:
+    latest = {league: seasons for league in _last(results) if (seasons := series(_last(results), league))}
+    if not latest:
         return None
     axis = f"{_axis(_first(results), metric)}\nlower is less home advantage"
     draw = partial(draw_seasons, means=means, axis=axis, null=NO_ADVANTAGE[metric])
     caption = f"Each season's mean {metric}, partially pooled, with its 95% interval."
     height = max(4, 1 + 1.8 * math.ceil(len(means) / 2)) + 0.2
-    return Chart(name, f"{metric} in {group}, by season", caption, draw, height, note="Bands are 95% intervals.")
+    title = titles.seasons_title(metric, _score(_last(results)), latest)
+    return Chart(name, title, caption, draw, height, note=f"{_note(results, [metric])} {BANDS}")
 
 
-def factors_chart(name: str, group: str, results: Results) -> Chart | None:
+def factors_chart(name: str, results: Results) -> Chart | None:
     leagues = _first(results)
     columns = {factor: column for factor in (ATT, DIST) if (column := _column(leagues, factor)).values}
     if not columns:
         return None
     draw = partial(draw_histograms, leagues=list(leagues), columns=list(columns.values()))
-    subject = " and ".join(columns)
-    return Chart(
-        name, f"{subject} in {group}", f"The values of {subject}{_whose(results)}.", draw, 1.4 + 0.7 * len(leagues)
-    )
+    title = titles.factors_title({key: np.concatenate(list(column.values.values())) for key, column in columns.items()})
+    caption = f"The values of {' and '.join(columns)}{_whose(results)}."
+    return Chart(name, title, caption, draw, 1.4 + 0.7 * len(leagues), note=_data(leagues, list(columns)))
 
 
-def slopes_chart(name: str, group: str, results: Results) -> Chart | None:
+def slopes_chart(name: str, results: Results) -> Chart | None:
     terms: dict[str, dict[str, dict[str, Summary]]] = {term: {} for term in (*FACTORS, "α")}
     for convention, leagues in results.items():
         for league, result in leagues.items():
@@ -84,29 +95,59 @@ def slopes_chart(name: str, group: str, results: Results) -> Chart | None:
                 for term, draws in (fit.labelled("slope") | {"α": fit.draws["intercept"]}).items():
                     terms[term].setdefault(convention, {})[league] = summarise(draws)
     rows = list(dict.fromkeys(league for series in terms["α"].values() for league in series))
-    if not rows:
+    title = findings.links(_last(results))
+    if not title:
         return None
     score = _score(_first(results))
-    panels = [Panel(term, score if term == "α" else f"{score} per unit", series) for term, series in terms.items()]
+    panels = [
+        Panel(PANELS[term], score if term == "α" else f"{score} per unit", series) for term, series in terms.items()
+    ]
     draw = partial(draw_intervals, rows=rows, panels=[panel for panel in panels if panel.series])
     caption = "The slopes and the intercept α of the regression, with 95% intervals. A slope is an association."
-    note = "Lines are 95% intervals. Left of 0, a higher value of the factor goes with less home advantage."
+    note = f"{_regression_data(_last(results))}{_title_is_of(results)} {LINES} {LEFT_OF_ZERO}"
     height, width = intervals_height(len(rows), 2), WIDTH + INCHES_PER_LETTER * max(map(len, rows))
-    return Chart(name, f"HA_GAME against the factors in {group}", caption, draw, height, width, note)
+    return Chart(name, title, caption, draw, height, width, note)
 
 
-def crowds_chart(crowds: Crowds) -> Chart:
+def crowds_chart(crowds: Crowds, football: Leagues) -> Chart:
     labels = {BEFORE: "before", CLOSED: "behind closed doors", RETURN: "after fans returned"}
     series = {
-        label: {league: value for league, value in crowds.estimates[period].items() if league != POOLED_COMMON}
+        label: {name: in_percent(value) for name, value in crowds.estimates[period].items() if name != POOLED_COMMON}
         for period, label in labels.items()
     }
     rows = list(series[BEFORE])
-    panel = Panel("", direction_label("Home effect on goals (log scale)", more_is_better=True), series)
+    panel = Panel("", direction_label("Added to a side's goals by playing at home (%)", more_is_better=True), series)
     draw = partial(draw_intervals, rows=rows, panels=[panel], bold=POOLED)
     caption = "Five football leagues, with periods taken from the attendance."
-    title, height = "Home advantage as fans left and returned", intervals_height(len(rows), 3)
-    return Chart("crowds", title, caption, draw, height, note="Lines are 95% intervals.")
+    seasons = {season for result in football.values() for season in result.metrics.games["season"]}
+    note = f"{describe_data(football, seasons, sum(crowds.matches.values()))} {LINES}"
+    return Chart("crowds", titles.crowds_title(crowds), caption, draw, intervals_height(len(rows), 3), note=note)
+
+
+def _note(results: Results, metrics: Sequence[str]) -> str:
+    return _data(_last(results), metrics) + _title_is_of(results)
+
+
+def _title_is_of(results: Results) -> str:
+    return f" The title and the count are of the {list(results)[-1]} data." if len(results) > 1 else ""
+
+
+def _regression_data(leagues: Leagues) -> str:
+    fitted = {name: result.metrics for name, result in leagues.items() if REGRESSION in result.fits}
+    complete = pd.concat([metrics.games.dropna(subset=list(metrics.factors)) for metrics in fitted.values()])
+    return describe_data(fitted, set(complete["season"]), len(complete))
+
+
+def _data(leagues: Leagues, metrics: Sequence[str]) -> str:
+    """Of the matches in which any of the metrics is known."""
+    columns = [HA_GAME if metric == HA_SEASON else metric for metric in metrics]
+    games = {name: result.metrics.games.dropna(subset=columns, how="all") for name, result in leagues.items()}
+    seasons = {season for known in games.values() for season in known["season"]}
+    return describe_data([name for name, known in games.items() if len(known)], seasons, sum(map(len, games.values())))
+
+
+def _last(results: Results) -> Leagues:
+    return list(results.values())[-1]
 
 
 def _first(results: Results) -> Leagues:

@@ -11,6 +11,7 @@ from soccer_ha.studies.factors.analysis import PUBLISHED, REGRESSION, REVISED, W
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, Crowds, change_name
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME
+from soccer_ha.studies.frame.phrases import listed, percent_text
 from soccer_ha.summaries import Summary, summarise
 from soccer_ha.text import probability
 
@@ -18,6 +19,51 @@ CLOSE = 0.05
 READING = "Ranges are 95% intervals, and a result is called clear when its interval excludes 0."
 LINKS = ("goes with more home advantage", "goes with less home advantage", "has no clear link with home advantage")
 SUBJECTS = {ATT: "A fuller ground", RBIAS: "A foul count that favours the home side", DIST: "A longer journey"}
+NOUNS = {ATT: "a fuller ground", RBIAS: "a kinder foul count", DIST: "a longer journey"}
+ASSOCIATION = "Ranges are 95% intervals, a link counts when its interval excludes 0, and it need not be a cause."
+
+
+def paper_opening(crowds: Crowds, revised: Leagues) -> list[str]:
+    sentences = []
+    if POOLED in crowds.estimates.get(BEFORE, {}):
+        before, closed, back = (percent_text(crowds.estimates[period][POOLED]) for period in (BEFORE, CLOSED, RETURN))
+        sentences.append(
+            f"In football, playing at home added {before} to a side's goals before the closures, {closed} behind "
+            f"closed doors and {back} after fans returned."
+        )
+    if found := links(revised):
+        sentences.append(f"{found}.")
+    if slopes := _slopes(revised, WITH_FANS, ATT):
+        rising = sum(slope.lower > 0 for slope in slopes.values())
+        sentences.append(
+            f"Among matches with a crowd before March 2020, it rises with a fuller ground in {rising} of "
+            f"{len(slopes)} (all ranges and tests are at 95%, on the mended data)."
+        )
+    return sentences
+
+
+def own_opening(leagues: Leagues) -> list[str]:
+    sizes, found = list(_sizes(leagues)), links(leagues)
+    if found:
+        return [*sizes, f"{found}.", ASSOCIATION][:3]
+    return [*sizes, READING] if sizes else ["There are too few matches to estimate home advantage."]
+
+
+def links(leagues: Leagues) -> str:
+    """With which factors home advantage clearly rises and falls, as a sentence without its full stop."""
+    slopes = {noun: found for factor, noun in NOUNS.items() if (found := _slopes(leagues, REGRESSION, factor))}
+    if not slopes:
+        return ""
+    fitted = len(set().union(*slopes.values()))
+    rises = {noun: sum(slope.lower > 0 for slope in found.values()) for noun, found in slopes.items()}
+    falls = {noun: sum(slope.upper < 0 for slope in found.values()) for noun, found in slopes.items()}
+    clauses = []
+    for verb, counts in (("rises", rises), ("falls", falls)):
+        if parts := [noun if fitted == 1 else f"{noun} in {count}" for noun, count in counts.items() if count]:
+            clauses.append(f"{verb} with {listed(parts)}")
+    if not clauses:
+        return f"Home advantage has no clear link with {listed(list(slopes), 'or')}"
+    return f"{'Home' if fitted == 1 else f'Of {fitted} leagues, home'} advantage {'; it '.join(clauses)}"
 
 
 def crowd_findings(crowds: Crowds) -> Iterator[str]:
@@ -33,14 +79,20 @@ def crowd_findings(crowds: Crowds) -> Iterator[str]:
         )
 
 
-def league_findings(leagues: Leagues) -> Iterator[str]:
+def _sizes(leagues: Leagues) -> Iterator[str]:
     for score in dict.fromkeys(result.metrics.score for result in leagues.values()):
-        means = _means({name: result for name, result in leagues.items() if result.metrics.score == score}, HA_GAME)
+        means = league_means(
+            {name: result for name, result in leagues.items() if result.metrics.score == score}, HA_GAME
+        )
         ends = [f"{with_interval(means[name], 2)} in {name}" for name in sorted(means, key=lambda n: means[n].mean)]
         if ends:
             extent = f"is {ends[0]}" if len(ends) == 1 else f"runs from {ends[0]} to {ends[-1]}"
             yield f"Home advantage, in {score} of margin a match (HA_GAME), {extent}."
-    if means := _means(leagues, RBIAS):
+
+
+def league_findings(leagues: Leagues) -> Iterator[str]:
+    yield from _sizes(leagues)
+    if means := league_means(leagues, RBIAS):
         wording = "favours the home side", "favours the visitors", "favours neither side clearly"
         yield f"The foul count (RBIAS) {_verdict(means, wording, 'fouls a match')}."
     for factor, subject in SUBJECTS.items():
@@ -74,7 +126,7 @@ def paper_findings(numbers: Sequence[Compared]) -> Iterator[str]:
         )
 
 
-def _means(leagues: Leagues, metric: str) -> dict[str, Summary]:
+def league_means(leagues: Leagues, metric: str) -> dict[str, Summary]:
     return {name: summarise(result.fits[metric].level) for name, result in leagues.items() if metric in result.fits}
 
 

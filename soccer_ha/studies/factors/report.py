@@ -7,7 +7,7 @@ from typing import TypeVar
 import pandas as pd
 
 from soccer_ha.render.comparison import comparison_table
-from soccer_ha.render.page import Bullets, Folded, Section
+from soccer_ha.render.page import Bullets, Folded, Opening, Section
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 from soccer_ha.studies.factors import beside_paper, figures, findings, paper_tables, tables
@@ -55,7 +55,6 @@ def paper_report(
         for sport, score in SPORTS.items()
         for chart in _figures(
             {convention: _scoring(leagues, score) for convention, leagues in results.items()},
-            sport,
             [f"figure{number}" for number in FIGURE_NUMBERS[sport]],
         )
     ]
@@ -69,7 +68,7 @@ def paper_report(
         *omissions,
         f"These findings use the mended data, unless they say otherwise. {findings.READING}",
     ]
-    key_chart, returning = figures.crowds_chart(crowds), tables.crowds_table(crowds)
+    key_chart = figures.crowds_chart(crowds, _scoring(revised, "goals"))
     corrections, changes = tables.corrections_table(recorded), tables.changes_table(results)
     caption = "The slopes among matches with a crowd before March 2020."
     with_fans = _present([tables.slopes_table(revised, WITH_FANS, "slopes_with_fans", caption)])
@@ -79,18 +78,19 @@ def paper_report(
     return StudyReport(
         title=TITLE,
         subtitle="Kulenović and Demšar (2024), in five football and five basketball leagues.",
+        opening=Opening(findings.paper_opening(crowds, revised), key_chart),
         findings=sentences,
         sections=[
-            Section("When fans left and returned", [key_chart, Folded("The estimates", [returning])]),
+            Section("When fans left and returned", [tables.crowds_in_percent(crowds), tables.crowds_table(crowds)]),
             Section("The paper's tables", [*numbered, Folded("The printed numbers beside ours", [comparison])]),
             Section("The paper's figures", charts),
             Section("Published and revised", [corrections, changes, Folded("The published summaries", summaries)]),
             Section("Revised tables", [Folded("Every table from the mended data", mended)]),
             Section("Left out, and checks", [Bullets(_notes(results)), Folded("Sampler diagnostics", [diagnostics])]),
         ],
-        summary=["leagues"],
-        key_figure=key_chart.name,
-        remarks=Remarks(["The table of plain means follows the paper's conventions."]),
+        summary=["crowds_percent"],
+        details=["leagues", f"{REVISED}/slopes"],
+        remarks=Remarks(["The table of plain means follows the paper's conventions."], omissions),
         credits=[CREDIT],
         failures=_failures(results) | crowds.failures,
     )
@@ -106,7 +106,7 @@ def own_report(results: Results, remarks: Remarks) -> StudyReport:
         for start in range(0, len(group), LEAGUES_PER_FIGURE):
             some = dict(labelled[start : start + LEAGUES_PER_FIGURE])
             suffix = f"_{start // LEAGUES_PER_FIGURE + 1}" if start else ""
-            charts += _figures({OWN: some}, "your leagues", [f"{score}_{name}{suffix}" for name in FIGURE_NAMES])
+            charts += _figures({OWN: some}, [f"{score}_{name}{suffix}" for name in FIGURE_NAMES])
         for metric in (HA_SEASON, HA_GAME):
             compared.append(paper_tables.greater_table(f"{score}_{metric.lower()}_greater", group, metric, False))
     compared.append(paper_tables.correlation_table("correlations", leagues, as_printed=False))
@@ -117,10 +117,11 @@ def own_report(results: Results, remarks: Remarks) -> StudyReport:
     return StudyReport(
         title=TITLE,
         subtitle="The method of Kulenović and Demšar (2024), on matches of your choice.",
+        opening=Opening(findings.own_opening(leagues), key),
         findings=[*sentences, findings.READING] if sentences else [],
         sections=[Section("Figures", charts), Section("Tables", [*_summaries(leagues), *_present(compared), checks])],
-        summary=["leagues"],
-        key_figure=key.name if key else "",
+        summary=["league_means"],
+        details=["leagues", "slopes"],
         remarks=replace(remarks, notes=[*remarks.notes, *_own_notes(leagues)]),
         failures=_failures(results),
     )
@@ -167,15 +168,15 @@ def _captioned(numbered: Iterable[Table]) -> list[Table]:
     return [replace(table, caption=f"Table {table.name[5:]}. {table.caption}") for table in numbered]
 
 
-def _figures(results: Results, group: str, names: Sequence[str]) -> list[Chart]:
+def _figures(results: Results, names: Sequence[str]) -> list[Chart]:
     """`names` is in the order of FIGURE_NAMES."""
     name = iter(names)
     found = [
-        chart(next(name), group, results, metric)
+        chart(next(name), results, metric)
         for metric in MEANS
         for chart in (figures.distribution_chart, figures.seasons_chart)
     ]
-    found += [chart(next(name), group, results) for chart in (figures.factors_chart, figures.slopes_chart)]
+    found += [chart(next(name), results) for chart in (figures.factors_chart, figures.slopes_chart)]
     return _present(found)
 
 

@@ -5,9 +5,34 @@ from collections.abc import Iterator, Mapping
 from soccer_ha.render.table import with_interval
 from soccer_ha.studies.fans.analysis import Answer
 from soccer_ha.studies.fans.sample import Season
-from soccer_ha.text import probability
+from soccer_ha.studies.frame.phrases import percent_text
+from soccer_ha.text import counted, probability
 
 OPENINGS = {"blog": "In the blog's model", "revised": "In the revised model (gamma, with a period level)"}
+VERDICTS = {
+    "more": "Home advantage in xG was smaller without fans",
+    "less": "Home advantage in xG was larger without fans",
+    "unclear": "It is not clear that the fans changed home advantage in xG",
+}
+NOT_FANS_ALONE = "Ranges are 95% intervals, and the fans' part includes whatever else changed when they left."
+
+
+def verdict(answers: Mapping[str, Answer]) -> str:
+    """By the revised model, whose variance fits xG."""
+    fans = answers["revised"].effects["fans"].estimate
+    return VERDICTS["more" if fans.lower > 0 else "less" if fans.upper < 0 else "unclear"]
+
+
+def opening_sentences(season: Season, answers: Mapping[str, Answer]) -> list[str]:
+    revised = answers["revised"].effects
+    ground, fans, both = (percent_text(revised[name].estimate) for name in ("ground", "fans", "ground_and_fans"))
+    return [
+        f"{verdict(answers)}, by the {counted(season.without_fans, 'match', 'matches')} behind closed doors in "
+        f"{season.title}.",
+        f"With fans, playing at home added {both} to a side's non-penalty expected goals (xG): the ground gave "
+        f"{ground}, and the fans {fans} on top, by the revised model.",
+        NOT_FANS_ALONE,
+    ]
 
 
 def findings(season: Season, answers: Mapping[str, Answer]) -> Iterator[str]:

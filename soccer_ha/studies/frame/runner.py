@@ -11,6 +11,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.progress import say
 from soccer_ha.render.table import Table
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import SetAside
@@ -19,7 +20,7 @@ from soccer_ha.store.manifest import code_digest, current_manifest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, StudyReport, publishable
 from soccer_ha.studies.frame.study_result import StudyResult, SummaryTable
-from soccer_ha.text import csv_bytes, path_text
+from soccer_ha.text import counted, csv_bytes, path_text
 from soccer_ha.workflows.publishing import check_replaceable, publish
 
 MAX_REASONS = 8
@@ -49,27 +50,31 @@ def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
     folder = _folder(run, provenance)
     record = current_manifest(folder, provenance)
     if record and not record.details["failures"]:
-        return _result(folder, record, reused=True)
+        return _result(folder, record, run.is_default, reused=True)
 
+    say(f"Reading {counted(len(run.files), 'file')} and fitting the models.")
     study = compute()
     remarks = _shareable(study.remarks, names)
     report = publishable(study, remarks, [f"{name}: SHA-256 {sha[:16]}" for name, sha in hashes.items()])
     tables = {item.name: item for item in report.folders[""] if isinstance(item, Table)}
     details = {
         "title": study.title,
+        "answer": list(study.opening.sentences),
         "findings": list(study.findings),
-        "figure": f"{study.key_figure}.png" if study.key_figure else "",
+        "figure": f"{study.opening.chart.name}.png" if study.opening.chart else "",
         "notes": list(remarks.notes),
         "warnings": list(remarks.warnings),
         "failures": dict(study.failures),
         "summary": [asdict(_as_text(tables[name])) for name in study.summary if name in tables],
+        "details": [asdict(_as_text(tables[name])) for name in study.details if name in tables],
     }
     set_aside = pd.DataFrame(remarks.set_aside, columns=["where", "reason"], dtype="str")
     extra = dict(study.other_files)
     for name, table in {**study.data_tables, "set_aside": set_aside}.items():
         extra |= {f"{name}.csv": csv_bytes(table), f"{name}.parquet": parquet_bytes(table, provenance)}
+    say("Writing the tables and figures.")
     record = publish(folder, report, replace(provenance, details=details), run.workers, extra)
-    return _result(folder, record, reused=False)
+    return _result(folder, record, run.is_default, reused=False)
 
 
 def refuse_reading_options(options: ReadOptions) -> None:
@@ -125,9 +130,17 @@ def _as_text(table: Table) -> SummaryTable:
     return SummaryTable(table.caption, list(table.display), table.display.to_numpy().tolist(), table.label_columns)
 
 
-def _result(folder: Path, record: Provenance, reused: bool) -> StudyResult:
-    details = record.details
-    summary = [SummaryTable(**table) for table in details["summary"]]
+def _result(folder: Path, record: Provenance, is_default: bool, reused: bool) -> StudyResult:
+    stored = record.details
     return StudyResult(
-        folder, details["findings"], details["notes"], details["warnings"], details["failures"], summary, reused
+        folder=folder,
+        answer=stored["answer"],
+        findings=stored["findings"],
+        notes=stored["notes"],
+        warnings=stored["warnings"],
+        failures=stored["failures"],
+        summary=[SummaryTable(**table) for table in stored["summary"]],
+        details=[SummaryTable(**table) for table in stored["details"]],
+        is_default=is_default,
+        reused=reused,
     )

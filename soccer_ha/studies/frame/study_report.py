@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from soccer_ha.render.page import Block, Bullets, Folded, Page, Report, Section
+from soccer_ha.render.page import Block, Bullets, Folded, Opening, Page, Report, Section
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 from soccer_ha.sources.one_input import SetAside
@@ -26,12 +26,14 @@ class Remarks:
 class StudyReport:
     title: str
     subtitle: str
+    opening: Opening
     findings: Sequence[str]
     sections: Sequence[Section]
     """Each table and chart in them is also written to files of its name. An empty table is dropped."""
     summary: Sequence[str]
-    """The names of the tables to print."""
-    key_figure: str
+    """The names of the tables to print with the opening."""
+    details: Sequence[str]
+    """And of those that `--verbose` adds."""
     remarks: Remarks
     credits: Sequence[str] = ()
     long_tables: Sequence[Table] = ()
@@ -52,14 +54,17 @@ def publishable(study: StudyReport, remarks: Remarks, files: Sequence[str]) -> R
     inputs: Block = Bullets(files) if len(files) <= MAX_UNFOLDED_FILES else Folded("The files", [Bullets(files)])
     own = [replace(section, blocks=_filled(section.blocks)) for section in study.sections]
     sections = [
-        Section("Findings", _filled([Bullets(study.findings)])),
-        Section("Warnings", _filled([Bullets(remarks.warnings)])),
+        Section("Warnings", _filled([Bullets(remarks.warnings)]), open=True),
+        Section("All findings", _filled([Bullets(study.findings)])),
         *own,
         Section("Notes", _filled([Bullets(remarks.notes)])),
         Section("Data", _filled([Bullets(study.credits), inputs])),
     ]
     blocks = [*(block for section in own for block in section.blocks), *_filled(study.long_tables)]
-    return Report({"": list(_exhibits(blocks))}, Page(study.title, study.subtitle, sections))
+    if study.opening.chart:
+        blocks.append(study.opening.chart)
+    page = Page(study.title, study.subtitle, sections, opening=study.opening)
+    return Report({"": list(dict.fromkeys(_exhibits(blocks)))}, page)
 
 
 def _filled(blocks: Sequence[Block]) -> list[Block]:

@@ -23,6 +23,8 @@ class SummaryTable:
 @dataclass(frozen=True)
 class StudyResult:
     folder: Path
+    answer: Sequence[str]
+    """At most three sentences."""
     findings: Sequence[str]
     notes: Sequence[str]
     """How the files were read, and what was set aside or left out."""
@@ -30,6 +32,10 @@ class StudyResult:
     failures: Mapping[str, str]
     """Fits that missed their gates, and why."""
     summary: Sequence[SummaryTable]
+    details: Sequence[SummaryTable]
+    """The tables that `--verbose` adds."""
+    is_default: bool
+    """Whether this is the document's own sample and question."""
     reused: bool
     """Whether the stored results were current, so that nothing was computed."""
 

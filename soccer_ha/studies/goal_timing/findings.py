@@ -15,13 +15,34 @@ from soccer_ha.studies.goal_timing.cox_models import (
     OPENING_MINUTES,
     PROB_WIN,
 )
-from soccer_ha.studies.goal_timing.headline import LEVEL, hazard_ratio, headline, p_text, second_goal_p_values, term_p
+from soccer_ha.studies.goal_timing.headline import (
+    LEVEL,
+    hazard_ratio,
+    headline,
+    log_ratio,
+    p_text,
+    second_goal_p_values,
+    term_p,
+)
+from soccer_ha.summaries import Summary
 
 EARLY_GOAL, LATE_GOAL, AFTER = 10, 80, 30
 OWN_CHANCES = "Without odds, the chances of winning are from soccerha's own model, fitted on earlier matches only."
 
 
+def main_effects(analysis: Analysis) -> dict[str, Summary]:
+    """On the log of the home team's scoring rate."""
+    chosen = analysis.fits["VI"]
+    return {
+        "Scoring the first goal, against conceding it": log_ratio(analysis.fits["I"], {FIRST_TEAM: 1}),
+        f"Just after a first goal in minute {EARLY_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: EARLY_GOAL}),
+        f"Just after a first goal in minute {LATE_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: LATE_GOAL}),
+        f"Further change over the next {AFTER} minutes": log_ratio(chosen, {LOG_SINCE: math.log(AFTER)}),
+    }
+
+
 def findings(analysis: Analysis, has_odds: bool) -> Iterator[str]:
+    """The first three open the report."""
     chosen, frailty = analysis.fits["VI"], analysis.test(*FRAILTY_TEST)
     yield from headline(analysis, has_odds)
     if not has_odds:

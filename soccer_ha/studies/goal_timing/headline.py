@@ -9,6 +9,7 @@ from soccer_ha.studies.goal_timing.analysis import Analysis, coefficients
 from soccer_ha.studies.goal_timing.cox_fit import CoxFit
 from soccer_ha.studies.goal_timing.cox_models import FIRST_TEAM, PROB_WIN, SEASON
 from soccer_ha.studies.goal_timing.survival_curves import Z_95
+from soccer_ha.summaries import Summary
 from soccer_ha.text import interval, probability
 
 LEVEL = 0.05
@@ -16,7 +17,7 @@ CLAIM = "that the first goal changes the home team's scoring rate"
 
 
 def headline(analysis: Analysis, has_odds: bool) -> list[str]:
-    """The verdict and, if who scored is not part of it, a sentence on that."""
+    """Two sentences, of which the first has the verdict."""
     records = analysis.records
     opening = f"In {records['match'].nunique():,} matches ({len(records):,} goal records), there is"
     strength, tests = _timing(analysis)
@@ -27,21 +28,33 @@ def headline(analysis: Analysis, has_odds: bool) -> list[str]:
             f"{opening} {strength} {CLAIM} {tests}.",
             f"There is no clear evidence that it matters who scored it: {scorer}.",
         ]
-    # Strength that ProbWin misses makes a team score both goals, so it can only raise this ratio.
-    if not has_odds and analysis.fits["I"].coef[FIRST_TEAM] > 0:
+    if not _scorer_matters(analysis, has_odds):
         return [
             f"{opening} {strength} {CLAIM} by its timing {tests}.",
-            f"A team that scored first went on at {ratio} times the rate of one that conceded. Without odds, that "
+            f"A team that scored first went on at {ratio} times the rate of one that conceded, but without odds that "
             "cannot be told from its being the stronger team.",
         ]
-    return [f"{opening} evidence {CLAIM}: {scorer}. There is {strength} that its timing matters {tests}."]
+    return [f"{opening} evidence {CLAIM}: {scorer}.", f"There is {strength} that its timing matters {tests}."]
+
+
+def short_headline(analysis: Analysis, has_odds: bool) -> str:
+    """The same verdict, as a figure's title."""
+    if _scorer_matters(analysis, has_odds):
+        pace = "faster" if analysis.fits["I"].coef[FIRST_TEAM] > 0 else "more slowly"
+        return f"Home teams score {pace} after scoring the first goal than after conceding it"
+    return f"There is {_timing(analysis)[0]} that the first goal's timing changes the home team's scoring rate"
+
+
+def log_ratio(fit: CoxFit, amounts: Mapping[str, float]) -> Summary:
+    """The log of the hazard ratio of raising these terms together."""
+    weights = pd.Series(amounts).reindex(fit.coef.index, fill_value=0).to_numpy()
+    coef, se = float(weights @ fit.coef), math.sqrt(weights @ fit.covariance @ weights)
+    return Summary(coef, se, coef - Z_95 * se, coef + Z_95 * se)
 
 
 def hazard_ratio(fit: CoxFit, amounts: Mapping[str, float]) -> str:
-    """Of raising these terms together."""
-    weights = pd.Series(amounts).reindex(fit.coef.index, fill_value=0).to_numpy()
-    coef, margin = weights @ fit.coef, Z_95 * math.sqrt(weights @ fit.covariance @ weights)
-    return f"{math.exp(coef):.2f} (95% interval {interval(math.exp(coef - margin), math.exp(coef + margin), 2)})"
+    effect = log_ratio(fit, amounts)
+    return f"{math.exp(effect.mean):.2f} (95% interval {interval(math.exp(effect.lower), math.exp(effect.upper), 2)})"
 
 
 def term_p(analysis: Analysis, model: str, term: str) -> float:
@@ -57,6 +70,11 @@ def second_goal_p_values(analysis: Analysis) -> list[float]:
 def p_text(p: float) -> str:
     shown = probability(p)
     return f"p {shown[0]} {shown[1:]}" if shown[0] in "<>" else f"p = {shown}"
+
+
+def _scorer_matters(analysis: Analysis, has_odds: bool) -> bool:
+    """Strength that ProbWin misses makes a team score both goals, so without odds only a fall counts."""
+    return term_p(analysis, "I", FIRST_TEAM) < LEVEL and (has_odds or analysis.fits["I"].coef[FIRST_TEAM] < 0)
 
 
 def _timing(analysis: Analysis) -> tuple[str, str]:

@@ -33,7 +33,7 @@ NO_ODDS = "the odds are missing, or are not decimal odds whose inverses add up t
 @dataclass(frozen=True, eq=False)
 class Sample:
     matches: pd.DataFrame
-    """`season, date, home, away, prob_win, odds`. `home` is the team that is followed."""
+    """`league, season, date, home, away, prob_win, odds`. `home` is the team that is followed."""
     goals: pd.DataFrame
     """`match, minute, added, by_home` of normal time, in order. `match` is a label of `matches`."""
     has_odds: bool
@@ -105,7 +105,7 @@ def _from_the_followed_team(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """At a neutral ground it is the first in the alphabet, since some sources name the winner first."""
     turned = matches["neutral"] & (matches["away"] < matches["home"])
-    followed = matches[["season", "date"]].assign(
+    followed = matches[["league", "season", "date"]].assign(
         **{side: matches[side].mask(turned, matches[other]) for side, other in (SIDES, SIDES[::-1])},
         prob_win=chances["p_home"].mask(turned, chances["p_away"]),
         odds=chances["odds"],

@@ -6,11 +6,19 @@ import pandas as pd
 
 from soccer_ha.render.number_table import Format, number_table, shown
 from soccer_ha.render.table import Table
+from soccer_ha.studies.frame.phrases import in_percent
 from soccer_ha.studies.goal_timing.analysis import Analysis, coefficients, describe
 from soccer_ha.studies.goal_timing.cox_models import EARLY, OPENING_MINUTES
+from soccer_ha.studies.goal_timing.findings import main_effects
 
 COEFFICIENTS: dict[str, Format] = {"model": "text", "term": "text", "coef": 4, "se": 4, "hazard_ratio": 3, "z": 2}
 COEFFICIENTS |= {"p": "probability"}
+
+
+def effects(analysis: Analysis) -> Table:
+    rows = pd.DataFrame({"effect": name, "change": in_percent(value)} for name, value in main_effects(analysis).items())
+    caption = "Changes in the home team's scoring rate, in percent, with 95% intervals (model I, then model VI)."
+    return number_table("effects", caption, rows, {"effect": "text", "change": 0}, {"change": "Change (%)"})
 
 
 def all_coefficients(analysis: Analysis) -> Table:

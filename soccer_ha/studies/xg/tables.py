@@ -113,14 +113,16 @@ def ranking(teams: pd.DataFrame) -> Table:
     return number_table("ranking", caption, teams, RANKING | RATIOS)
 
 
-def match_shots(shown: Shown) -> Table:
+def match_summary(shown: Shown) -> str:
     match, shots = shown.match, shown.shots
     home, away = (shots.loc[shots["side"] == side, "xg"] for side in ("home", "away"))
-    caption = (
+    return (
         f"{match_title(match)} ended {match['home_goals']}-{match['away_goals']}, with xG of {home.sum():.2f} to "
         f"{away.sum():.2f} from {len(home)} and {len(away)} shots."
     )
+
+
+def match_shots(shown: Shown) -> Table:
     formats: Formats = dict.fromkeys(("team", "player", "situation", "body_part", "result"), "text")
-    return number_table(
-        "match-shots", caption, shots, formats | {"minute": "count", "distance": 1, "angle": 1, "xg": 2}
-    )
+    formats |= {"minute": "count", "distance": 1, "angle": 1, "xg": 2}
+    return number_table("match-shots", match_summary(shown), shown.shots, formats)
