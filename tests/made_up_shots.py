@@ -1,5 +1,6 @@
 """Shots from a known model."""
 
+import json
 from itertools import permutations
 
 import numpy as np
@@ -38,3 +39,32 @@ def made_up_shots(years=(2018, 2019), home_shots=lambda day: 14, seed=1):
         for side in ("home", "away")
     }
     return shots.assign(result=np.where(goal, "goal", "no goal"), **goals)
+
+
+def write_as_statsbomb(shots, folder):
+    """One season, in the layout of the open data."""
+    files, matches = {}, []
+    for number, (day, rows) in enumerate(shots.groupby("date"), 1):
+        match = rows.iloc[0]
+        listed = {"match_id": number, "match_date": f"{day:%Y-%m-%d}", "season": {"season_name": match["season"]}}
+        listed["competition"] = {"country_name": "Arvonia", "competition_name": "Wood League"}
+        for side in ("home", "away"):
+            listed[f"{side}_team"] = {f"{side}_team_id": TEAMS.index(match[side]), f"{side}_team_name": match[side]}
+            listed[f"{side}_score"] = int(match[f"{side}_goals"])
+        matches.append(listed)
+        files[f"events/{number}.json"] = [_statsbomb_shot(shot) for _, shot in rows.iterrows()]
+    for name, content in (files | {"matches/2/27.json": matches}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(json.dumps(content))
+
+
+def _statsbomb_shot(shot):
+    team = {"id": TEAMS.index(shot[shot["side"]]), "name": shot[shot["side"]]}
+    words = {
+        "outcome": "Goal" if shot["result"] == "goal" else "Saved",
+        "type": shot["situation"].title(),
+        "body_part": "Head" if shot["body_part"] == "header" else "Left Foot",
+    }
+    event = {"period": 2, "minute": 60, "type": {"name": "Shot"}, "possession_team": team, "team": team}
+    details = {key: {"name": word} for key, word in words.items()}
+    return event | {"player": {"name": "P"}, "location": [120 * shot["x"], 80 * shot["y"]], "shot": details}

@@ -21,6 +21,10 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
+# Each study's own tests run its page, with files that stand for the reader's.
+WITH_COMMANDS = [page for page in PAGES if blocks(page) and page.parent.name != "studies"]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_make_targets_exist(page):
     text = page.read_text()
@@ -73,7 +77,7 @@ def assert_shown(shown, printed):
 
 
 @pytest.mark.reproduction
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_commands_run_and_print_what_is_shown(page, after_make_all):
     folder, environment = after_make_all
     run = partial(subprocess.run, cwd=folder, env=os.environ | environment, capture_output=True, text=True)

@@ -11,13 +11,13 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.files.columns import Columns
+from soccer_ha.sources.files.columns import Columns, unless_flag
 from soccer_ha.sources.files.dates import parse_dates
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, NotResults, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.files.values import NO, YES, parse_name, parse_text, tidy
+from soccer_ha.sources.files.values import parse_name, parse_text, tidy
 from soccer_ha.sources.importing import SUFFIXES, folder_files
 
 Files = str | Path | Iterable[str | Path]
@@ -66,19 +66,17 @@ def event_sheets(path: Path, aliases: Aliases, options: ReadOptions) -> list[She
 
 
 def event_columns(sheet: Sheet, aliases: Aliases, options: ReadOptions) -> dict[str, int]:
-    """The position of each column that is there. What `--column` names comes first, a match column included."""
+    """The position of each column that is there. What `--column` names comes first, a match column included.
+
+    A `home_team` of 0s and 1s says who scored, and is no team.
+    """
     columns = Columns(sheet, options)
     found = {extra_name(name): columns.take_named(header) for name, header in options.columns.items()}
     for name, spellings in aliases.items():
         if name in found or (name in SIDES and "match" in options.columns):
             continue
-        found[name] = columns.take(spellings, _unless_flag) if name in SIDES else columns.take(spellings, trusted=True)
+        found[name] = columns.take(spellings, unless_flag) if name in SIDES else columns.take(spellings, trusted=True)
     return {name: position for name, position in found.items() if position is not None}
-
-
-def _unless_flag(cell: str) -> str | None:
-    """`home_team` may be a 0 or 1 that says who scored."""
-    return None if cell.strip().casefold() in YES | NO else cell
 
 
 def require_columns(sheet: Sheet, positions: Mapping[str, int], needed: Iterable[str], prefix: str = "") -> None:

@@ -17,7 +17,7 @@ from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
 from soccer_ha.studies.factors.corrections import mended
 from soccer_ha.studies.factors.figures import short_names
-from soccer_ha.studies.factors.findings import league_findings
+from soccer_ha.studies.factors.findings import league_findings, links
 from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
 from soccer_ha.studies.factors.normal_fits import Fit
@@ -145,6 +145,18 @@ def test_findings_give_their_uncertainty_and_name_each_league():
     extent, fouls, _ = league_findings({"X": fitted(0.9), "Y": fitted(1), "Z": fitted(-1)})
     assert extent.endswith("from −1.00 (−1.95 to −0.05) in Z to 1.00 (0.05 to 1.95) in Y.")
     assert fouls.endswith("home side in Y; it favours the visitors in Z; it favours neither side clearly in X.")
+
+
+@pytest.mark.parametrize(
+    ("centres", "sentence"),
+    [
+        ([0.9], "Home advantage has no clear link with a fuller ground"),
+        ([-1], "Home advantage falls with a fuller ground"),
+        ([0, 1, 1], "Of 3 leagues, home advantage rises with a fuller ground in 2"),
+    ],
+)
+def test_only_clear_slopes_are_called_links(centres, sentence):
+    assert links({str(number): fitted(centre) for number, centre in enumerate(centres)}) == sentence
 
 
 def test_long_league_names_stay_distinct_as_labels():

@@ -1,7 +1,10 @@
 """The study on the real data, against the paper and an independent calculation by least squares and a Poisson GLM."""
 
+import shutil
+
 import pandas as pd
 import pytest
+from page_commands import LAYOUTS, run_commands
 from quoted import Results
 
 from soccer_ha.analysis.question import Question
@@ -47,7 +50,7 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def study(shared, workspace):
-    fouls = shared / "samples" / "nba_team_fouls.csv"
+    fouls = shutil.copy(shared / "samples" / "nba_team_fouls.csv", workspace.root / "fouls.csv")
     return factors_study(nba_fouls=fouls, mirror=str(shared / "mirror"), workspace=workspace)
 
 
@@ -147,3 +150,8 @@ def test_the_page_quotes_the_output(study):
     football = study.table("table3")["games"].sum()
     page.quotes("The {} matches with a limited crowd", football - crowds["matches"].sum())
     page.assert_all_checked()
+
+
+def test_the_pages_commands_run(study, workspace, soccerha):
+    shutil.copy(LAYOUTS / "zero-crowd-seasons.csv", workspace.root / "mine.csv")
+    run_commands("factors", workspace.root, soccerha)

@@ -47,6 +47,12 @@ def test_both_models_recover_known_effects(own):
     assert (own.folder / "traces.png").is_file()
 
 
+def test_the_answer_gives_the_revised_effect_in_percent(own):
+    fans = own.table("effects").set_index(["model", "term"]).loc["revised", "fans"]
+    assert own.answer[0].startswith("Home advantage in xG was smaller without fans")
+    assert "the fans {:.0%} ({:.0%} to {:.0%})".format(*np.expm1(fans[["mean", "lower", "upper"]])) in own.answer[1]
+
+
 def test_penalties_and_other_seasons_are_left_out(own, shots):
     matches = own.table("matches")
     kept = shots.query("season == '2019-2020' and situation != 'penalty'")

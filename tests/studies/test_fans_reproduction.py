@@ -3,7 +3,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
+from made_up_shots import made_up_shots
+from page_commands import run_commands
 from quoted import Results
 from scipy.stats import norm
 
@@ -17,8 +20,12 @@ pytestmark = pytest.mark.reproduction
 
 
 @pytest.fixture(scope="module")
-def pinned(shared, tmp_path_factory):
-    workspace = api.Workspace(tmp_path_factory.mktemp("pinned"))
+def workspace(tmp_path_factory):
+    return api.Workspace(tmp_path_factory.mktemp("pinned"))
+
+
+@pytest.fixture(scope="module")
+def pinned(shared, workspace):
     study = fans_study(mirror=str(shared / "mirror"), workspace=workspace)
     assert study.folder == workspace.study("fans")
     return study
@@ -59,3 +66,9 @@ def test_the_page_quotes_the_output(pinned):
         page.quotes("{} ({} to {})", *points, error=0.3)
         assert ground["lower"] < 0 < ground["upper"] and fans["lower"] < 0 < fans["upper"]
     page.assert_all_checked()
+
+
+def test_the_pages_commands_run(pinned, workspace, soccerha):
+    shots = made_up_shots([2019])
+    shots.assign(date=shots["date"] + pd.Timedelta(days=130)).to_csv(workspace.root / "my-shots.csv", index=False)
+    run_commands("fans", workspace.root, soccerha)

@@ -10,6 +10,7 @@ import pytest
 from scipy.special import gammaln
 from test_goal_timing_sample import read
 
+from soccer_ha.cli.study_output import print_study
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.goal_timing.analysis import analyse
@@ -130,7 +131,7 @@ def test_the_headline_does_not_hide_another_test_of_timing(null_analysis, p, ver
     assert (f"other tests of timing has p = {p:.3f}" in sentence) == is_named
 
 
-def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
+def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha, capsys):
     matches, goals = simulate(132)
     matches[["home", "away"]] = list(permutations([f"=Club {letter}" for letter in "ABCDEFGHIJKL"], 2))
     scores = pd.crosstab(goals["match"], goals["by_home"]).reindex(matches.index, fill_value=0)
@@ -141,7 +142,7 @@ def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     goals.assign(team=np.where(goals["by_home"], "home", "away")).to_parquet(tmp_path / "g.parquet")
 
     result = soccerha("study", "goal-timing", tmp_path / "r.csv", "--goals", tmp_path / "g.parquet", "--out", "mine")
-    assert "In 132 matches" in result.stdout, result.stderr
+    assert result.stdout.startswith("In 132 matches") and "Likelihood-ratio" not in result.stdout, result.stderr
     folder = tmp_path / "mine"
     manifest = (folder / "manifest.json").read_text()
     assert (folder / json.loads(manifest)["details"]["figure"]).is_file()
@@ -150,6 +151,9 @@ def test_own_files_get_their_own_folder_which_is_reused(tmp_path, soccerha):
     study = goal_timing_study(tmp_path / "r.csv", tmp_path / "g.parquet", folder, workspace=Workspace(tmp_path))
     assert study.reused and (folder / "report.html").stat().st_mtime_ns == written
     assert list(study.table("coefficients")["model"].unique())[:7] == ["I", "II", "III", "IV", "V", "VI", "VII"]
+    print_study(study, verbose=True)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "Likelihood-ratio" in printed and all(printed.count(finding) == 1 for finding in study.findings)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """The goal-timing study on the pinned data, against an independent calculation."""
 
 import re
+import shutil
 
 import pandas as pd
 import pytest
+from page_commands import LAYOUTS, run_commands
 from quoted import Results
 
 from soccer_ha import api
@@ -22,8 +24,12 @@ REFERENCE = {
 
 
 @pytest.fixture(scope="module")
-def study(shared, tmp_path_factory):
-    workspace = api.Workspace(tmp_path_factory.mktemp("timing"))
+def workspace(tmp_path_factory):
+    return api.Workspace(tmp_path_factory.mktemp("timing"))
+
+
+@pytest.fixture(scope="module")
+def study(shared, workspace):
     return api.goal_timing_study(mirror=str(shared / "mirror"), workspace=workspace)
 
 
@@ -82,3 +88,9 @@ def test_the_page_quotes_the_output(study):
     for item, values in differing.iterrows():
         page.quotes(re.sub(r"(\w+): (.*)", r"`\2` in \1", item) + " | {} | {} |", *values)
     page.assert_all_checked()
+
+
+def test_the_pages_commands_run(study, workspace, soccerha):
+    for name in ("results", "goals"):
+        shutil.copy(LAYOUTS / f"leader-slows-{name}.csv", workspace.root / f"{name}.csv")
+    run_commands("goal-timing", workspace.root, soccerha)

@@ -24,7 +24,11 @@ def goal_sample(workspace, results, goals, options=api.ReadOptions(), rows=RowFi
 
 def test_a_planted_effect_of_scoring_first_is_in_the_headline(workspace):
     files = LAYOUTS / "leader-slows-results.csv", LAYOUTS / "leader-slows-goals.csv"
-    findings = api.goal_timing_study(*files, workspace=workspace).findings
+    study = api.goal_timing_study(*files, workspace=workspace)
+    findings, page = study.findings, (study.folder / "report.html").read_text("utf-8")
+    assert study.answer == findings[:3]
+    assert 'alt="Home teams score more slowly after scoring the first goal' in page.split("</section>")[0]
+    assert study.summary[0].rows[0][1] == "−57 (−66 to −45)"
     assert "there is evidence that the first goal changes" in findings[0]
     assert "rather than conceded it, multiplies the rate by 0.43 (95% interval 0.34 to 0.55)" in findings[0]
     assert not any("passes 1" in line for line in findings)
@@ -35,6 +39,7 @@ def test_a_season_without_goal_rows_is_left_out_and_a_null_effect_is_not_announc
     study = api.goal_timing_study(*files, workspace=workspace)
     assert study.findings[0].startswith("In 168 matches (315 goal records), there is no clear evidence")
     assert "conceded" not in study.findings[0]
+    assert 'alt="There is no clear evidence' in (study.folder / "report.html").read_text("utf-8").split("</section>")[0]
     assert len(study.warnings) == 1 and "56 of 2017-2018" in study.warnings[0]
     assert len(study.table("set_aside")) == 56
 

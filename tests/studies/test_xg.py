@@ -40,6 +40,10 @@ def test_own_files_are_published_apart_from_the_pinned_results(own):
     assert "'=Oak" in (study.folder / "ranking.csv").read_text("utf-8")
 
 
+def test_the_answer_starts_with_the_match_that_was_asked_for(own):
+    assert len(own[1].answer) == 3 and own[1].answer[0].startswith("Alder v Birch")
+
+
 def test_current_results_are_reused_and_other_folders_are_safe(own):
     root, study = own
     again = xg_study(root / "wood.csv", focus=FOCUS, workspace=api.Workspace(root))

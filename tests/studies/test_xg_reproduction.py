@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_shots import made_up_shots, write_as_statsbomb
+from page_commands import run_commands
 from quoted import Results
 
 from soccer_ha import api
@@ -88,3 +90,10 @@ def test_the_page_quotes_the_output(study):
         page.quotes(f"{label} | {{}} | {{}} to {{}} |", *row)
     page.quotes("rises to {}.", printed["Footnote 20", "Game state", "lowest offensive ratio"])
     page.assert_all_checked()
+
+
+def test_the_pages_commands_run(study, workspace, soccerha):
+    (workspace.root / "my-shots").mkdir()
+    made_up_shots().to_csv(workspace.root / "my-shots" / "wood.csv", index=False)
+    write_as_statsbomb(made_up_shots([2019]), workspace.root / "open-data" / "data")
+    run_commands("xg", workspace.root, soccerha)

@@ -1,7 +1,7 @@
 """The content of the paper's Figures 1 to 16, for any group of leagues, and the chart of the fans' return."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -30,7 +30,13 @@ MEANINGS = {
     DIST: "journey over the league's median",
 }
 LEFT_OF_ZERO = "Left of 0, more of the factor goes with less home advantage."
-PANELS = {RBIAS: "Fouls (RBIAS)", ATT: "Crowd (ATT)", DIST: "Journey (DIST)", "α": "Intercept (α)"}
+PANELS = {
+    RBIAS: ("Fouls (RBIAS)", 10, " per 10 fouls"),
+    ATT: ("Crowd (ATT)", 1, ", empty to full"),
+    DIST: ("Journey (DIST)", 1, " per median trip"),
+    "α": ("Intercept (α)", 1, ""),
+}
+"""For each term: its title, the amount of it whose effect is drawn, and that amount in words."""
 
 
 def short_names(names: list[str]) -> list[str]:
@@ -99,14 +105,21 @@ def slopes_chart(name: str, results: Results) -> Chart | None:
     if not title:
         return None
     score = _score(_first(results))
-    panels = [
-        Panel(PANELS[term], score if term == "α" else f"{score} per unit", series) for term, series in terms.items()
-    ]
-    draw = partial(draw_intervals, rows=rows, panels=[panel for panel in panels if panel.series])
+    panels = [_slopes_panel(term, series, score) for term, series in terms.items() if series]
+    draw = partial(draw_intervals, rows=rows, panels=panels)
     caption = "The slopes and the intercept α of the regression, with 95% intervals. A slope is an association."
     note = f"{_regression_data(_last(results))}{_title_is_of(results)} {LINES} {LEFT_OF_ZERO}"
     height, width = intervals_height(len(rows), 2), WIDTH + INCHES_PER_LETTER * max(map(len, rows))
     return Chart(name, title, caption, draw, height, width, note)
+
+
+def _slopes_panel(term: str, series: Mapping[str, Mapping[str, Summary]], score: str) -> Panel:
+    title, amount, unit = PANELS[term]
+    scaled = {
+        convention: {league: slope.times(amount) for league, slope in slopes.items()}
+        for convention, slopes in series.items()
+    }
+    return Panel(title, score + unit, scaled)
 
 
 def crowds_chart(crowds: Crowds, football: Leagues) -> Chart:
@@ -120,7 +133,7 @@ def crowds_chart(crowds: Crowds, football: Leagues) -> Chart:
     draw = partial(draw_intervals, rows=rows, panels=[panel], bold=POOLED)
     caption = "Five football leagues, with periods taken from the attendance."
     seasons = {season for result in football.values() for season in result.metrics.games["season"]}
-    note = f"{describe_data(football, seasons, sum(crowds.matches.values()))} {LINES}"
+    note = f"Football, {describe_data(football, seasons, sum(crowds.matches.values()))} {LINES}"
     return Chart("crowds", titles.crowds_title(crowds), caption, draw, intervals_height(len(rows), 3), note=note)
 
 

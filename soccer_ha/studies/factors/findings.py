@@ -19,7 +19,7 @@ CLOSE = 0.05
 READING = "Ranges are 95% intervals, and a result is called clear when its interval excludes 0."
 LINKS = ("goes with more home advantage", "goes with less home advantage", "has no clear link with home advantage")
 SUBJECTS = {ATT: "A fuller ground", RBIAS: "A foul count that favours the home side", DIST: "A longer journey"}
-NOUNS = {ATT: "a fuller ground", RBIAS: "a kinder foul count", DIST: "a longer journey"}
+NOUNS = {ATT: "a fuller ground", RBIAS: "a more favourable foul count", DIST: "a longer journey"}
 ASSOCIATION = "Ranges are 95% intervals, a link counts when its interval excludes 0, and it need not be a cause."
 
 

@@ -51,7 +51,7 @@ def paper_report(
     numbers += [*beside_paper.text_numbers(published), *beside_paper.season_claims(published)]
     comparison = comparison_table(numbers, "The printed numbers beside ours, under the published conventions.")
     charts = [
-        chart
+        chart.noted(f"{sport.capitalize()}, {chart.note}")
         for sport, score in SPORTS.items()
         for chart in _figures(
             {convention: _scoring(leagues, score) for convention, leagues in results.items()},

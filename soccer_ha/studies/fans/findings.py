@@ -27,8 +27,8 @@ def opening_sentences(season: Season, answers: Mapping[str, Answer]) -> list[str
     revised = answers["revised"].effects
     ground, fans, both = (percent_text(revised[name].estimate) for name in ("ground", "fans", "ground_and_fans"))
     return [
-        f"{verdict(answers)}, by the {counted(season.without_fans, 'match', 'matches')} behind closed doors in "
-        f"{season.title}.",
+        f"{verdict(answers)} ({season.title}, with {counted(season.without_fans, 'match', 'matches')} behind closed "
+        "doors).",
         f"With fans, playing at home added {both} to a side's non-penalty expected goals (xG): the ground gave "
         f"{ground}, and the fans {fans} on top, by the revised model.",
         NOT_FANS_ALONE,

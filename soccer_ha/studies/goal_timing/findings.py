@@ -35,9 +35,9 @@ def main_effects(analysis: Analysis) -> dict[str, Summary]:
     chosen = analysis.fits["VI"]
     return {
         "Scoring the first goal, against conceding it": log_ratio(analysis.fits["I"], {FIRST_TEAM: 1}),
-        f"Just after a first goal in minute {EARLY_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: EARLY_GOAL}),
-        f"Just after a first goal in minute {LATE_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: LATE_GOAL}),
-        f"Further change over the next {AFTER} minutes": log_ratio(chosen, {LOG_SINCE: math.log(AFTER)}),
+        f"Just after a goal in minute {EARLY_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: EARLY_GOAL}),
+        f"Just after a goal in minute {LATE_GOAL}": log_ratio(chosen, {GOAL: 1, FIRST_TIME: LATE_GOAL}),
+        f"Further change in {AFTER} minutes": log_ratio(chosen, {LOG_SINCE: math.log(AFTER)}),
     }
 
 
