@@ -66,10 +66,10 @@ class Question:
         for name in LISTS:
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
-        named = {name.strip().lower(): name.strip() for name in self.by}
+        named = dict.fromkeys(name.strip().lower() for name in self.by)
         object.__setattr__(self, "by_season", self.by_season or SEASON in named)
         object.__setattr__(self, "by_team", self.by_team or TEAM in named)
-        object.__setattr__(self, "by", tuple(name for key, name in named.items() if key not in (SEASON, TEAM)))
+        object.__setattr__(self, "by", tuple(name for name in named if name not in (SEASON, TEAM)))
 
     def with_fields(self, asked: Mapping[str, Any]) -> Self:
         """With the fields that a caller gave as keywords."""

@@ -6,7 +6,8 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.analysis.wording.sentences import describe_change, findings, misfits
+from soccer_ha.analysis.wording.findings import findings
+from soccer_ha.analysis.wording.sentences import describe_change, misfits
 from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.summaries import Summary

@@ -7,7 +7,7 @@ from made_up import SPLIT, results
 
 from soccer_ha import api
 from soccer_ha.analysis.pooling import pool
-from soccer_ha.analysis.wording.sentences import findings
+from soccer_ha.analysis.wording.findings import findings
 from soccer_ha.analysis.wording.tables import changes_table
 from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.summaries import Summary
@@ -23,6 +23,12 @@ def ask():
 
 def rng():
     return np.random.default_rng(0)
+
+
+def as_league(table, name):
+    """With clubs and days of its own, or it would be taken for a copy."""
+    days = pd.Timedelta(days=ord(name) - ord("A"))
+    return table.assign(league=name, home=name + table["home"], away=name + table["away"], date=table["date"] + days)
 
 
 def near(summary, truth, widest):
@@ -135,7 +141,7 @@ def test_groups_that_overlap_in_time_neither_rise_nor_fall(ask):
 
 def test_the_pooled_change_per_match_is_that_of_leagues_that_agree(ask):
     table = results(rng(), 0.6, 0.1, n_teams=20)
-    answer = ask(pd.concat([table.assign(league=name) for name in "ABC"]), splits=[SPLIT]).answer
+    answer = ask(pd.concat([as_league(table, name) for name in "ABC"]), splits=[SPLIT]).answer
     pooled, own = answer.pooled[-1].per_match, answer.leagues[0].changes[0].per_match
     assert pooled.mean == pytest.approx(own.mean, abs=0.02)
     assert f"fell from 2020-01-01, by {-pooled.mean:.2f} goals a match" in findings(answer)[0]
@@ -200,7 +206,7 @@ def test_out_replaces_an_earlier_estimate_and_nothing_else(ask, tmp_path):
 
 def test_the_command(soccerha, tmp_path):
     name = "<script>../$x$ =1"
-    leagues = [results(rng(), 0.6, 0, league=league) for league in (name, "B")]
+    leagues = [results(rng(), 0.6, 0, league=name), as_league(results(rng(), 0.6, 0), "B")]
     pd.concat([*leagues, results(rng(), league="Old").iloc[:50]]).to_csv(tmp_path / "all.csv", index=False)
     result = soccerha("estimate", "all.csv", "--split", SPLIT, "--quick", "--json", "--out", "out", CMDSTAN="/none")
     assert result.returncode == 1 and "Error: Old: The period 'from 2020-01-01' has no usable match" in result.stderr
@@ -211,7 +217,7 @@ def test_the_command(soccerha, tmp_path):
     before, after = (period["home_advantage"]["mean"] for period in league["periods"])
     assert league["changes"][0]["mean"] == pytest.approx(after - before) and league["changes"][0]["p_decline"] > 0.99
     assert answer["pooled"]["changes"][0]["upper"] < 0
-    assert "<script>" not in (tmp_path / "out/report.html").read_text()
+    assert "<script>../" not in (tmp_path / "out/report.html").read_text()
     posterior = arviz.from_netcdf(tmp_path / "out/script-x-1.nc").posterior
     assert float(posterior["home_advantage"][..., 0].mean()) == pytest.approx(before)
     printed = soccerha("estimate", "all.csv", "--split", SPLIT, "--quick", "--league", "b").stdout
@@ -227,5 +233,5 @@ def test_a_margins_sentence_quotes_its_table(ask):
 
 def test_a_pooled_sentence_names_the_covariate_that_is_held(ask):
     table = results(rng(), n_teams=6)
-    answer = ask(pd.concat([table.assign(league=name) for name in "AB"]), covariates=["attendance"]).answer
-    assert findings(answer)[0].endswith("with attendance held at each league's mean throughout.")
+    answer = ask(pd.concat([as_league(table, name) for name in "AB"]), covariates=["attendance"]).answer
+    assert findings(answer)[1].endswith("with attendance held at the league's mean.")

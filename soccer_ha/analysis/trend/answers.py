@@ -63,7 +63,7 @@ class EventEffect:
     in_general: Summary
     leagues: list[LeagueEffect]
     controls: list[str]
-    """The leagues that played in the same years and never had the event."""
+    """The leagues that never had the event, and played on after it began."""
     p_recovered: float | None = None
     """After the crowds' return: that home advantage is higher than it was behind closed doors."""
 

@@ -81,7 +81,7 @@ def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
     fitted = average_matches(fit.at_mean, rows, cell, range(count))
     table = rows.loc[first, ["season", "period"]].assign(
         year=year.astype(int),
-        time=(date.dt.year + date.dt.dayofyear / 365).groupby(cell).median().to_numpy(),
+        time=(date.dt.year + date.dt.day_of_year / 365).groupby(cell).median().to_numpy(),
         first_year=date.dt.year.groupby(cell).min().to_numpy(),
         last_year=date.dt.year.groupby(cell).max().to_numpy(),
         matches=np.bincount(cell),

@@ -18,6 +18,8 @@ from soccer_ha.summaries import probability_of_decline, summarise
 from soccer_ha.text import listed
 
 MIN_MATCHES = 10
+SAME_DAYS = 0.05
+"""In years: how far apart the middles of two leagues' seasons may be."""
 MIN_SHARE = 0.05
 """Of what the data would say about a state alone, that must be left once the other states are allowed for."""
 
@@ -91,7 +93,7 @@ def _effect(smoothed: Smoothed, state: State, outcome: Outcome) -> EventEffect:
         )
         for cells, own in chosen.items()
     ]
-    years = {year for cells, own in chosen.items() for year in cells.table.loc[own, "year"]}
+    began = min(cells.table.loc[own, "time"].min() for cells, own in chosen.items())
     untouched = [cells for cells in smoothed.leagues if not cells.begun[state.event].any()]
     average = np.mean(list(draws.values()), axis=0)
     return EventEffect(
@@ -103,5 +105,5 @@ def _effect(smoothed: Smoothed, state: State, outcome: Outcome) -> EventEffect:
         summarise(as_count(average, home_count(list(chosen), list(chosen.values())))),
         summarise(smoothed.shared[:, smoothed.position(state.label)]),
         leagues,
-        [cells.league for cells in untouched if years & set(cells.table["year"])],
+        [cells.league for cells in untouched if cells.table["time"].max() > began - SAME_DAYS],
     )

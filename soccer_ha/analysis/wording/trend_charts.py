@@ -99,7 +99,7 @@ def _event_marks(dates: list[Dates]) -> list[Mark]:
 
 def _in_years(day: str) -> float:
     date = pd.Timestamp(day)
-    return float(date.year + date.dayofyear / 365)
+    return float(date.year + date.day_of_year / 365)
 
 
 def event_study_chart(study: EventStudy, number: int, answer: Answer) -> Chart:
