@@ -8,8 +8,10 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, Executor, as_completed
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError, Executor, Future, as_completed
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
@@ -97,6 +99,35 @@ def _check_versions(workers: Mapping[str, object]) -> None:
 def _has_no_traceback(record: logging.LogRecord) -> bool:
     """Dask logs a lost scheduler at length, besides cancelling its tasks."""
     return not record.exc_info
+
+
+@dataclass(frozen=True, eq=False)
+class Crew:
+    """This process and workers for the other cores. They start once, when first needed, and serve every stage."""
+
+    helpers: int = 0
+    executor: Callable[[], Executor] | None = None
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task], is_large: bool) -> Iterator[Result]:
+        """In order. This process works from the start, and the workers from the end, so none waits for another."""
+        sent: dict[int, Future[Result]] = {}
+        for index, task in enumerate(tasks):
+            while is_large and self.executor and len(tasks) - len(sent) > index + 1:
+                if sum(not future.done() for future in sent.values()) >= 2 * self.helpers:
+                    break
+                last = len(tasks) - len(sent) - 1
+                sent[last] = self.executor().submit(work, tasks[last])
+            yield sent[index].result() if index in sent else work(task)
+
+
+ALONE = Crew()
+
+
+@contextmanager
+def crew_of(workers: int | None) -> Iterator[Crew]:
+    helpers = (workers or available_cores()) - 1
+    with ExitStack() as stack:
+        yield Crew(helpers, cache(lambda: stack.enter_context(local_executor(helpers))))
 
 
 def as_they_finish(

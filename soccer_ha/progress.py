@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+QUIET_SECONDS = 2
+
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from soccer_ha.analysis.trend.dates_used import calendar_notes, dates_used
 from soccer_ha.analysis.trend.over_time import OverTime, Step, over_time
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
-from soccer_ha.progress import progress
+from soccer_ha.parallel import ALONE, Crew
+from soccer_ha.progress import QUIET_SECONDS, progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +31,14 @@ class OneLeague:
     over_time: OverTime
 
 
-def whole_answer(plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]]) -> Answer:
+def whole_answer(
+    plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]], crew: Crew = ALONE
+) -> Answer:
     """`fits` are by league, and so are the `rivals` to rank."""
-    found = []
-    with progress("Summarising", len(fits), after=2) as advance:
-        for name, fit in fits.items():
-            found.append(one_league(plan, fit, rivals.get(name, ()), is_alone=len(fits) == 1))
+    found, tasks = [], [(fit, rivals.get(name, ())) for name, fit in fits.items()]
+    with progress("Summarising", len(fits), after=QUIET_SECONDS) as advance:
+        for league in crew.map(partial(_one_league, plan, len(fits) == 1), tasks, plan.is_large):
+            found.append(league)
             advance()
     leagues = with_common_steps([league.answer for league in found])
     # One club's matches say nothing of its league, so they are pooled only with the same club's in other leagues.
@@ -67,9 +71,9 @@ def whole_answer(plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Seque
     )
 
 
-def one_league(plan: Plan, fit: Fit, rivals: Sequence[Fit], is_alone: bool) -> OneLeague:
+def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[Fit]]) -> OneLeague:
     """Events are judged over all leagues together, so only a league that `is_alone` judges them here."""
-    question = plan.question
+    question, (fit, rivals) = plan.question, fit_and_rivals
     answer = replace(league_answer(fit), groups=league_groups(fit, question), comparison=rank(rivals) if rivals else [])
     if not (question.trend or question.events or plan.sets_changes_against_trend):
         return OneLeague(answer, None, OverTime())

@@ -37,6 +37,9 @@ MAX_LISTED = 10
 UNRECORDED = "in a run of 0–0 too long for chance, which usually means that they were not recorded"
 IMPOSSIBLE = "with a score that looks mistyped"
 
+Origins = Callable[[], pd.Series]
+"""Says where each row came from, which is worth working out only for a note."""
+
 
 @dataclass(frozen=True, eq=False)
 class LeaguePlan:
@@ -60,7 +63,7 @@ def plan_league(
     question: Question,
     outcome: Outcome,
     league: League | None,
-    origin: Callable[[int], str],
+    origins: Origins | None,
 ) -> LeaguePlan:
     """`rows` has a column `reason`, which is null where a match can be used."""
     rows = rows.assign(used=rows["reason"].isna())
@@ -72,11 +75,11 @@ def plan_league(
     separability.check_grounds(used_rows(rows), used_rows(rows)["venue"])
     rows["period"], periods = periods_of(rows, question, name, league)
     _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(periods)], TOO_SHORT)
-    notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origin)
+    notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origins)
     check_each_has_matches(rows["period"], periods, rows["reason"])
     notes += _suit_values(rows, family, outcome)
     if not question.keep_outliers and outcome.name != ODDS:
-        notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origin)
+        notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origins)
 
     notes += settle_groups(rows, question)
     used = used_rows(rows)
@@ -120,20 +123,24 @@ def _set_aside(rows: pd.DataFrame, labels: pd.Index, reason: str) -> None:
     rows.loc[labels, ["reason", "used"]] = reason, False
 
 
-def _set_aside_unrecorded(rows: pd.DataFrame, origin: Callable[[int], str]) -> list[str]:
+def _places(labels: pd.Index, origins: Origins | None) -> list[str]:
+    return list(map(str, origins()[labels] if origins else labels))
+
+
+def _set_aside_unrecorded(rows: pd.DataFrame, origins: Origins | None) -> list[str]:
     used = used_rows(rows)
     labels = used.index[outliers.unrecorded(used)]
     if labels.empty:
         return []
     _set_aside(rows, labels, UNRECORDED)
     return [
-        f"{counted(len(labels), 'result')} of 0–0, from {origin(labels[0])} on, are too many in a row for chance, and "
-        "were set aside as unrecorded. Leave such cells empty, or add --keep-outliers if they are real."
+        f"{counted(len(labels), 'result')} of 0–0, from {_places(labels[:1], origins)[0]} on, are too many in a row "
+        "for chance, and were set aside as unrecorded. Leave such cells empty, or add --keep-outliers if they are real."
     ]
 
 
 def _set_aside_impossible(
-    rows: pd.DataFrame, outcome: Outcome, family: Family | None, origin: Callable[[int], str]
+    rows: pd.DataFrame, outcome: Outcome, family: Family | None, origins: Origins | None
 ) -> list[str]:
     used = used_rows(rows)
     family = family or plainest_family(outcome, used[VALUES].to_numpy())
@@ -143,8 +150,8 @@ def _set_aside_impossible(
     _set_aside(rows, odd.index, IMPOSSIBLE)
     rows.loc[odd.index, VALUES] = np.nan
     listed = [
-        f"{match.home} {match.home_value:g}–{match.away_value:g} {match.away} ({origin(match.Index)})"
-        for match in odd.head(MAX_LISTED).itertuples()
+        f"{match.home} {match.home_value:g}–{match.away_value:g} {match.away} ({place})"
+        for match, place in zip(odd.itertuples(), _places(odd.index[:MAX_LISTED], origins), strict=False)
     ]
     more = f"; and {len(odd) - MAX_LISTED:,} more" if len(odd) > MAX_LISTED else ""
     return [

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import pandas as pd
 
 from soccer_ha.analysis.groups.club_choice import CLUB_COLUMN, with_club
 from soccer_ha.analysis.groups.columns import added_columns, group_labels
-from soccer_ha.analysis.league_plan import LeaguePlan, plan_league
+from soccer_ha.analysis.league_plan import LeaguePlan, Origins, plan_league
 from soccer_ha.analysis.named_columns import (
     as_labels,
     asks_for_odds,
@@ -24,6 +24,7 @@ from soccer_ha.analysis.question_periods import by_events, check_splits, listed_
 from soccer_ha.analysis.trend.cells import season_years
 from soccer_ha.analysis.trend.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.tasks import MATCHES_WORTH_WORKERS
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League, choose_leagues, league_by_alias
 from soccer_ha.matches.outcomes import Outcome
@@ -33,13 +34,13 @@ from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.covariates import covariate_column
 from soccer_ha.model.terms.rating import RATING_COLUMNS
+from soccer_ha.parallel import ALONE, Crew
+from soccer_ha.progress import QUIET_SECONDS, progress
 from soccer_ha.text import slug
 
 KEPT_COLUMNS = ["league", "season", "date", "home", "away", "status", "neutral", "venue"]
 LONG_PERIOD = 5
 """Seasons."""
-Origin = Callable[[int], str]
-"""Where the table's row with this label came from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,10 @@ class Plan:
     """Why some leagues cannot answer the question."""
     question: Question = Question()
     events: Sequence[Event] = ()
+
+    @property
+    def is_large(self) -> bool:
+        return sum(len(league.matches) for league in self.leagues) >= MATCHES_WORTH_WORKERS
 
     @property
     def scale(self) -> str:
@@ -80,7 +85,14 @@ class Plan:
         return any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in self.leagues)
 
 
-def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League], origin: Origin = str) -> Plan:
+def make_plan(
+    table: pd.DataFrame,
+    question: Question,
+    registry: Sequence[League],
+    origins: Origins | None = None,
+    crew: Crew = ALONE,
+) -> Plan:
+    """`origins` says where each row of the table came from."""
     events = find_events(question.events, list(table["league"].unique()), registry)
     table = _chosen_leagues(table, question.leagues, registry)
     if question.team:
@@ -104,20 +116,34 @@ def make_plan(table: pd.DataFrame, question: Question, registry: Sequence[League
         matches["period"] = cuts.in_order_of_time(matches["period"], matches["date"], question.period_column)
     check_splits(question, matches.loc[matches["status"] != UNPLAYED, "date"])
 
-    leagues, failures, known = [], {}, {league.name: league for league in registry}
+    tasks, known = [], {league.name: league for league in registry}
     for name, rows in matches.groupby("league"):
         if question.events:
             rows = rows.assign(**{EVENT_STATE: event_states(events, name, rows["date"])})
-        try:
-            leagues.append(plan_league(name, rows.drop(columns="league"), question, outcome, known.get(name), origin))
-        except SoccerhaError as error:
-            failures[name] = str(error)
+        tasks.append(
+            partial(plan_league, name, rows.drop(columns="league"), question, outcome, known.get(name), origins)
+        )
+    leagues, failures = [], {}
+    with progress("Checking", len(tasks), after=QUIET_SECONDS) as advance:
+        for task, result in zip(tasks, crew.map(_attempt, tasks, len(matches) >= MATCHES_WORTH_WORKERS), strict=True):
+            if isinstance(result, LeaguePlan):
+                leagues.append(result)
+            else:
+                failures[task.args[0]] = str(result)
+            advance()
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
     plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
     _check_enough(plan)
     return plan
+
+
+def _attempt(task: Callable[[], LeaguePlan]) -> LeaguePlan | SoccerhaError:
+    try:
+        return task()
+    except SoccerhaError as error:
+        return error
 
 
 def _check_enough(plan: Plan) -> None:

@@ -14,7 +14,8 @@ from soccer_ha.model.families.base import Pair
 from soccer_ha.model.terms.base import Columns, indicators, positions
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
-LEVEL_DRAWS = 40
+LEVEL_DRAWS, LEVEL_VALUES = 40, 50_000
+"""The scoring level comes from this many draws, or from fewer where the matches are many."""
 SIDE_COLUMNS = (("home", "away"), RATING_COLUMNS)
 
 
@@ -53,7 +54,8 @@ def average_matches(fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: Sequ
     group = np.tile(positions(names, groups), 2)
     averaged = _averaged(columns, group, len(names))
     home, away = fit.predictors_of(averaged)
-    lift = _lift(fit.thinned(LEVEL_DRAWS), columns, averaged, group) if fit.family.has_level else 0
+    draws = min(LEVEL_DRAWS, 4 + LEVEL_VALUES // len(rows))
+    lift = _lift(fit.thinned(draws), columns, averaged, group) if fit.family.has_level else 0
     return AverageMatches(fit, (home + lift, away + lift))
 
 

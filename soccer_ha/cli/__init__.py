@@ -44,6 +44,8 @@ def main() -> None:
         app(prog_name="soccerha")
     except SoccerhaError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: There is not enough memory. Use fewer --workers, or less data with --league or --since.")
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{place}. Check free space and permissions, then run it again.")

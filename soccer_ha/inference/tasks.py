@@ -14,7 +14,7 @@ from soccer_ha.parallel import as_they_finish, available_cores, task_executor
 from soccer_ha.store.artefacts import Provenance, digest, table_digest
 from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
 
-MATCHES_WORTH_WORKERS = 60_000
+MATCHES_WORTH_WORKERS = 30_000
 """With fewer, the approximation is done before worker processes would have started."""
 
 

@@ -4,13 +4,16 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.progress import progress
+from soccer_ha.parallel import ALONE, Crew
+from soccer_ha.progress import QUIET_SECONDS, progress
 from soccer_ha.sources.files.data_frames import frame_sheet
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.grounds import with_chosen_hosts
@@ -28,7 +31,10 @@ SUFFIXES = (
     *STATISTICS_SUFFIXES,
 )
 UNNAMED_LEAGUE = "Matches"
-QUIET_SECONDS = 2
+FILES_WORTH_WORKERS, BATCH = 80, 4
+
+Sheets = list[Reading | SoccerhaError]
+"""Each sheet of a file as it was read, or why it was not."""
 
 
 def read_paths(
@@ -37,6 +43,7 @@ def read_paths(
     leagues: Sequence[League],
     skip: Path | None = None,
     frames: Sequence[pd.DataFrame] = (),
+    crew: Crew = ALONE,
 ) -> Imported:
     """A file that is named must hold matches. In a folder, one that holds none is set aside."""
     readings: list[Reading] = []
@@ -48,15 +55,19 @@ def read_paths(
     pages = []
     skipped: list[SetAside] = []
     files = list(_files(paths, skip))
+    saved_pages = {path for path, _ in files if _is_html(path)}
+    tables = [path for path, _ in files if path not in saved_pages]
+    batches = [tables[start : start + BATCH] for start in range(0, len(tables), BATCH)]
+    read = chain.from_iterable(crew.map(partial(_read_files, options), batches, len(tables) >= FILES_WORTH_WORKERS))
     with progress("Reading files", len(files), after=QUIET_SECONDS) as advance:
         for path, named in files:
             try:
-                if _is_html(path):
+                if path not in saved_pages:
+                    readings += _readings(next(read), skipped)
+                else:
                     from soccer_ha.sources.fbref.pages import read_page
 
                     pages.append(read_page(path, matches_only=True))
-                else:
-                    readings += _read_file(path, options, skipped)
             except NotResults as error:
                 if named:
                     raise
@@ -122,14 +133,30 @@ def _labelled(reading: Reading, path: Path, one_of_several: bool) -> Reading:
     return replace(reading, labels=(*map(path_text, folder.parts), *sheet), folder=path_text(folder.name))
 
 
-def _read_file(path: Path, options: ReadOptions, skipped: list[SetAside]) -> list[Reading]:
-    readings, refusals = [], []
-    for sheet in read_sheets(path, options):
-        try:
-            readings.append(read_matches(sheet, path, options))
-        except NotResults as error:
-            refusals.append(error)
+def _read_files(options: ReadOptions, paths: Sequence[Path]) -> list[Sheets]:
+    return [_read_sheets(path, options) for path in paths]
+
+
+def _read_sheets(path: Path, options: ReadOptions) -> Sheets:
+    """Refusals are returned, so that the first in the order of the files is raised, whichever process met it."""
+    found: Sheets = []
+    try:
+        for sheet in read_sheets(path, options):
+            try:
+                found.append(read_matches(sheet, path, options))
+            except NotResults as error:
+                found.append(error)
+    except SoccerhaError as error:
+        return [error]
+    one_of_several = sum(isinstance(one, Reading) for one in found) > 1
+    return [_labelled(one, path, one_of_several) if isinstance(one, Reading) else one for one in found]
+
+
+def _readings(sheets: Sheets, skipped: list[SetAside]) -> list[Reading]:
+    """A file must have a sheet of matches. Its other sheets are set aside."""
+    readings = [one for one in sheets if isinstance(one, Reading)]
+    refusals = [one for one in sheets if isinstance(one, SoccerhaError)]
     if not readings:
         raise refusals[0]
     skipped += [SetAside(str(error), "holds no matches") for error in refusals]
-    return [_labelled(reading, path, len(readings) > 1) for reading in readings]
+    return readings

@@ -48,13 +48,14 @@ class Imported:
     """Names of leagues and teams in one input, and the names that another input gives them."""
     inferred_seasons: pd.DataFrame
     """`league, season, first, last`"""
-    _describe_origins: Callable[[], pd.Series] = field(repr=False)
+    describe_origins: Callable[[], pd.Series] = field(repr=False)
+    """It can be sent to a worker, without the table."""
     input_digests: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def origins(self) -> pd.Series:
         """Where each row of `matches` came from, such as `results.csv, line 557` or `DataFrame, row 12`."""
-        return self._describe_origins()
+        return self.describe_origins()
 
 
 def combine(

@@ -16,6 +16,7 @@ from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.parallel import ALONE, Crew, crew_of
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.artefacts import digest
@@ -23,7 +24,7 @@ from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import slug
 from soccer_ha.workflows.estimated import Estimated, estimate_provenance
-from soccer_ha.workflows.import_matches import Paths, import_matches, is_in_memory
+from soccer_ha.workflows.import_matches import Paths, is_in_memory, read_inputs
 from soccer_ha.workflows.publishing import check_replaceable
 from soccer_ha.workflows.stored_fits import fit_or_reuse
 
@@ -60,43 +61,51 @@ def estimate(
         scheduler: The address of a Dask scheduler to fit on.
     """
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
-    imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace)
+    with crew_of(workers) as crew:
+        imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace, crew)
+        main = {league.name: league.task(engine, sampling) for league in plan.leagues}
+        compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
+        file_names = _file_names(plan, main, compared)
+        folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(plan, file_names, workspace)
+        if folder:
+            check_replaceable(folder)
+        with folder_lock(folder) if folder else nullcontext():
+            results = fit_or_reuse(file_names, folder, crew, scheduler)
+            fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
+            fits = {name: fitted[task] for name, task in main.items() if task in fitted}
+            ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
+            answer = whole_answer(_with_failures(plan, main, results), fits, ranked, crew)
+            answer.notes.extend(
+                f"{task.league}: {task.model.family.name} is not ranked: {error}"
+                for task, error in results.items()
+                if task not in fitted and task.league in fits
+            )
+            files = {file_names[task]: (task, fit) for task, fit in fitted.items()}
+            estimated = Estimated(answer, fits, imported, files)
+            return estimated.published(folder, workers) if folder else estimated
+
+
+def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, list[FitTask]]) -> dict[FitTask, str]:
     stems = _file_stems(plan.leagues)
-    main = {league.name: league.task(engine, sampling) for league in plan.leagues}
-    compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
     file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
     for name, tasks in compared.items():
         file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
+    return file_names
 
-    folder = Path(out) if out else None
-    if folder is None and not is_in_memory(paths):
-        subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
-        name = f"{subject}-{slug(plan.outcome.name)}-{estimate_provenance(file_names).fingerprint[:6]}"
-        folder = workspace.root / "outputs" / "estimates" / name
-    if folder:
-        check_replaceable(folder)
-    with folder_lock(folder) if folder else nullcontext():
-        results = fit_or_reuse(file_names, folder, workers, scheduler)
-        fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
-        fits = {name: fitted[task] for name, task in main.items() if task in fitted}
-        plan = _with_failures(plan, main, results)
-        ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
-        answer = whole_answer(plan, fits, ranked)
-        answer.notes.extend(
-            f"{task.league}: {task.model.family.name} is not ranked: {error}"
-            for task, error in results.items()
-            if task not in fitted and task.league in fits
-        )
-        estimated = Estimated(answer, fits, imported, {file_names[task]: (task, fit) for task, fit in fitted.items()})
-        return estimated.published(folder, workers) if folder else estimated
+
+def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Workspace) -> Path:
+    """Named after the data and the question."""
+    subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
+    beyond_fits = [plan.question.trend, [event.spells for event in plan.events if event.is_asked]]
+    fingerprint = digest([estimate_provenance(file_names).fingerprint, str(beyond_fits)])
+    return workspace.root / "outputs" / "estimates" / f"{subject}-{slug(plan.outcome.name)}-{fingerprint[:6]}"
 
 
 def read_and_plan(
-    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace
+    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, crew: Crew = ALONE
 ) -> tuple[Imported, Plan]:
-    imported = import_matches(paths, options=options, workspace=workspace)
-    registry = all_leagues(workspace.leagues_file)
-    return imported, make_plan(imported.matches, question, registry, lambda row: str(imported.origins[row]))
+    imported, registry = read_inputs(paths, options, workspace, crew), all_leagues(workspace.leagues_file)
+    return imported, make_plan(imported.matches, question, registry, imported.describe_origins, crew)
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:

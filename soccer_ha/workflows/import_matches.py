@@ -10,6 +10,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
+from soccer_ha.parallel import Crew, crew_of
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.importing import SUFFIXES, folder_files, read_paths
 from soccer_ha.sources.match_table import Imported
@@ -28,6 +29,7 @@ def import_matches(
     options: ReadOptions = ReadOptions(),
     overwrite: bool = False,
     workspace: Workspace = Workspace(),
+    workers: int | None = None,
 ) -> Imported:
     """Read results into the match table.
 
@@ -38,23 +40,39 @@ def import_matches(
         options: What the inputs do not say for themselves, such as which header holds which column.
         overwrite: Write `out` even if another file has that name. That file is then kept, with `.kept` added.
         workspace: Where to look for your own `leagues.toml`.
+        workers: Cores to read a large folder with; all by default.
 
     Returns:
         The table as `matches`, where each row came from as `origins`, and what was `set_aside` or drew `warnings`.
     """
-    given = [paths] if isinstance(paths, str | Path | pd.DataFrame) else list(paths)
-    frames = [item for item in given if isinstance(item, pd.DataFrame)]
-    inputs = [Path(item) for item in given if not isinstance(item, pd.DataFrame)]
     target = None if out is None else Path(out)
+    paths = _as_list(paths)
     if target:
-        _check_target(target, inputs, overwrite)
-    imported = read_paths(inputs, options, all_leagues(workspace.leagues_file), skip=target, frames=frames)
+        _check_target(target, _files_among(paths), overwrite)
+    with crew_of(workers) as crew:
+        imported = read_inputs(paths, options, workspace, crew, skip=target)
     if target and target.suffix.lower() == ".csv":
         # The byte-order mark makes Excel read accents correctly.
         write_bytes(target, b"\xef\xbb\xbf" + csv_bytes(imported.matches))
     elif target:
         write_table(target, imported.matches, Provenance(imported.input_digests, asdict(options)))
     return imported
+
+
+def read_inputs(
+    paths: Paths, options: ReadOptions, workspace: Workspace, crew: Crew, skip: Path | None = None
+) -> Imported:
+    given = _as_list(paths)
+    frames = [item for item in given if isinstance(item, pd.DataFrame)]
+    return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, crew)
+
+
+def _as_list(paths: Paths) -> list[str | Path | pd.DataFrame]:
+    return [paths] if isinstance(paths, str | Path | pd.DataFrame) else list(paths)
+
+
+def _files_among(given: Iterable[str | Path | pd.DataFrame]) -> list[Path]:
+    return [Path(item) for item in given if not isinstance(item, pd.DataFrame)]
 
 
 def is_in_memory(paths: Paths) -> bool:

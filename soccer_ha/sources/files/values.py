@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from soccer_ha.matches.schema import AWARDED, PLAYED, UNPLAYED
 
@@ -20,6 +21,8 @@ AFTER_SCORE = (
 DECIDER = r"(?P<decider> ?\(?(?:so|s/o|gws|n\.? ?p\.?)\)?)?"
 BY_FORFEIT = r"(?P<awarded> ?\(?(?:awd\.?|awarded|w/o|w\.?o\.?|ff|forfe?a?it|wertung|a tavolino)\)?)?"
 SCORE = re.compile(rf"{BEFORE_SCORE}{PAIR}{AFTER_SCORE}{DECIDER}{BY_FORFEIT}")
+REMEMBERED = 20_000
+"""Cells whose parsing is kept, since a folder's files repeat the same few."""
 NOT_PLAYED = (
     r"postponed|cancell?ed|abandoned|suspended|annulled|void|unplayed|not ?played|not ?started|scheduled|timed|"
     r"upcoming|live|in[ _]play|tb[acd]|ns|pst|ppd|canc|abd|susp|in ?progress|paused|interrupted|half[ -]?time|"
@@ -61,12 +64,14 @@ class Score:
     awarded: bool = False
 
 
+@lru_cache(REMEMBERED)
 def tidy(cell: str) -> str:
     """One Unicode form and single spaces, without the apostrophe that keeps a cell from being a formula."""
     text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
     return text[1:] if re.match(r"'[=+\-@]", text) else text
 
 
+@lru_cache(REMEMBERED)
 def parse_text(cell: str) -> str | None:
     text = tidy(cell)
     return None if text.casefold() in MISSING else text
@@ -92,6 +97,7 @@ def parse_decimal(cell: str) -> float | None:
     return float(text)
 
 
+@lru_cache(REMEMBERED)
 def parse_count(cell: str) -> int | None:
     """A number in brackets beside it is shoot-out kicks."""
     number = (
