@@ -10,12 +10,29 @@ from typing import Annotated
 import typer
 
 from soccer_ha.cli import estimating, importing, paper, setup, studies
+from soccer_ha.cli.help import GroupedHelp
 from soccer_ha.errors import SoccerhaError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    epilog="Example: soccerha estimate results.csv --split 2020-03-12",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 for group in (estimating, importing, paper, setup):
     app.add_typer(group.commands)
 app.add_typer(studies.commands, name="study")
+
+
+def _use_grouped_help(group: typer.Typer) -> None:
+    for command in group.registered_commands:
+        command.cls = GroupedHelp
+    for inner in group.registered_groups:
+        if inner.typer_instance:
+            _use_grouped_help(inner.typer_instance)
+
+
+_use_grouped_help(app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,6 +53,7 @@ def _root(
 def main() -> None:
     # The matrices are small, and BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a large import has freed
     gc.set_threshold(100_000)  # the default spends a fifth of start-up scanning freshly imported modules
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -6,7 +6,12 @@ import time
 
 import psutil
 import pytest
+import typer
 from conftest import COMMAND
+from typer.testing import CliRunner
+
+from soccer_ha.cli import app
+from soccer_ha.cli.help import EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -69,3 +74,14 @@ def test_stopping_leaves_no_sampler_behind(demo_workspace, stop, whole_group):
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
     if stop == signal.SIGINT:
         assert process.returncode == 130 and "resume" in errors and "Traceback" not in errors
+
+
+def test_help_groups_the_options_and_ends_with_an_example_that_parses():
+    commands = typer.main.get_command(app).commands
+    for name, example in EXAMPLES.items():
+        commands[name].make_context(name, example.split())
+    shown = CliRunner().invoke(app, ["estimate", "--help"], prog_name="soccerha").stdout
+    assert (
+        shown.index("The question:") < shown.index("--trend ") < shown.index("Reading files:") < shown.index("--host")
+    )
+    assert shown.endswith("soccerha estimate results/ --trend --event covid\n") and "Options:" not in shown

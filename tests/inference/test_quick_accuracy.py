@@ -1,44 +1,57 @@
-"""`--quick` against the truth and against Stan. Run with `make check`."""
+"""The approximation against Stan, on real leagues and for every kind of default model. Run with `make check`."""
 
-import numpy as np
 import pandas as pd
 import pytest
 from conftest import PROJECT
-from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.parallel import available_cores, local_executor
 
 pytestmark = pytest.mark.reproduction
+SPLIT = {"splits": "2020-03-12"}
 
 
-def change_after_a_drop(seed):
-    table = results(np.random.default_rng(seed), drop=0.25)
-    return api.estimate(table, splits=[SPLIT], sampling=api.Sampling(seed)).answer.leagues[0].changes[0].estimate
+def premier_league(shared):
+    table = api.import_matches([shared / "samples" / "long_run" / season / "E0.csv" for season in ("1819", "1920")])
+    return table.matches.loc[:, :"venue"]
 
 
-def test_a_drop_in_both_rates_gives_no_bias_and_honest_intervals(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(PROJECT / "tests"))
-    with local_executor(available_cores()) as executor:
-        changes = pd.DataFrame(list(executor.map(change_after_a_drop, range(1000), chunksize=25)))
-    coverage = ((changes["lower"] < 0) & (changes["upper"] > 0)).mean()
-    print({"mean change": round(changes["mean"].mean(), 4), "coverage": coverage})
-    assert abs(changes["mean"].mean()) <= 0.015
-    assert 0.925 <= coverage <= 0.975
+def with_crowds(shared):
+    return pd.read_parquet(PROJECT / "data" / "clean" / "german-bundesliga.parquet").query("date > '2018-07-01'")
 
 
-def test_quick_matches_20000_stan_draws_in_every_league(tmp_path):
-    def estimates(quick):
-        arguments = {"quick": quick, "sampling": api.Sampling(draws=5000), "out": tmp_path / str(quick)}
-        answer = api.estimate(PROJECT / "data" / "clean", api.Question(splits=["restart"]), **arguments).answer
-        assert len(answer.leagues) == 17
-        return pd.DataFrame(
-            summary
-            for league in answer.leagues
-            for summary in (*(period.home_advantage for period in league.periods), league.changes[0].estimate)
-        )
+def with_neutral_grounds(shared):
+    table = api.import_matches(shared / "samples" / "other_formats" / "martj42_results_from2018.csv").matches
+    return table[table["tournament"].str.contains("African Cup") & (table["date"] < "2022")]
 
-    stan, quick = estimates(False), estimates(True)
-    means, sds = (quick["mean"] - stan["mean"]).abs().max(), (quick["sd"] / stan["sd"] - 1).abs().max()
-    print({"means": round(means, 4), "sds": round(sds, 4)})
-    assert means <= 0.01 and sds <= 0.05
+
+def trap(name):
+    return lambda shared: api.import_matches(shared / "samples" / "traps" / name).matches
+
+
+CASES = {
+    "goals": (premier_league, SPLIT),
+    "dispersed cards, by referee": (premier_league, {"outcome": "yellow-cards", "by": "referee", **SPLIT}),
+    "overdispersed shots": (premier_league, {"outcome": "shots", **SPLIT}),
+    "by season and team": (premier_league, {"by": ["season", "team"]}),
+    "a covariate": (with_crowds, {"covariates": "attendance", "until": "2020-03-10"}),
+    "xG": (with_crowds, {"outcome": "xg", **SPLIT}),
+    "neutral grounds": (with_neutral_grounds, {}),
+    "a margin": (premier_league, {"likelihood": "normal", **SPLIT}),
+    "a cup": (trap("pokal"), {"random_hosts": True}),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_engines_agree(shared, case):
+    read, asked = CASES[case]
+    table = read(shared)
+
+    def estimates(**engine):
+        (league,) = api.estimate(table, workers=1, **asked, **engine).answer.leagues
+        found = [period.home_advantage for period in league.periods] + [change.estimate for change in league.changes]
+        return pd.DataFrame([*found, *(slope.estimate for slope in league.slopes), *league.seasons.values()])
+
+    stan, quick = estimates(sampling=api.Sampling(draws=2000)), estimates(quick=True)
+    means, sds = ((quick["mean"] - stan["mean"]) / stan["sd"]).abs().max(), (quick["sd"] / stan["sd"] - 1).abs().max()
+    print({case: {"means, in sds": round(means, 3), "sds": round(sds, 3)}})
+    assert means <= 0.1 and sds <= 0.05

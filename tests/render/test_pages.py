@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import skip_or_fail
+from conftest import PROJECT, skip_or_fail
 from made_up import SPLIT, results
 from playwright.sync_api import sync_playwright
 
@@ -58,4 +58,36 @@ def test_names_stay_text_in_an_estimate(browser, tmp_path):
     api.estimate(tmp_path / "results.csv", api.Question(splits=[SPLIT], by_team=True), quick=True, out=tmp_path / "out")
     page = opened(browser, tmp_path / "out" / "report.html", 360)
     assert page.title() == "Home advantage in goals"
-    assert page.locator("li").first.inner_text().startswith(HOSTILE)
+    assert page.locator("#opening p").first.inner_text().startswith(HOSTILE)
+
+
+def test_a_table_of_teams_sorts_by_its_numbers(browser, tmp_path):
+    api.estimate(results(np.random.default_rng(0)), by_team=True, out=tmp_path)
+    table = opened(browser, tmp_path / "report.html", 1200).locator("table", has_text="Best rank")
+    table.get_by_role("button", name="Difference").click()
+    cells = table.locator("tbody td:nth-child(5)").all_inner_texts()
+    numbers = [float(cell.split()[0].replace("−", "-")) for cell in cells]
+    assert len(set(numbers)) > 2 and numbers == sorted(numbers)
+
+
+def assert_opens_with_its_chart(browser, path):
+    for width in (1200, 390):
+        page = opened(browser, path, width)
+        chart = page.locator("#opening img").bounding_box()
+        assert 1 <= page.locator("#opening p").count() <= 3 and chart["y"] + chart["height"] <= 900
+
+
+@pytest.mark.reproduction
+def test_the_papers_run_is_short_and_its_page_opens_with_the_chart(browser, shared, soccerha):
+    printed = soccerha("run", cwd=PROJECT, SOCCERHA_MIRROR=str(shared / "mirror")).stdout
+    assert 10 < len(printed.splitlines()) <= 40
+    assert_opens_with_its_chart(browser, PROJECT / "outputs" / "report.html")
+
+
+@pytest.mark.reproduction
+def test_thirty_years_are_short_and_their_page_opens_with_the_chart(browser, shared, soccerha, tmp_path):
+    printed = soccerha(
+        "estimate", shared / "samples" / "long_run", "--trend", "--event", "covid", "--out", "out"
+    ).stdout
+    assert 10 < len(printed.splitlines()) <= 40
+    assert_opens_with_its_chart(browser, tmp_path / "out" / "report.html")
