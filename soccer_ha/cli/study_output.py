@@ -4,7 +4,7 @@ import sys
 
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.progress import say, warn
-from soccer_ha.studies.frame.study_result import StudyResult, SummaryTable
+from soccer_ha.studies.frame.study_result import StudyResult
 
 
 def print_study(study: StudyResult, verbose: bool) -> None:
@@ -12,7 +12,10 @@ def print_study(study: StudyResult, verbose: bool) -> None:
     for sentence in study.answer:
         print_wrapped(sentence, hanging=True)
     for table in (*study.summary, *(study.details if verbose else ())):
-        _print_table(table)
+        print()
+        if table.caption not in study.answer:
+            print_wrapped(table.caption)
+        print_table(table.headings, table.rows, table.label_columns)
     print()
     if verbose:
         for finding in study.findings:
@@ -27,9 +30,3 @@ def print_study(study: StudyResult, verbose: bool) -> None:
     hint = "" if verbose else " (--verbose prints more of it)"
     print(f"{'Already current' if study.reused else 'Wrote'}: {study.folder / 'report.html'}{hint}")
     exit_if_failed(study.failures)
-
-
-def _print_table(table: SummaryTable) -> None:
-    print()
-    print_wrapped(table.caption)
-    print_table(table.headings, table.rows, table.label_columns)

@@ -17,7 +17,7 @@ def run_commands(page, root, soccerha):
     commands = re.findall(r"^soccerha (.*)", text, re.M)
     assert commands
     for command in commands:
-        with tempfile.TemporaryDirectory() as folder:
-            shutil.copytree(root, folder, dirs_exist_ok=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = shutil.copytree(root, Path(scratch) / root.name)  # results are reused only under the same name
             result = soccerha(*shlex.split(command, comments=True), cwd=folder, SOCCERHA_MIRROR=str(SHARED / "mirror"))
         assert result.returncode == 0 and result.stdout, f"{command}\n{result.stderr}"

@@ -82,7 +82,9 @@ def test_without_odds_the_chances_come_from_earlier_matches_alone(workspace, tmp
 
 
 def test_files_named_by_match_are_one_league(workspace):
-    matches = api.xg_study(LAYOUTS / "per-match-json", workspace=workspace).table("matches")
+    study = api.xg_study(LAYOUTS / "per-match-json", workspace=workspace)
+    assert study.warnings and str(LAYOUTS) not in (study.folder / "report.html").read_text("utf-8")
+    matches = study.table("matches")
     assert matches.groupby(["league", "season"]).size().to_dict() == {("per-match-json", "2021-2022"): 24}
 
 

@@ -21,8 +21,11 @@ SUBJECTS = {
 
 
 def means_title(metric: str, score: str, means: Mapping[str, Summary]) -> str:
-    several = ", depending on the league" if len(means) > 1 else ""
-    return f"{SUBJECTS[metric]} is {_extent([mean.mean for mean in means.values()], metric, score)}{several}"
+    centres = _extent([mean.mean for mean in means.values()], metric, score)
+    if len(means) > 1:
+        return f"{SUBJECTS[metric]} is {centres}, depending on the league"
+    (only,) = means.values()
+    return f"{SUBJECTS[metric]} is {centres} (95% interval {_extent([only.lower, only.upper], metric, score)})"
 
 
 def seasons_title(metric: str, score: str, means: Mapping[str, Mapping[str, Summary]]) -> str:

@@ -104,8 +104,11 @@ def _short_names(files: Sequence[Path]) -> dict[Path, str]:
 
 
 def _shareable(remarks: Remarks, names: Mapping[Path, str]) -> Remarks:
+    folders = {path.parent: path_text(path.parent.name) for path in names if len(path.parent.parts) > 1}
+    deepest_first = sorted(folders.items(), key=lambda item: -len(item[0].parts))
+
     def short(text: str) -> str:
-        for path, name in names.items():
+        for path, name in (*names.items(), *deepest_first):
             text = text.replace(path_text(path), name)
         return text
 

@@ -61,10 +61,11 @@ def _shots(analysis: Analysis) -> str:
 def _luck(halfway: pd.DataFrame) -> str | None:
     if halfway.empty:
         return None
-    far = halfway["gap"].abs() >= FAR
+    gaps = halfway["gap"].abs()
+    far = gaps >= FAR
     return (
-        f"Halfway through a season, {far.sum():,} of {len(far):,} teams ({far.mean():.1%}) are {FAR} or more "
-        "places from their rank by expected goals (xG)."
+        f"Halfway through a season, a team is on average {gaps.mean():.1f} places from its rank by expected goals "
+        f"(xG), and {far.sum():,} of {len(far):,} teams ({far.mean():.1%}) are {FAR} or more from it."
     )
 
 
@@ -90,5 +91,6 @@ def _far_teams(ranking: pd.DataFrame) -> str | None:
     far = ranking[ranking["gap"].abs() >= FAR]
     named = [f"{row.team} (rank {row.rank}, by xG {row.xg_rank})" for row in far.itertuples()]
     if not named:
-        return f"In {ranking_title(ranking)}, no team is {FAR} or more places from its rank by xG."
+        widest = counted(ranking["gap"].abs().max(), "place")
+        return f"In {ranking_title(ranking)}, no team is more than {widest} from its rank by xG."
     return f"Far from their rank by xG in {ranking_title(ranking)}: {listed(named)}."
