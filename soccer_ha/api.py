@@ -19,6 +19,7 @@ from soccer_ha.studies.frame.study_result import StudyResult
 from soccer_ha.studies.goal_timing.study import goal_timing_study
 from soccer_ha.studies.xg.shown_match import Focus
 from soccer_ha.studies.xg.study import xg_study
+from soccer_ha.workflows.backtest import backtest
 from soccer_ha.workflows.doctor import doctor
 from soccer_ha.workflows.estimate import estimate
 from soccer_ha.workflows.import_matches import import_matches
@@ -34,6 +35,7 @@ __all__ = [
     "SoccerhaError",
     "StudyResult",
     "Workspace",
+    "backtest",
     "clean",
     "demo",
     "doctor",

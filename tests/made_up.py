@@ -42,3 +42,12 @@ def results(
     outcome = {"normal": "points", "gamma": "xg"}.get(likelihood, "goals")
     table[f"home_{outcome}"], table[f"away_{outcome}"] = values
     return table.assign(home=[f"Club {n + 1}" for n in home], away=[f"Club {n + 1}" for n in away])
+
+
+def with_shots(table, rng):
+    """Shots that follow the strengths of `results`, ten for each goal that a side could expect."""
+    home, away = (table[side].str.removeprefix("Club ").astype(int) - 1 for side in ("home", "away"))
+    edge = 0.7 * (home - away) / home.max()
+    return table.assign(
+        home_shots=rng.poisson(10 * np.exp(0.5 + edge)), away_shots=rng.poisson(10 * np.exp(0.2 - edge))
+    )

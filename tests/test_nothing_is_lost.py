@@ -47,6 +47,13 @@ def test_estimate(check, data):
     )
 
 
+def test_backtest(check, data):
+    check(
+        lambda root: api.backtest(data, "2020-05-01", out=root),
+        lambda root: api.backtest(data, "2020-04-20", out=root),
+    )
+
+
 @pytest.mark.parametrize("source", ["fbref", "football-data"])
 def test_scrape(check, monkeypatch, tmp_path, source):
     season, fixture = "2019-2020", (1, "2019-08-10", "Ashford", "2–1", "Brigg", "")

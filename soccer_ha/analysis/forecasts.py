@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,11 @@ class FixturePrediction:
     home: str
     away: str
     forecasts: list[Forecast]
+    """In each period, and on neutral ground."""
+    today: Forecast | None = None
+    """From the forecast model, with today's strengths and home advantage."""
+    today_season: str | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def predict_fixture(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:
@@ -57,9 +62,12 @@ def predict_fixture(fit: Fit, home: str, away: str, season: str | None = None) -
             f"{home} and {away} did not both play in {season or 'any one season'}, so they cannot be compared."
         )
     fixture = pd.DataFrame({"season": [found], "home": home, "away": away, "neutral": False})
+    return FixturePrediction(fit.league, fit.outcome, found, home, away, fixture_forecasts(fit, fixture))
+
+
+def fixture_forecasts(fit: Fit, fixture: pd.DataFrame) -> list[Forecast]:
     few = fit.thinned(FIXTURE_DRAWS)
-    forecasts = [_forecast(few, name, rows) for name, rows in scenarios(fit, fixture).items()]
-    return FixturePrediction(fit.league, fit.outcome, found, home, away, forecasts)
+    return [_forecast(few, name, rows) for name, rows in scenarios(fit, fixture).items()]
 
 
 def _forecast(fit: Fit, scenario: str, row: pd.DataFrame) -> Forecast:

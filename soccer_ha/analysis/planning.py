@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
+from soccer_ha.analysis.forecasting.columns import forecast_columns
 from soccer_ha.analysis.groups.club_choice import CLUB_COLUMN, with_club
 from soccer_ha.analysis.groups.columns import added_columns, group_labels
 from soccer_ha.analysis.league_plan import LeaguePlan, Origins, plan_league
@@ -94,7 +95,7 @@ def make_plan(
 ) -> Plan:
     """`origins` says where each row of the table came from."""
     events = find_events(question.events, list(table["league"].unique()), registry)
-    table = _chosen_leagues(table, question.leagues, registry)
+    table = chosen_leagues(table, question.leagues, registry)
     if question.team:
         table = with_club(table, question.team)
     if asks_for_odds(question.outcome):
@@ -159,7 +160,7 @@ def _check_enough(plan: Plan) -> None:
         raise SoccerhaError(f"None of the matches that can be used is {plan.question.team}'s.{why}")
 
 
-def _chosen_leagues(table: pd.DataFrame, names: Sequence[str], registry: Sequence[League]) -> pd.DataFrame:
+def chosen_leagues(table: pd.DataFrame, names: Sequence[str], registry: Sequence[League]) -> pd.DataFrame:
     if not names:
         return table
     present = [League(slug(name), name) for name in table["league"].unique()]
@@ -182,7 +183,7 @@ def _question_columns(table: pd.DataFrame, question: Question, outcome: Outcome)
     if question.team:
         columns[CLUB_COLUMN] = table[CLUB_COLUMN]
     columns |= {column: group_labels(table, name) for name, column in added_columns(question).items()}
-    return table[KEPT_COLUMNS].assign(**columns)
+    return table[KEPT_COLUMNS].assign(**columns, **forecast_columns(table, outcome))
 
 
 def _reasons(table: pd.DataFrame, rows: pd.DataFrame, question: Question, outcome: Outcome) -> pd.Series:

@@ -1,10 +1,12 @@
 """A season's final table, from a fit."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from soccer_ha.analysis.forecasting.seasons import Schedule, schedule_of
 from soccer_ha.analysis.forecasts import clubs_in, find_season, scenarios
 from soccer_ha.analysis.points import counts_wins, expected_points
 from soccer_ha.arrays import Floats
@@ -12,8 +14,13 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.model.terms.base import indicators, positions
+from soccer_ha.text import counted
 
-SEASON_DRAWS = 5000
+SEASON_DRAWS, MIN_DRAWS = 5000, 400
+MAX_RESULTS = 2_000_000
+"""Of simulated ones. A season of very many matches gets fewer draws, to bound time and memory."""
+MANY_MATCHES = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +35,28 @@ class SeasonPrediction:
     """With their matches, none of which the fit could use."""
     table: pd.DataFrame
     """`scenario, team, mean, lower, upper, at_home, p_first`"""
+    is_partial: bool = False
+    """Whether the matches look like only a part of the season."""
+    today: pd.DataFrame | None = None
+    """From the forecast model, without `scenario`, where matches are still to come."""
+    notes: list[str] = field(default_factory=list)
 
 
-def predict_season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPrediction:
-    """The rest of the season, if it has unplayed fixtures and not `whole`; otherwise all of it again."""
+def predict_season(fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False) -> SeasonPrediction:
+    """From the fit's own model: the rest of the season, if it has one and not `whole`; otherwise all of it again."""
+    season = find_season(fit, season) if season else fit.design.teams.seasons[-1]
+    return simulated_season(fit, schedule_of(fit, season), completed, whole, seed)
+
+
+def simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int) -> SeasonPrediction:
+    """If `completed`, the pairings that the schedule lacks are played too."""
     if not fit.outcome.decides_results:
         raise SoccerhaError(f"A table needs a fit of goals, xG or points, and this one is of {fit.outcome.label}.")
-    season = find_season(fit, season) if season else fit.design.teams.seasons[-1]
-    teams, rows = clubs_in(fit, season), fit.matches[fit.matches["season"] == season]
-    unknown = sorted(set(rows["home"]).union(rows["away"]) - set(teams))
+    season, assumed = schedule.season, len(schedule.unlisted) if completed else 0
+    rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True) if assumed else schedule.rows
+    listed = set(rows["home"]).union(rows["away"])
+    teams = [team for team in clubs_in(fit, season) if team in listed]
+    unknown = sorted(listed - set(teams))
     # Such as a lower league's side in a play-off.
     rows = rows[~(rows[["home", "away"]].isin(unknown).any(axis=1) & (rows["status"] == PLAYED))]
     if needed := sorted(set(rows["home"]).union(rows["away"]) - set(teams)):
@@ -46,14 +66,34 @@ def predict_season(fit: Fit, season: str | None, whole: bool, seed: int) -> Seas
     # xG says how the played matches should have ended, not how they did.
     real = ~pending & scored & (pending.any() and not whole and fit.outcome.name != "xg")
     known = (rows["home_value"] - rows["away_value"]).where(real).to_numpy()
-    few, hosted = fit.thinned(SEASON_DRAWS), ~rows["neutral"].to_numpy(bool)
+    draws = max(MAX_RESULTS // len(rows), MIN_DRAWS) if len(rows) > MANY_MATCHES else SEASON_DRAWS
+    few, hosted = fit.thinned(draws), ~rows["neutral"].to_numpy(bool)
     tables = [
         _standings(few, scenario, known, hosted, teams, np.random.default_rng(derived_seed(seed))).assign(scenario=name)
         for name, scenario in scenarios(fit, rows).items()
     ]
     table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
     unit = "wins" if counts_wins(fit) else "points"
-    return SeasonPrediction(fit.league, season, unit, int((~real).sum()), int(real.sum()), unknown, table)
+    counts, is_partial = (int((~real).sum()), int(real.sum())), schedule.is_partial and not assumed
+    return SeasonPrediction(
+        fit.league, season, unit, *counts, unknown, table, is_partial, notes=list(_notes(schedule, assumed))
+    )
+
+
+def _notes(schedule: Schedule, assumed: int) -> Iterator[str]:
+    if assumed:
+        yield (
+            f"The data does not list {counted(assumed, 'match', 'matches')} of a double round-robin, which this league "
+            "appears to be. They are assumed to be still to come."
+        )
+    elif schedule.is_partial:
+        each = counted(round(schedule.matches_per_team), "match", "matches")
+        yield (
+            f"The data lists about {each} a team, which may be only a part of the season. "
+            "For a final table, add the other fixtures as rows without a score."
+        )
+    if schedule.play_offs:
+        yield f"Left out as play-offs: {counted(schedule.play_offs, 'match', 'matches')}."
 
 
 def _standings(
@@ -71,7 +111,7 @@ def _standings(
     chances = results[:, 0].astype(float)
     chances[:, is_open] = fit.family.result_chances(predictors, fit.parameters).mean(axis=1)
 
-    hosts, visitors = ((rows[side].to_numpy()[:, None] == teams).astype(float) for side in ("home", "away"))
+    hosts, visitors = (indicators(positions(teams, rows[side]), len(teams)) for side in ("home", "away"))
     at_home, away = expected_points(fit, results)
     total = at_home @ hosts + away @ visitors
     first = np.lexsort((rng.random(total.shape), margin @ (hosts - visitors), total))[:, -1]

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli import estimating, importing, paper, setup, studies
+from soccer_ha.cli import estimating, forecasting, importing, paper, setup, studies
 from soccer_ha.cli.help import GroupedHelp
 from soccer_ha.errors import SoccerhaError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (estimating, importing, paper, setup):
+for group in (estimating, forecasting, importing, paper, setup):
     app.add_typer(group.commands)
 app.add_typer(studies.commands, name="study")
 

@@ -140,26 +140,6 @@ def _mean_and_sd(text: str) -> tuple[float, float]:
 
 
 @commands.command()
-def predict(
-    fit: Annotated[Path, typer.Argument(metavar="FIT", help="A .nc file, or an estimate's folder.")],
-    home: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
-    away: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
-    season: Annotated[str | None, typer.Option(metavar="S", help="The latest by default.")] = None,
-    league: Annotated[str | None, typer.Option(metavar="NAME", help="Which of a folder's leagues.")] = None,
-    whole: Annotated[
-        bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
-    ] = False,
-    as_json: AsJson = False,
-    seed: Seed = DEFAULT_SEED,
-) -> None:
-    """What home advantage is worth in a fixture or a season."""
-    from soccer_ha.cli.prediction_output import print_prediction
-    from soccer_ha.workflows.predict import predict
-
-    print_prediction(predict(fit, home, away, season, league, whole, seed), as_json)
-
-
-@commands.command()
 @reads_files
 def power(
     options: ReadOptions,

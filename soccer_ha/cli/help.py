@@ -6,12 +6,13 @@ from typer.core import TyperCommand
 
 OTHERS = "Options"
 GROUPS = {
-    "The question": "split period-name period-column trend event by team covariate outcome better change",
+    "The question": "split period-name period-column trend event by team covariate outcome better change "
+    "home away next fixtures new-team season whole",
     "Which matches": "league since until where keep-outliers",
     OTHERS: "",
     "The model": "likelihood strength random-hosts prior compare",
     "Reading files": "column ignore-column rename league-name season-start date-format encoding host",
-    "Output": "out overwrite json verbose check",
+    "Output": "out overwrite json csv verbose check",
     "Computing": "quick stan chains draws paper-settings simulations seed workers scheduler",
 }
 EXAMPLES = {

@@ -1,6 +1,7 @@
 """Who played when. A *team* is one club in one season."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -29,6 +30,16 @@ class Teams:
         club, clubs = pd.factorize(pd.concat([rows["home"], rows["away"]]), sort=True)
         teams = np.unique(np.tile(positions(seasons, rows["season"]), 2) * len(clubs) + club)
         return cls(seasons, tuple(clubs.tolist()), teams // len(clubs), teams % len(clubs))
+
+    def joined_by(self, others: Sequence[tuple[str, str]]) -> Self:
+        """With more teams, each a season and a club. New seasons follow the known ones, in the order given."""
+        seasons = tuple(dict.fromkeys([*self.seasons, *(season for season, _ in others)]))
+        clubs = tuple(sorted({*self.clubs, *(club for _, club in others)}))
+        place = {club: index for index, club in enumerate(clubs)}
+        known = self.season * len(clubs) + np.array([place[club] for club in self.clubs])[self.club]
+        added = np.array([seasons.index(season) * len(clubs) + place[club] for season, club in others], int)
+        teams = np.union1d(known, added)
+        return replace(self, seasons=seasons, clubs=clubs, season=teams // len(clubs), club=teams % len(clubs))
 
     def __len__(self) -> int:
         return len(self.club)

@@ -1,7 +1,7 @@
 """What `estimate` returns: an answer and its fits, in memory."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
@@ -98,15 +98,15 @@ class Estimated:
         fit = self.fits[find_league(league, known, hint).name if league else known[0].name]
         return for_arviz(stored_groups(fit) | predictive_groups(fit))
 
-    def predict(self, fixtures: pd.DataFrame) -> pd.DataFrame:
-        """A copy of `fixtures` with `p_home`, `p_draw` and `p_away` added.
+    def predict(self, fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
+        """A copy of `fixtures` with `p_home`, `p_draw` and `p_away` added, forecast as of the last result.
 
         Args:
-            fixtures: With the columns `home` and `away`, and optionally `league`, `neutral`, the covariates, and `date`
-                or `season` and `period`. By default a fixture is in the latest season and period, with each covariate
-                at its mean.
+            fixtures: With the columns `home` and `away`, and optionally `league`, `date`, `neutral` and the covariates,
+                which are otherwise at their means.
+            new_teams: Teams that are new to the league, though their names are like known ones.
         """
-        return predict_fixtures(self.fits, fixtures)
+        return predict_fixtures(self.fits, fixtures, [new_teams] if isinstance(new_teams, str) else new_teams)
 
     def save(self, folder: str | Path) -> Path:
         """Write the posteriors, tables, figures, `estimate.json` and `report.html`, as the command does.

@@ -79,6 +79,8 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
         api.power(path, api.Question(splits=[SPLIT]), -0.3, simulations=20, scheduler=s) for s in (None, address)
     )
     assert here.leagues == there.leagues
+    here, there = (api.backtest(pd.read_csv(path), "2020-04-01", scheduler=s) for s in (None, address))
+    pd.testing.assert_frame_equal(here.forecasts, there.forecasts, check_exact=True)
 
     with monkeypatch.context() as newer, pytest.raises(api.SoccerhaError, match="does not have soccerha 99"):
         newer.setattr(distributed.Client, "run", partialmethod(run_then_upgrade, newer))

@@ -1,0 +1,1 @@
+"""What happens next: the forecast model, its inputs, and its backtest. See docs/forecasts.md."""

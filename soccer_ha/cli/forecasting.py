@@ -1,0 +1,103 @@
+"""The commands that say what happens next, and how good such forecasts have been."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from soccer_ha.cli.estimating import AsJson, Better, LikelihoodName, OutcomeName
+from soccer_ha.cli.importing import Paths, reads_files
+from soccer_ha.cli.options import Leagues, Scheduler, Seed, Until, Verbose, Where, Workers, where_values
+from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.sources.files.options import ReadOptions
+
+commands = typer.Typer()
+
+
+@commands.command()
+def predict(
+    fit: Annotated[Path, typer.Argument(metavar="FIT", help="A .nc file, or an estimate's folder.")],
+    home: Annotated[str | None, typer.Option(metavar="TEAM", help="With --away, forecast one fixture.")] = None,
+    away: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
+    next_round: Annotated[bool, typer.Option("--next", help="Forecast the next round that the data lists.")] = False,
+    fixtures: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Forecast a file's fixtures: home, away, and perhaps a date.")
+    ] = None,
+    new_teams: Annotated[
+        list[str] | None, typer.Option("--new-team", metavar="TEAM", help="It is new, though named like a known team.")
+    ] = None,
+    date_format: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="Of --fixtures: day-first, month-first, or like %d/%m/%Y.")
+    ] = None,
+    season: Annotated[str | None, typer.Option(metavar="S", help="The current one by default.")] = None,
+    league: Annotated[str | None, typer.Option(metavar="NAME", help="Which of a folder's leagues.")] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
+    ] = False,
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print --next or --fixtures as CSV.")] = False,
+    verbose: Verbose = False,
+    seed: Seed = DEFAULT_SEED,
+) -> None:
+    """Forecast a fixture, a list of them, or a season's final table."""
+    from soccer_ha.cli.prediction_output import print_prediction
+    from soccer_ha.workflows.predict import predict
+
+    if as_csv and (as_json or not (next_round or fixtures)):
+        raise SoccerhaError("--csv goes with --next or --fixtures, and not with --json.")
+    prediction = predict(
+        fit,
+        home,
+        away,
+        season,
+        league,
+        whole,
+        seed,
+        next_round=next_round,
+        fixtures=fixtures,
+        new_teams=new_teams or (),
+        date_format=date_format,
+    )
+    print_prediction(prediction, as_json, as_csv, verbose)
+
+
+@commands.command()
+@reads_files
+def backtest(
+    options: ReadOptions,
+    paths: Paths,
+    since: Annotated[str, typer.Option(metavar="DATE", help="The first day to forecast; earlier matches still train.")],
+    until: Until = None,
+    where: Where = None,
+    leagues: Leagues = None,
+    outcome: OutcomeName = None,
+    better: Better = None,
+    likelihood: LikelihoodName = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/backtests.")] = None,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+    seed: Seed = DEFAULT_SEED,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Forecast past weeks from earlier ones, and score the forecasts."""
+    from soccer_ha.cli.backtest_output import print_backtest
+    from soccer_ha.workflows.backtest import backtest
+
+    result = backtest(
+        paths,
+        since,
+        until=until,
+        where=where_values(where),
+        leagues=leagues or (),
+        outcome=outcome,
+        better=better,
+        likelihood=likelihood,
+        options=options,
+        out=out,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    print_backtest(result, as_json, verbose)
