@@ -4,14 +4,23 @@ import os
 import sys
 import time
 
-from benchmarks.calibration import any_schedule, one_club, placebo_events, placebos, referees, sampler, trends
+from benchmarks.calibration import (
+    any_schedule,
+    forecasts,
+    one_club,
+    placebo_events,
+    placebos,
+    referees,
+    sampler,
+    trends,
+)
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
 from soccer_ha.parallel import task_executor
 from soccer_ha.progress import say
 
 MADE_UP = [sampler, any_schedule, trends, one_club]
-REAL = [placebos, placebo_events, referees]
+REAL = [placebos, placebo_events, referees, forecasts]
 
 
 def main() -> None:
