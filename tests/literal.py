@@ -23,6 +23,7 @@ def irregular_matches(rng, rate=2.0, amounts=False):
                     "period": "post" if day >= 26 else "pre",
                     "home_value": rng.poisson(rate) + (rng.random() if amounts else 0),
                     "away_value": rng.poisson(rate) + (rng.random() if amounts else 0),
+                    "group_1": "XYZ"[day % 3],
                     "covariate_1": rng.normal(),
                     "home_strength": rng.normal(),
                     "away_strength": rng.normal(),
@@ -66,6 +67,7 @@ def side_predictor(design, values, match, side):
     crowd = (match["covariate_1"] - rows["covariate_1"].mean()) / rows["covariate_1"].std(ddof=0)
     total += value("intercept", match["season"]) + value("period_level", match["period"])
     total += value("level_slope", "crowd") * crowd + (value("neutral_level", "neutral") if match["neutral"] else 0)
+    total += value("group_1_level", match["group_1"])
     home_effect = value("home_advantage", match["period"]) + value("season_home_effect", match["season"])
     home_effect += value("home_slope", "crowd") * crowd
     clubs = value("club_home_effect", match["home"]) + value("club_home_effect", match["away"])
@@ -168,6 +170,9 @@ def log_prior(design, p):
         elif kind == "ClubHomeEffect":
             total += log_density(term.spread, p["home_sigma"])
             total += stats.norm.logpdf(p["club_home_effect"], 0, p["home_sigma"][0]).sum()
+        elif kind == "GroupLevel":
+            total += log_density(term.spread, p["level_sigma"])
+            total += stats.norm.logpdf(p["group_1_level"], 0, p["level_sigma"][0]).sum()
         else:
             total += sum(log_density(term.prior, p[variable.name]) for variable in term.variables())
     return total

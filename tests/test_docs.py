@@ -43,7 +43,8 @@ def after_make_all(shared, tmp_path_factory):
     folder, site = tmp_path_factory.mktemp("docs"), tmp_path_factory.mktemp("site")
     for name in ("data", "outputs"):
         shutil.copytree(PROJECT / name, folder / name)
-    (site / "mmz4281").symlink_to(shared / "samples" / "football_data")
+    for samples in ("football_data", "long_run"):
+        shutil.copytree(shared / "samples" / samples, site / "mmz4281", dirs_exist_ok=True, copy_function=shutil.copyfile)
 
     class Site(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):

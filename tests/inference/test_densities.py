@@ -18,7 +18,7 @@ from soccer_ha.paper.specifications import DOUBLED_SIGMA_PRIOR, PUBLISHED, REVIS
 
 STEP = 1e-6
 EMPIRICAL = {"home_advantage": (Normal(-0.15, 0.13), Normal(-0.08, 0.3))}
-EVERY_TERM = Wanted(("pre", "post"), by_season=True, by_team=True, covariates=("crowd",))
+EVERY_TERM = Wanted(("pre", "post"), by_season=True, by_team=True, covariates=("crowd",), groups=("group_1",))
 MODELS = {
     f"{spec.name} {outcome.name} {covariance}": spec.model(outcome, covariance).with_priors(EMPIRICAL)
     for spec in (PUBLISHED, STATED)

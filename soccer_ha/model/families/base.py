@@ -36,7 +36,7 @@ class Family(ABC):
     description: ClassVar[str]
     """A sentence for a methods section, in terms of each side's λ or η."""
     stan_number: ClassVar[int]
-    """Its number in stan/include/families.stan."""
+    """Its number in stan/general.stan."""
     observes: ClassVar[str] = COUNTS
     """Only families that observe the same thing can be compared."""
     offered: ClassVar[bool] = True

@@ -19,8 +19,14 @@ from soccer_ha.paper.specifications import REVISED, STATED
 from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary, summarise
-from soccer_ha.text import counted, interval
+from soccer_ha.text import counted, interval, listed
 
+SOME_CROWDS = {
+    "danish-superliga": "Denmark",
+    "russian-premier-liga": "Russia",
+    "swiss-super-league": "Switzerland",
+    "norwegian-eliteserien": "Norway",
+}
 WHY_THEY_DIFFER = (
     "“Published” follows the authors' released code, to reproduce their numbers. For yellow cards that code has "
     "no covariance between the sides, uses the home team's effect for both, and applies one prior twice.",
@@ -52,6 +58,9 @@ def how_to_read(results: Results) -> Iterator[str]:
         f"{source}{'' if spec == REVISED else ', because the revised one, which is the one to quote, is not fitted'}. "
         "The paper fits each league alone, and does not pool them."
     )
+    fitted = {league.slug for league in results.quoted.fits(GOALS)}
+    if countries := [country for slug, country in SOME_CROWDS.items() if slug in fitted]:
+        yield f"Not every ground was empty: after the restart, {listed(countries)} let some crowds in."
     yield (
         "Home advantage is T before the restart and T′ after it. It is on the log scale, where 0.10 is about 10% more "
         "goals. Fewer cards favour a side, so there a negative T is an advantage; it acts only on the cards that do "
