@@ -17,10 +17,11 @@ from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.sampler import sample, sample_executable
 from soccer_ha.matches.leagues import paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
-from soccer_ha.model.design import Design
+from soccer_ha.model.design import Design, build_design
 from soccer_ha.paper.sampling import paper_run
 from soccer_ha.paper.simulation.processes import CELLS, simulate_season
 from soccer_ha.paper.simulation.study import Batch, run_batch
+from soccer_ha.paper.specifications import PUBLISHED
 from soccer_ha.store.workspace import Workspace
 
 OUR_REPEATS, OUR_SEASONS = 20, 200
@@ -88,7 +89,7 @@ def compare_samplers(workspace: Workspace) -> float:
     goals, cards = stored("published", GOALS.name), stored("published", YELLOW_CARDS.name)
     literal_goals, goals_cpu = literal(goals, share=1)
     literal_cards, cards_cpu = literal(cards, share=CARD_SHARE)
-    _, preliminary_cpu = literal(stored("published", f"{YELLOW_CARDS.name}.no-covariance"), share=1)
+    _, preliminary_cpu = literal(build_design(cards.rows, PUBLISHED.model(YELLOW_CARDS, False)), share=1)
     results = {
         ("goals", "soccerha"): ours(goals),
         ("goals", "baseline"): literal_goals,

@@ -44,7 +44,9 @@ def after_make_all(shared, tmp_path_factory):
     for name in ("data", "outputs"):
         shutil.copytree(PROJECT / name, folder / name)
     for samples in ("football_data", "long_run"):
-        shutil.copytree(shared / "samples" / samples, site / "mmz4281", dirs_exist_ok=True, copy_function=shutil.copyfile)
+        shutil.copytree(
+            shared / "samples" / samples, site / "mmz4281", dirs_exist_ok=True, copy_function=shutil.copyfile
+        )
 
     class Site(SimpleHTTPRequestHandler):
         def __init__(self, *arguments):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from soccer_ha.arrays import Floats
+from soccer_ha.inference import effective_size
 
 MAX_DIVERGENT_SHARE = 0.001
 
@@ -48,7 +49,10 @@ def diagnose(
         draws = {**draws, "change": change}
         reported = {"home_advantage": draws["home_advantage"], "change": change, "p_decline": (change < 0) * 1.0}
     r_hats = {name: r_hat(values).tolist() for name, values in draws.items() if name not in ungated}
-    ess = {name: bulk_ess(values).tolist() for name, values in draws.items()}
+    ess = {
+        name: (effective_size.bulk_ess if name in ungated else bulk_ess)(values).tolist()
+        for name, values in draws.items()
+    }
     return Diagnostics(
         draws=divergent.size,
         divergences=int(divergent.sum()),

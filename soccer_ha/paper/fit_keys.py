@@ -91,6 +91,7 @@ class CleanData:
         }
         if key.needs_all_leagues:
             inputs["prior_matches"] = digest([self._selection(other)[1] for other in key.preliminary(self.leagues)])
+            inputs[CODE] = source_digest("inference/stan/tuned", "inference/laplace")
         return inputs
 
     def _selection(self, key: FitKey) -> tuple[pd.DataFrame, str]:

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from soccer_ha.render.table import Table, with_interval
+from soccer_ha.render.number_table import shown
+from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary
-from soccer_ha.text import probability, signed
 
 
 class Quantity(float):
@@ -39,15 +39,9 @@ def summary_table(
 
 def _shown(heading: str, cell: Cell, digits: int) -> str:
     if isinstance(cell, Summary):
-        return with_interval(cell, DIGITS.get(heading, digits))
+        return shown(cell, DIGITS.get(heading, digits))
     if isinstance(cell, Quantity):
         return f"{cell:,.6g}"
     if isinstance(cell, float):
-        return (
-            ""
-            if pd.isna(cell)
-            else probability(cell)
-            if heading.startswith("P(")
-            else signed(cell, 4 if "ELPD" in heading else 3)
-        )
-    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else cell
+        return shown(cell, "probability" if heading.startswith("P(") else 4 if "ELPD" in heading else 3)
+    return shown(cell, "count" if isinstance(cell, int) else "text")

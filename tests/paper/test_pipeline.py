@@ -60,17 +60,19 @@ def test_one_league_alone_gets_the_same_draws(finished_demo, demo_workspace):
     path = demo_workspace.fit("stated", NORTH, "yellow-cards")
     expected = load_fit(path).draws["home_advantage"]
     path.write_bytes(path.read_bytes()[:5000])
-    demo_workspace.fit("stated", "simulated-east", "yellow-cards.no-covariance").unlink()
     api.fit(demo_workspace, [NORTH], ["yellow-cards"], ["stated"], workers=1)
     assert np.array_equal(load_fit(path).draws["home_advantage"], expected)
 
 
 def test_the_prior_comes_from_every_league(demo_workspace):
+    api.fit(demo_workspace, outcomes=["yellow-cards"], specs=["published"], covariance=False)
     paths = [demo_workspace.fit("published", league.slug, "yellow-cards.no-covariance") for league in DEMO_LEAGUES]
     means = np.array([load_fit(path).pooled("home_advantage").mean(axis=0) for path in paths])
     model = load_fit(demo_workspace.fit("published", NORTH, "yellow-cards")).model
     used = np.column_stack(model.term(HomeAdvantage).prior_means_and_sds())
-    assert np.allclose(used, np.column_stack([means.mean(axis=0), 3 * means.std(axis=0, ddof=1)]))
+    assert np.allclose(
+        used, np.column_stack([means.mean(axis=0), 3 * means.std(axis=0, ddof=1)]), atol=0.01
+    )  # Stan's own error
 
 
 def test_a_changed_goal_refits_that_league_alone(demo_workspace):
@@ -92,7 +94,7 @@ def test_a_changed_card_makes_every_empirical_bayes_fit_stale(demo_workspace):
     api.fit(demo_workspace, specs=["stated"])
     refitted = {name for name, _ in modified(demo_workspace.outputs / "fits" / "stated").items() - before.items()}
     expected = {f"{league.slug}/yellow-cards.nc" for league in DEMO_LEAGUES}
-    assert refitted == expected | {f"{NORTH}/yellow-cards.no-covariance.nc"}
+    assert refitted == expected
 
 
 def test_one_failed_league_does_not_stop_the_others(demo_workspace, soccerha):

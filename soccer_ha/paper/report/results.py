@@ -65,7 +65,7 @@ class Results:
 
     @property
     def cautions(self) -> list[str]:
-        """Fits that missed a gate, preliminary ones included, and fits from runs with different settings."""
+        """Fits that missed a gate, and fits from runs with different settings."""
         cautions, settings = [], set()
         for spec in self.specs.values():
             for (outcome, covariance), fits in spec.variants.items():

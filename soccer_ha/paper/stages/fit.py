@@ -140,15 +140,13 @@ class _Job:
                     f"Run {self.workspace.command('scrape', 'clean')} without --league."
                 )
         keys = [key for key in keys if key not in self.failures]
-        preliminary = [other for key in keys for other in key.preliminary(self.data.leagues)]
-        stale = [key for key in dict.fromkeys([*preliminary, *keys]) if not self._is_current(key)]
+        stale = [key for key in keys if not self._is_current(key)]
         if not stale:
             return
         if not self.scheduler:
             compile_programs(program_name(key.model) for key in stale)
         with task_executor(self.workers, self.scheduler) as executor, progress("Fitting", len(stale)) as advance:
-            self._sample([key for key in stale if not key.needs_all_leagues], executor, advance)
-            self._sample([key for key in stale if key.needs_all_leagues], executor, advance)
+            self._sample(stale, executor, advance)
 
     def _provenance(self, key: FitKey) -> Provenance:
         return Provenance(self.data.inputs(key), {**asdict(self.sampling), "league": key.league.slug})
@@ -165,18 +163,20 @@ class _Job:
         return False
 
     def _sample(self, keys: Sequence[FitKey], executor: Executor, advance: Callable[[], None]) -> None:
+        models = {(key.spec, key.outcome, key.covariance): key for key in keys}
+        with_prior = {variant: self._model(key, executor) for variant, key in models.items()}
         twins: dict[str, list[FitKey]] = {}
         for key in keys:
-            if failed := [other for other in key.preliminary(self.data.leagues) if other in self.failures]:
-                self.failures[key] = f"its prior needs the λ3 = 0 fit of {failed[0].league.name}, which failed."
-                advance()
-            else:
+            model = with_prior[key.spec, key.outcome, key.covariance]
+            if isinstance(model, Model):
                 twins.setdefault(self._provenance(key).fingerprint, []).append(key)
-        models = {(key.spec, key.outcome, key.covariance): key for key, *_ in twins.values()}
-        with_prior = {variant: self._model(key) for variant, key in models.items()}
+            else:
+                self.failures[key] = model
+                advance()
         tasks = [
-            (self._task(key, with_prior[key.spec, key.outcome, key.covariance]), self._provenance(key))
+            (self._task(key, model), self._provenance(key))
             for key, *_ in twins.values()
+            if isinstance(model := with_prior[key.spec, key.outcome, key.covariance], Model)
         ]
         work = partial(_stored_fit, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
         for (_, provenance), result in as_they_finish(executor, work, tasks):
@@ -187,12 +187,17 @@ class _Job:
                     write_bytes(key.path(self.workspace), result)
                 advance()
 
-    def _model(self, key: FitKey) -> Model:
+    def _model(self, key: FitKey, executor: Executor) -> Model | str:
+        """With its empirical-Bayes prior, if it has one; or why that cannot be made."""
         if not key.needs_all_leagues:
             return key.model
-        paths = [other.path(self.workspace) for other in key.preliminary(self.data.leagues)]
-        means = [load_fit(path, ["home_advantage"]).pooled("home_advantage").mean(axis=0) for path in paths]
-        return with_empirical_bayes_prior(key.model, [mean.tolist() for mean in means])
+        tasks = [self._task(other, other.model) for other in key.preliminary(self.data.leagues)]
+        means = []
+        for task, mean in zip(tasks, executor.map(_mean_home_advantage, tasks), strict=True):
+            if mean is None:
+                return f"its prior needs the λ3 = 0 fit of {task.league}, which failed."
+            means.append(mean)
+        return with_empirical_bayes_prior(key.model, means)
 
     def _task(self, key: FitKey, model: Model) -> FitTask:
         identity = f"{key.league.slug} {key.outcome.name} {model.family.name} {model.term(TeamEffects).whose}"
@@ -207,6 +212,12 @@ class _Job:
             gates=gates_of(key.spec, key.outcome, key.covariance),
             only_run=paper_run(self.sampling, key.covariance) if self.sampling.paper_settings else None,
         )
+
+
+def _mean_home_advantage(task: FitTask) -> list[float] | None:
+    """In each period. A prior needs no more than that, so the approximation will do."""
+    result = try_to_infer(replace(task, engine=Engine.EITHER, gates={}))
+    return None if isinstance(result, SoccerhaError) else list(map(float, result.at_mean.pooled("home_advantage")[0]))
 
 
 def _stored_fit(job: tuple[FitTask, Provenance], cores: int) -> bytes | SoccerhaError:
