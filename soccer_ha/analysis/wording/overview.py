@@ -93,4 +93,6 @@ def overview_table(answer: Answer, with_periods: bool = True) -> Table:
         caption += " Its worth is that of playing at home, against away, between average teams."
     if has_changes and not answer.periods_overlap:
         caption += " A fall is negative."
+    if has_changes and periods and answer.scale == "log":
+        caption += " A change leaves out any shift in both sides' counts."
     return summary_table("overview", caption, rows, 1, digits=2)
