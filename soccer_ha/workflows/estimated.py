@@ -11,7 +11,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from soccer_ha.analysis.answers import Answer
-from soccer_ha.analysis.fixture_lists import predict_fixtures
 from soccer_ha.analysis.wording.findings import opening_sentences
 from soccer_ha.analysis.wording.methods import methods
 from soccer_ha.analysis.wording.page import estimate_charts, estimate_report
@@ -106,6 +105,8 @@ class Estimated:
                 which are otherwise at their means.
             new_teams: Teams that are new to the league, though their names are like known ones.
         """
+        from soccer_ha.analysis.fixture_lists import predict_fixtures
+
         return predict_fixtures(self.fits, fixtures, [new_teams] if isinstance(new_teams, str) else new_teams)
 
     def save(self, folder: str | Path) -> Path:

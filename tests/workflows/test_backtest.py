@@ -1,8 +1,10 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import PROJECT
 from made_up import results, with_shots
 
 from soccer_ha import api
@@ -103,7 +105,7 @@ def test_mistakes(table, arguments, message):
         api.backtest(table, **arguments)
 
 
-def test_an_estimates_folder_is_not_taken(table, spring, tmp_path):
-    api.estimate(table.head(132), out=tmp_path)
+def test_an_estimates_folder_is_not_taken(spring, tmp_path):
+    folder = shutil.copytree(PROJECT / "tests" / "format1" / "estimate", tmp_path / "estimate")
     with pytest.raises(api.SoccerhaError, match="holds other results"):
-        spring.save(tmp_path)
+        spring.save(folder)

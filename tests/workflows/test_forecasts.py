@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,12 @@ def test_the_next_round_has_each_teams_next_match(table):
     ]
     found = forecast_next_round({"Toy": fit_of(pd.concat([played, listed]))}).table
     assert list(found["date"]) == list(days[:3])
+
+
+def test_fixtures_without_dates_have_no_next_round(summer):
+    fit = summer.fits["Toy"]
+    with pytest.raises(api.SoccerhaError, match="have no dates"):
+        forecast_next_round({"Toy": replace(fit, matches=fit.matches.assign(date=pd.NaT))})
 
 
 def test_a_misspelt_name_is_not_a_newcomer(summer):

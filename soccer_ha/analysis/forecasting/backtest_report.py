@@ -79,7 +79,7 @@ def findings(scored: Scored) -> list[str]:
 def tables(scored: Scored) -> dict[str, Table]:
     bands = calibration(scored.matches)
     shown_bands = pd.DataFrame(
-        {"Result": bands["result"], "Chances": bands["chances"].map("{:,}".format)}
+        {"Result": bands["result"], "Forecasts": bands["chances"].map("{:,}".format)}
         | {f"{name.capitalize()}, %": (100 * bands[name]).map("{:.1f}".format) for name in ("forecast", "happened")}
     )
     by_league = _shown(scored.by_league)
@@ -161,5 +161,6 @@ def backtest_report(scored: Scored, notes: list[str]) -> Report:
         Section("Calibration", [own["calibration"]]),
         Section("Method", [METHOD, *([Bullets(notes)] if notes else [])]),
     ]
-    page = Page("How good are the forecasts?", scored.scope, sections, opening=Opening(findings(scored), chart))
+    subtitle = "A backtest, week by week. forecasts.csv has each match's chances."
+    page = Page("How good are the forecasts?", subtitle, sections, opening=Opening(findings(scored), chart))
     return Report({"": [*own.values(), *([chart] if chart else [])]}, page)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
@@ -36,6 +35,8 @@ class ResultShape:
 
 def learn_shape(peak: Peak, results: pd.DataFrame) -> ResultShape:
     """The likeliest, when each win, draw or loss is predicted from all the other matches."""
+    from scipy.optimize import minimize
+
     home, away = _left_out_predictors(peak)
     edge = (home - away) / 2
     edge -= edge.mean()

@@ -113,6 +113,8 @@ def next_round(fit: Fit) -> pd.DataFrame:
             "The data lists no fixture after its last result. Name a file of them with --fixtures FILE, "
             "or add them to the data as rows without a score."
         )
+    if rows["date"].isna().all():
+        raise SoccerhaError("The data's fixtures have no dates, so the next round is not known. Use --fixtures FILE.")
     is_first = ~pd.Series(rows[list(SIDES)].to_numpy().ravel()).duplicated().to_numpy().reshape(-1, 2)
     return rows[is_first.any(axis=1) & ~(rows["date"] >= rows["date"].min() + WEEK)]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
 
 from soccer_ha.arrays import Floats
 from soccer_ha.model.teams import Teams
@@ -47,6 +46,8 @@ class Blend:
 
 def learn_blend(rows: pd.DataFrame) -> Blend | None:
     """The mix that best predicts a team's goal difference in its other matches. None where goals must do alone."""
+    from scipy.optimize import nnls
+
     counts = {name: np.isfinite(_values(rows, [name])[1]).all(axis=0).sum() for name in STATISTICS}
     statistics = tuple(name for name, count in counts.items() if count >= max(MIN_MATCHES, max(counts.values()) / 2))
     values = _values(rows, statistics)
