@@ -41,8 +41,8 @@ def whole_answer(
             found.append(league)
             advance()
     leagues = with_common_steps([league.answer for league in found])
-    # One club's matches say nothing of its league, so they are pooled only with the same club's in other leagues.
-    alike = leagues if len({one.only_club for one in leagues}) == 1 else [one for one in leagues if not one.only_club]
+    # One club's matches say nothing of its league, so they are pooled only with other such files.
+    alike = [league for league in leagues if not league.only_club] or leagues
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
     pooled = pooled_values(alike, plan.outcome, unit)
 

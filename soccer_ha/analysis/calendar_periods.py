@@ -1,6 +1,7 @@
 """Periods that a calendar makes. The user did not choose them, so one that is empty or tiny must not stop the run."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import pandas as pd
 
@@ -44,6 +45,16 @@ def state_periods(rows: pd.DataFrame, states: pd.Series) -> tuple[pd.Series, lis
     """The states of the question's events, in the order in which they began."""
     began = used_rows(rows)["date"].groupby(states).min().sort_values(kind="stable")
     return states, _long_enough(rows, states, list(began.index))
+
+
+def compared_pairs(names: Sequence[str]) -> tuple[list[tuple[int, int]], tuple[int, int] | None]:
+    """The positions of each period and the next; and of the first and the last, if there are others between them.
+
+    Limited crowds came and went at different stages, so they are set against the first period and not in the chain.
+    """
+    chain = [index for index, name in enumerate(names) if name != LIMITED or index == 0]
+    steps = [*pairwise(chain), *((0, index) for index in range(len(names)) if index not in chain)]
+    return steps, (0, chain[-1]) if len(chain) > 2 else None
 
 
 def _long_enough(rows: pd.DataFrame, period: pd.Series, names: list[str]) -> list[str]:

@@ -1,18 +1,16 @@
 """What one league's fit says about home advantage: in each period, its changes, and by season and covariate."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 
 from soccer_ha.analysis.answers import Change, LeagueAnswer, Period, Slope, Worth
+from soccer_ha.analysis.calendar_periods import compared_pairs
 from soccer_ha.analysis.groups.club_choice import only_club
 from soccer_ha.analysis.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.analysis.predictive_checks import predictive_checks
 from soccer_ha.analysis.scenarios import AverageMatches, average_matches, hosted_rows, one_match
 from soccer_ha.analysis.separability import confounded_with_strength
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
 from soccer_ha.model.terms.home import SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
@@ -31,14 +29,12 @@ def league_answer(fit: Fit) -> LeagueAnswer:
         Period(name, int(counts[name]), summarise(effect[:, index]), worth)
         for index, (name, worth) in enumerate(zip(names, _worths(fit, at_home, neutral), strict=True))
     ]
-    # Limited crowds came and went at different stages, so they are set against the first period and not in the chain.
-    chain = [index for index, name in enumerate(names) if name != LIMITED or index == 0]
-    steps = [*pairwise(chain), *((0, index) for index in range(len(names)) if index not in chain)]
+    steps, span = compared_pairs(names)
     return LeagueAnswer(
         fit.league,
         periods,
         [change_between(at_home, *pair) for pair in steps],
-        change_between(at_home, 0, chain[-1]) if len(chain) > 2 else None,
+        change_between(at_home, *span) if span else None,
         season_effects(fit) if fit.model.find(SeasonHomeEffect) else {},
         _slopes(fit, rows),
         predictive_checks(fit),

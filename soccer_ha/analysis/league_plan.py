@@ -76,6 +76,8 @@ def plan_league(
     rows["period"], periods = periods_of(rows, question, name, league)
     _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(periods)], TOO_SHORT)
     notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origins)
+    if question.team:  # it may have been in this league for only some of the periods
+        periods = [name for name in periods if (used_rows(rows)["period"] == name).any()] or periods
     check_each_has_matches(rows["period"], periods, rows["reason"])
     notes += _suit_values(rows, family, outcome)
     if not question.keep_outliers and outcome.name != ODDS:

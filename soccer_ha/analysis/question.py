@@ -64,7 +64,7 @@ class Question:
 
     def __post_init__(self) -> None:
         for name in LISTS:
-            value = getattr(self, name)
+            value = () if getattr(self, name) is None else getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
         named = dict.fromkeys(name.strip().lower() for name in self.by)
         object.__setattr__(self, "by_season", self.by_season or SEASON in named)

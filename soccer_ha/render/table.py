@@ -81,7 +81,14 @@ def _alignment(table: Table) -> list[str]:
     return ["l" if index < table.label_columns else "r" for index in range(table.display.shape[1])]
 
 
+def enough_digits(summary: Summary, least: int) -> int:
+    """More than `least` only where the ends of the interval would otherwise look the same, as for red cards."""
+    width = summary.upper - summary.lower
+    return next((digits for digits in range(least, least + 3) if width * 10**digits >= 1.5), least)
+
+
 def with_interval(summary: Summary, digits: int = 3, factor: float = 1) -> str:
+    digits = enough_digits(summary.times(factor), digits)
     return (
         f"{signed(summary.mean * factor, digits)} ({interval(summary.lower * factor, summary.upper * factor, digits)})"
     )

@@ -8,6 +8,8 @@ from made_up import SPLIT, results
 from soccer_ha import api
 from soccer_ha.analysis.wording.findings import findings, opening_sentences
 from soccer_ha.matches.people import usual_names
+from soccer_ha.render.table import with_interval
+from soccer_ha.summaries import Summary
 
 
 def rng():
@@ -112,8 +114,7 @@ def test_a_club_is_followed_through_relegation():
         for name, bonus in (("Top", lambda t: 0.8 * (t["home"] == 6)), ("Second", None))
     ]
     top, second = (table.replace(r"Club (?!7$)", f"{table['league'][0]} ", regex=True) for table in tables)
-    top.loc[top["season"] >= 2016, ["home", "away"]] = top[["home", "away"]].replace("Club 7", "Up")
-    second.loc[second["season"] < 2016, ["home", "away"]] = second[["home", "away"]].replace("Club 7", "Up")
+    top, second = top[top["season"] < 2016], second[second["season"] >= 2016]
     answer = api.estimate(pd.concat([top, second]), team="club 7", splits=["2016-07-01"]).answer
     assert answer.club.leagues == ["Second", "Top"] and [period.matches for period in answer.club.periods] == [104, 104]
     (change,) = answer.club.changes
@@ -157,3 +158,20 @@ def test_the_odds_give_the_markets_home_advantage_without_its_margin(draws):
 def test_a_question_that_cannot_be_answered_names_the_cause(asked, message):
     with pytest.raises(api.SoccerhaError, match=message):
         api.estimate(results(rng(), n_teams=6), **asked)
+
+
+def test_a_club_gets_no_chain_of_sentences_either():
+    answer = api.estimate(refereed(0, referees=5, seasons=2), team="Club 3", period_column="referee").answer
+    assert not any("Referee" in sentence for sentence in findings(answer))
+
+
+def test_a_covariate_of_cards_has_one_sign_and_a_sentence_names_its_rows():
+    table = refereed(-0.8, referees=3, seasons=4).assign(first=lambda t: t["referee"] == "Referee 0")
+    result = api.estimate(table, outcome="yellow-cards", covariates="first")
+    size = result.table("covariates")["slope_per_match_mean"][0]
+    assert f"is higher with first than without, by {size:.3f}" in repr(result)
+    assert "Toy, where referee is Referee 1: " in repr(api.estimate(table, where={"referee": "Referee 1"}, by=None))
+
+
+def test_a_rare_outcome_is_not_rounded_to_nothing():
+    assert with_interval(Summary(0.002, 0.001, 0.0004, 0.004), 2) == "0.002 (0.000 to 0.004)"

@@ -155,3 +155,27 @@ def test_power_for_an_event_is_that_of_its_estimate(calendar):
     sd = api.estimate(table, events=[event]).answer.events.effects[0].estimate.sd
     (half,) = api.power(table, change=-1.96 * sd, events=[event]).beyond_trend
     assert half.power == pytest.approx(0.5) and half.detectable_change == pytest.approx(2.8 * sd)
+
+
+def test_a_trend_says_what_it_leaves_out_and_an_event_allows_for_a_split(calendar):
+    table, event = played([[0.6] * 6 + [0.1] * 6] * 2), calendar("rule", "League 0,2006-01-01", "league 1,2006-01-01")
+    result = api.estimate(table, trend=True, events=[event])
+    assert "no clear change from 2000 to 2011, allowing for “rule”" in opening_sentences(result.answer)[0]
+    assert "had no clear trend" in result.plot("trend").get_suptitle()
+    answer = api.estimate(table, splits=["2006-01-01"], events=[event]).answer
+    assert not answer.events.effects and "cannot be told from those of the periods" in answer.notes[-1]
+
+
+def test_a_trend_names_the_years_and_leagues_that_it_rests_on():
+    table = played([[0.3] * 10] * 2, first_year=2012)
+    table = table[(table["league"] == "League 0") | (table["date"] >= "2021")]
+    (trend, why) = opening_sentences(api.estimate(table, trend=True, events=["var"]).answer)
+    assert trend.startswith("League 0: ") and "from 2012 to 2021" in trend and "dates are not known" in why
+
+
+def test_an_event_of_leagues_that_the_data_lacks_is_never_dropped_silently(calendar):
+    table = played([[0.3] * 4] * 2)
+    with pytest.raises(api.SoccerhaError, match="as the data does: League 0 and League 1"):
+        api.estimate(table, events=[calendar("rule", "Premier League,2002-01-01")])
+    answer = api.estimate(table, events=[calendar("rule", "Premier League,2002-01-01", "League 0,2002-01-01")]).answer
+    assert "no league called Premier League" in answer.notes[0] and "League 1 did not have it" in answer.notes[0]

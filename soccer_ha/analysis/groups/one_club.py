@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
 from operator import add
 
 import numpy as np
 import pandas as pd
 
+from soccer_ha.analysis.calendar_periods import compared_pairs
 from soccer_ha.analysis.groups.answers import Club, ClubChange, ClubPeriod, Gap
 from soccer_ha.analysis.groups.club_choice import CLUB_COLUMN, only_club
 from soccer_ha.analysis.points import counts_wins, expected_points, home_matches_per_season
@@ -57,7 +57,7 @@ def club_answer(spells: Sequence[Spell]) -> Club:
     gaps = dict(zip(parts, _draws(information, unit).T, strict=True))
     overall = _draws(Information(together.T @ information.score, together.T @ information.precision @ together), unit)
     changes = []
-    for earlier, later in pairwise(parts):
+    for earlier, later in ((parts[first], parts[second]) for first, second in compared_pairs(parts)[0]):
         change = gaps[later] - gaps[earlier]
         worth = _gap(_worths(spells, [earlier], change), change)
         changes.append(ClubChange(earlier, later, worth, probability_of_decline(change, fit.outcome)))

@@ -23,8 +23,12 @@ class Trend:
     p_decline: float
     per_match: Summary
     """`per_decade` as a count, at the average scoring level."""
-    leagues: int
+    leagues: list[str]
     matches: int
+    years: tuple[int, int]
+    """The first and the last."""
+    allows_for: list[str]
+    """The lasting steps that are no part of it."""
     seasons: list[Season]
 
 

@@ -1,6 +1,7 @@
 """The trend, and a change between periods beyond it, from the second stage's draws."""
 
 from collections.abc import Sequence
+from itertools import compress
 from statistics import mode
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from soccer_ha.analysis.trend.answers import BeyondTrend, Season, Trend
 from soccer_ha.analysis.trend.cells import Cells
+from soccer_ha.analysis.trend.events import MIN_SEASONS
 from soccer_ha.analysis.trend.second_stage import Smoothed
 from soccer_ha.arrays import Floats
 from soccer_ha.matches.calendars import CLOSED, COVID, LIMITED
@@ -20,9 +22,13 @@ def closure_steps(cells: Cells) -> pd.DataFrame:
     return pd.DataFrame({f"{COVID}: {state}": cells.states[COVID] == state for state in (CLOSED, LIMITED)})
 
 
+def period_columns(cells: Cells) -> pd.DataFrame:
+    return pd.get_dummies(cells.table["period"], "period")
+
+
 def period_steps(cells: Cells) -> pd.DataFrame:
     """With the closure's too, so that it bends neither the trend nor the wobble."""
-    return pd.concat([pd.get_dummies(cells.table["period"], "period"), closure_steps(cells)], axis=1)
+    return pd.concat([period_columns(cells), closure_steps(cells)], axis=1)
 
 
 def home_count(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float | None:
@@ -31,9 +37,14 @@ def home_count(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float |
     return None if np.isnan(counts).any() else float(np.mean(counts))
 
 
-def trend_of(smoothed: Smoothed, outcome: Outcome) -> Trend:
-    """Of the average of its leagues."""
-    curve, years, leagues = smoothed.curves.mean(axis=0), smoothed.parts.years, smoothed.leagues
+def trend_of(smoothed: Smoothed, outcome: Outcome, allows_for: Sequence[str] = ()) -> Trend:
+    """Of the average of its leagues, without any that has too few seasons to have a trend of its own."""
+    is_long = np.array([cells.table["year"].nunique() >= MIN_SEASONS for cells in smoothed.leagues])
+    chosen = is_long | ~is_long.any()
+    leagues = list(compress(smoothed.leagues, chosen))
+    table = pd.concat([cells.table for cells in leagues])
+    is_played = np.isin(smoothed.parts.years, table["year"])
+    curve, years = smoothed.curves[chosen].mean(axis=0)[:, is_played], smoothed.parts.years[is_played]
     decades = (years - years.mean()) / 10
     slope = curve @ decades / (decades @ decades)
     count = home_count(leagues, [cells.table["matches"] > 0 for cells in leagues])
@@ -41,8 +52,10 @@ def trend_of(smoothed: Smoothed, outcome: Outcome) -> Trend:
         summarise(slope),
         probability_of_decline(slope, outcome),
         summarise(slope * (count or 1)),
-        len(leagues),
-        int(sum(cells.table["matches"].sum() for cells in leagues)),
+        [cells.league for cells in leagues],
+        int(table["matches"].sum()),
+        (int(table["first_year"].min()), int(table["last_year"].max())),
+        list(allows_for),
         _seasons(leagues, dict(zip(years, curve.T, strict=True))),
     )
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from soccer_ha.analysis.trend.answers import EventEffect, LeagueEffect
 from soccer_ha.analysis.trend.cells import Cells
-from soccer_ha.analysis.trend.curves import as_count, home_count
+from soccer_ha.analysis.trend.curves import as_count, home_count, period_columns
 from soccer_ha.analysis.trend.events import Event, State
 from soccer_ha.analysis.trend.second_stage import Smoothed
 from soccer_ha.arrays import Floats
@@ -24,30 +24,31 @@ MIN_SHARE = 0.05
 """Of what the data would say about a state alone, that must be left once the other states are allowed for."""
 
 
-def event_steps(cells: Cells, events: Sequence[Event]) -> pd.DataFrame:
-    """A column for each state that the league was ever in."""
+def event_steps(cells: Cells, events: Sequence[Event], with_periods: bool = False) -> pd.DataFrame:
+    """A column for each state that the league was ever in; and for each period, so that no event takes its change."""
     columns = {state.label: cells.states[state.event] == state.name for event in events for state in event.its_states}
-    return pd.DataFrame({label: column for label, column in columns.items() if column.any()}, cells.table.index)
+    steps = pd.DataFrame({label: column for label, column in columns.items() if column.any()}, cells.table.index)
+    return pd.concat([steps, period_columns(cells)], axis=1) if with_periods else steps
 
 
-def why_no_estimate(leagues: Sequence[Cells], events: Sequence[Event]) -> dict[State, str]:
-    """For each state that the data holds, but cannot tell from the leagues' own levels or from other states."""
-    columns = pd.concat([_centred(cells, event_steps(cells, events)) for cells in leagues]).fillna(0)
+def why_no_estimate(leagues: Sequence[Cells], events: Sequence[Event], with_periods: bool) -> dict[State, str]:
+    """For each state that the data holds, but cannot tell from the leagues' own levels or from other steps."""
+    columns = pd.concat([_centred(cells, event_steps(cells, events, with_periods)) for cells in leagues]).fillna(0)
     states = {state.label: state for event in events for state in event.its_states}
     reasons = {}
-    for label in columns:
+    for label in (label for label in columns if label in states):
         own, others = columns[label].to_numpy(), columns.drop(columns=label)
         mix = np.linalg.lstsq(others.to_numpy(), own)[0]
         left = own - others.to_numpy() @ mix
-        # With m matches in the state and many outside it, the sum of squares is about m.
         if not any(_measures(cells, states[label]) for cells in leagues):
             reasons[states[label]] = "no league that had it has matches from before the event"
-        elif own @ own < MIN_MATCHES / 2:
+        elif own @ own < MIN_MATCHES / 2:  # with m matches in the state and many outside it, that is about m
             reasons[states[label]] = "no league has enough matches both with and without it"
         elif left @ left < max(MIN_SHARE * own @ own, MIN_MATCHES / 2):
             shares = np.abs(mix) * np.linalg.norm(others, axis=0)
-            rivals = [states[name].noun for name in others.columns[shares > 0.2 * shares.max()]]
-            reasons[states[label]] = f"its dates cannot be told from those of {listed(rivals)}"
+            names = others.columns[shares > 0.2 * shares.max()]
+            rivals = dict.fromkeys(states[name].noun if name in states else "the periods" for name in names)
+            reasons[states[label]] = f"its dates cannot be told from those of {listed(list(rivals))}"
     return reasons
 
 

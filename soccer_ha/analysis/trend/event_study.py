@@ -18,7 +18,7 @@ EARLIER, LATER, BASELINE = 3, 4, 3
 """Seasons: those checked before the event, those shown after its first, and those that must be left for the trend."""
 
 
-def event_study(leagues: Sequence[Cells], event: Event, events: Sequence[Event]) -> EventStudy:
+def event_study(leagues: Sequence[Cells], event: Event, events: Sequence[Event], with_periods: bool) -> EventStudy:
     """The second stage again, with a step for each season counted from the event in place of the event's own."""
     firsts = {cells: cells.table.loc[cells.begun[event.name], "year"].min() for cells in leagues}
     if event.name == COVID:
@@ -30,7 +30,7 @@ def event_study(leagues: Sequence[Cells], event: Event, events: Sequence[Event])
     steps = []
     for cells, own in zip(leagues, counted, strict=True):
         shown = {int(number): own == number for number in own.dropna().unique() if number >= earliest}
-        steps.append(pd.concat([pd.DataFrame(shown, own.index), event_steps(cells, others)], axis=1))
+        steps.append(pd.concat([pd.DataFrame(shown, own.index), event_steps(cells, others, with_periods)], axis=1))
     smoothed, draws = smooth(leagues, steps), {}
     for number in range(earliest, LATER + 1):
         if having := [index for index, own in enumerate(steps) if number in own]:

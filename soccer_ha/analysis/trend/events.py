@@ -24,7 +24,7 @@ from soccer_ha.matches.calendars import (
 )
 from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.sources.event_file import Entry, read_event_file
-from soccer_ha.text import slug
+from soccer_ha.text import listed, slug
 
 EVENT_STATE = "event_state"
 """With `--event`, the column of a league's rows, and so of a fit's, that names each match's state."""
@@ -93,25 +93,26 @@ def find_events(asked: Sequence[str | Path], leagues: Sequence[str], registry: S
         COVID: Event(COVID, {name: calendars.crowd_spells(league) for name, league in known.items()}),
         VAR: Event(VAR, {name: calendars.var_spells(one) for name, one in known.items()}, True, frozenset(doubted)),
     }
-    listed: dict[str, list[Entry]] = {}
+    by_event: dict[str, list[Entry]] = {}
     for one in dict.fromkeys(map(str, asked)):
         if one.strip().lower() in built_in:
-            listed.setdefault(one.strip().lower(), [])
+            by_event.setdefault(one.strip().lower(), [])
         elif Path(one).is_file():
             for entry in read_event_file(Path(one)):
-                name = entry.event.lower() if entry.event.lower() in built_in else entry.event
-                listed.setdefault(name, []).append(entry)
+                same = (name for name in (*built_in, *by_event) if name.casefold() == entry.event.casefold())
+                name = next(same, entry.event)
+                by_event.setdefault(name, []).append(entry)
         else:
             raise SoccerhaError(
                 f"--event takes covid, var or a file with the columns league,first; and there is no file {one}."
             )
-    if len(listed) > MAX_EVENTS:
-        raise SoccerhaError(f"There are {len(listed):,} differently named events, and {MAX_EVENTS} is the limit.")
+    if len(by_event) > MAX_EVENTS:
+        raise SoccerhaError(f"There are {len(by_event):,} differently named events, and {MAX_EVENTS} is the limit.")
     events = [
         _with_entries(built_in.get(name) or Event(name, dict.fromkeys(leagues, ())), entries, registry)
-        for name, entries in listed.items()
+        for name, entries in by_event.items()
     ]
-    return events if COVID in listed else [*events, replace(built_in[COVID], is_asked=False)]
+    return events if COVID in by_event else [*events, replace(built_in[COVID], is_asked=False)]
 
 
 def event_states(events: Sequence[Event], league: str, dates: pd.Series) -> pd.Series:
@@ -134,15 +135,21 @@ def _with_entries(event: Event, entries: Sequence[Entry], registry: Sequence[Lea
             spells = own.setdefault(league, [])
             if entry.spell:
                 spells.append(replace(entry.spell, state=CLOSED if event.name == COVID else event.name))
-        elif league is None:
-            strangers[entry.league] = entry.where
+        else:
+            strangers[entry.league] = entry.where, league is not None
     unlisted = [name for name in event.spells if name not in own]
-    for name, where in strangers.items():
-        if near := difflib.get_close_matches(name, unlisted, 1, 0.6 if own else 0):
+    for name, (where, is_registered) in strangers.items():
+        if not is_registered and (near := difflib.get_close_matches(name, unlisted, 1, 0.6 if own else 0)):
             raise SoccerhaError(
                 f"{where}: the data has no league {name!r}. Did you mean {near[0]}? Correct or remove the row."
             )
-    notes = [f"{where}: the data has no league {name!r}, so the row is not used." for name, where in strangers.items()]
+    notes = []
+    if strangers:
+        start = f"{next(iter(strangers.values()))[0]}: the data has no league called {listed(list(strangers))}"
+        if not own and event.name not in NOUNS:
+            raise SoccerhaError(f"{start}. Name the event's leagues as the data does: {listed(unlisted)}.")
+        others = f", and {listed(unlisted)} did not have it" if unlisted and event.name not in NOUNS else ""
+        notes.append(f"{start}. So for {event.noun} those rows are not used{others}.")
     return replace(event, spells={**event.spells, **{name: tuple(one) for name, one in own.items()}}, notes=notes)
 
 

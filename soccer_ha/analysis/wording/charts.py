@@ -11,7 +11,7 @@ from soccer_ha.analysis.answers import Answer, LeagueAnswer
 from soccer_ha.analysis.wording import overview
 from soccer_ha.analysis.wording import period_findings as periods
 from soccer_ha.analysis.wording.overview import AVERAGE, in_order
-from soccer_ha.analysis.wording.sentences import about_league, gain, shown, years
+from soccer_ha.analysis.wording.sentences import about_league, chosen_rows, gain, shown, years
 from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.render.intervals import Panel, draw_intervals, draw_seasons, intervals_height
 from soccer_ha.render.style import Chart, direction_label
@@ -29,7 +29,8 @@ def data_note(answer: Answer, leagues: Sequence[LeagueAnswer] = ()) -> str:
     leagues = leagues or answer.leagues
     where = counted(len(leagues), "league") if len(leagues) > 1 else leagues[0].only_club or leagues[0].league
     span = years(min(league.span[0] for league in leagues), max(league.span[1] for league in leagues))
-    return f"{where}, {span}: {counted(sum(league.matches for league in leagues), 'match', 'matches')}."
+    matches = counted(sum(league.matches for league in leagues), "match", "matches")
+    return f"{where}{chosen_rows(answer)}, {span}: {matches}."
 
 
 def for_fans(effect: Summary, answer: Answer) -> Summary:
@@ -131,6 +132,6 @@ def covariates_chart(answer: Answer) -> Chart:
     }
     axis = direction_label(f"Change in {answer.outcome.unit}", more_is_better=True)
     panels = [Panel(step, axis, {"": own}) for step, own in list(by_column(rows).items())[:MAX_PANELS]]
-    title = next(periods.slope_findings(about_league(answer.leagues[0]), quoted, answer)).title
+    title = next(periods.slope_findings(about_league(answer.leagues[0], answer), quoted, answer)).title
     caption = "How home advantage moves with a covariate. That is an association, and need not be a cause."
     return interval_chart("covariates", title, caption, data_note(answer), panels)

@@ -20,15 +20,16 @@ def leading_findings(answer: Answer) -> list[Finding]:
     if periods.has_many_groups(answer):
         found.append(periods.pointer_to_groups(answer))
     if answer.pooled_slopes:
-        found += periods.slope_findings(about_average(len(answer.leagues), answer), answer.pooled_slopes, answer)
+        pooled = [league.league for league in answer.leagues if not league.only_club] or [
+            one.league for one in answer.leagues
+        ]
+        found += periods.slope_findings(about_average(pooled, answer), answer.pooled_slopes, answer)
     else:
-        found += periods.slope_findings(about_league(first), first.slopes, answer)
+        found += periods.slope_findings(about_league(first, answer), first.slopes, answer)
     if periods.compares_periods(answer) and not answer.club:
         found += _of_periods(answer)
     if question.trend and answer.trend:
-        found.append(
-            trends.trend_finding(about_average(answer.trend.leagues, answer), answer.trend, answer.span, answer)
-        )
+        found.append(trends.trend_finding(answer.trend, answer))
     found += [trends.event_finding(effect, answer) for effect in trends.leading_effects(answer)]
     found += [Finding(sentence, sentence.partition(":")[0]) for sentence in answer.events.not_estimated]
     if len(first.seasons) > 1 and len(answer.leagues) == 1:
@@ -68,8 +69,8 @@ def findings(answer: Answer) -> list[str]:
 def _of_league(league: LeagueAnswer, answer: Answer) -> list[Finding]:
     found = [] if answer.question.trend and not league.changes else periods.league_findings(league, answer)
     if league.trend:
-        found.append(trends.trend_finding(about_league(league), league.trend, league.span, answer))
+        found.append(trends.trend_finding(league.trend, answer))
     if len(league.seasons) > 1:
         found.append(periods.season_finding(league, answer))
     found += [finding for column in league.groups for finding in groups.group_findings(league, column, answer)]
-    return [*found, *periods.slope_findings(about_league(league), league.slopes, answer)]
+    return [*found, *periods.slope_findings(about_league(league, answer), league.slopes, answer)]

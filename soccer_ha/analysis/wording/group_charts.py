@@ -38,7 +38,7 @@ def _levels_chart(answer: Answer, league: LeagueAnswer, column: str, name: str) 
     if len(kept) < len(levels):
         note += f" Shown are the {len(kept)} of {len(levels):,} with the most matches, or that stand out."
     caption = f"Home advantage by {column}, partially pooled, with the number of matches in brackets."
-    return interval_chart(name, verdict(league, column, outcome).title, caption, note, [Panel("", axis, {"": rows})])
+    return interval_chart(name, verdict(league, column, answer).title, caption, note, [Panel("", axis, {"": rows})])
 
 
 def _spreads_chart(answer: Answer, column: str, name: str) -> Chart:

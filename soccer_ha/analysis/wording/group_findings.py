@@ -3,11 +3,11 @@
 from soccer_ha.analysis.answers import Answer, LeagueAnswer
 from soccer_ha.analysis.groups.answers import Club, Gap, Groups
 from soccer_ha.analysis.groups.levels import FALSE_ALARMS
+from soccer_ha.analysis.wording.period_findings import comparison, has_many_groups
 from soccer_ha.analysis.wording.sentences import (
     PROBABLE,
     Finding,
     about_league,
-    between,
     direction,
     gain,
     in_favour,
@@ -16,23 +16,25 @@ from soccer_ha.analysis.wording.sentences import (
     shown,
 )
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.render.table import with_interval
+from soccer_ha.render.table import enough_digits, with_interval
 from soccer_ha.text import interval, listed
 
 
-def verdict(league: LeagueAnswer, column: str, outcome: Outcome) -> Finding:
-    groups = league.groups[column]
-    spread = groups.spread_per_match
+def verdict(league: LeagueAnswer, column: str, answer: Answer) -> Finding:
+    groups, outcome = league.groups[column], answer.outcome
+    spread, digits = groups.spread_per_match, enough_digits(groups.spread_per_match, 2)
     claim = f"advantage in {outcome.label} {'differs' if groups.differ else 'does not clearly differ'} by {column}"
-    size = f"any true differences have an sd of at most {spread.upper:.2f} {outcome.unit}"
+    size = f"any true differences have an sd of at most {spread.upper:.{digits}f} {outcome.unit}"
     if groups.differ:
-        ends = interval(spread.lower, spread.upper, 2)
-        size = f"the true differences have an sd of {spread.mean:.2f} {outcome.unit} (95% interval {ends})"
-    return Finding(f"{about_league(league)}home {claim}: among {len(groups.levels):,}, {size}.", f"Home {claim}")
+        ends = interval(spread.lower, spread.upper, digits)
+        size = f"the true differences have an sd of {spread.mean:.{digits}f} {outcome.unit} (95% interval {ends})"
+    return Finding(
+        f"{about_league(league, answer)}home {claim}: among {len(groups.levels):,}, {size}.", f"Home {claim}"
+    )
 
 
 def group_findings(league: LeagueAnswer, column: str, answer: Answer) -> list[Finding]:
-    groups, first = league.groups[column], verdict(league, column, answer.outcome)
+    groups, first = league.groups[column], verdict(league, column, answer)
     rest = [_who_stands_out(groups, answer.outcome)] if groups.differ else []
     if groups.within:
         differing = [f"“{shown(name, answer)}”" for name, part in groups.within.items() if part.differ]
@@ -64,9 +66,9 @@ def verdict_over_leagues(answer: Answer, column: str) -> Finding:
 def club_findings(club: Club, answer: Answer) -> list[Finding]:
     """The changes first, if there are any."""
     outcome, findings = answer.outcome, []
-    for change in club.changes:
-        when = between(shown(change.earlier, answer), shown(change.later, answer))
-        claim = f"{club.name}'s home advantage in {outcome.label} {direction(change.p_decline)} {when}"
+    for change in () if has_many_groups(answer) else club.changes:
+        when, words = comparison(change.earlier, change.later, answer)
+        claim = f"{club.name}'s home advantage in {outcome.label} {direction(change.p_decline, words)} {when}"
         likelier, sign = max(change.p_decline, 1 - change.p_decline), -1 if change.p_decline > 0.5 else 1
         size = f": {_size(change.gap, outcome, 1)}"
         if likelier >= PROBABLE:

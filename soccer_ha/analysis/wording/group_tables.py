@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from soccer_ha.analysis.answers import Answer
 from soccer_ha.analysis.groups.answers import Gap, Groups, Level
+from soccer_ha.analysis.wording.period_findings import has_many_groups
 from soccer_ha.analysis.wording.sentences import gain, shown
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.summary_table import Cell, summary_table
@@ -75,7 +76,7 @@ def club_table(answer: Answer) -> list[Table]:
         | of_gap(one.gap)
         for one in [*(club.periods if club.changes else ()), club.overall]
     ]
-    for one in club.changes:
+    for one in () if has_many_groups(answer) else club.changes:
         label = "change" if len(club.changes) == 1 else f"change to {shown(one.later, answer)}"
         rows.append({"Period": label} | of_gap(one.gap))
     caption = f"The home advantage of {club.name} and of its league, in {outcome.unit}, with 95% intervals."

@@ -9,7 +9,7 @@ from soccer_ha.analysis import pooling
 from soccer_ha.analysis.answers import Answer
 from soccer_ha.analysis.groups import levels
 from soccer_ha.analysis.trend import second_stage
-from soccer_ha.analysis.wording.sentences import misfits
+from soccer_ha.analysis.wording.sentences import chosen_rows, misfits
 from soccer_ha.analysis.wording.trend_findings import check_verdict, dates_lines
 from soccer_ha.inference.diagnostics import Gate
 from soccer_ha.inference.fit import Fit
@@ -31,19 +31,10 @@ def methods(answer: Answer, fits: Mapping[str, Fit], seed: int) -> list[str]:
 
 
 def _data(answer: Answer, fits: Mapping[str, Fit]) -> str:
-    dates, question = pd.concat([fit.design.rows["date"] for fit in fits.values()]), answer.question
+    dates = pd.concat([fit.design.rows["date"] for fit in fits.values()])
     when = f", played from {dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}" if dates.notna().any() else ""
     matches = counted(len(dates), "match", "matches")
-    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}."
-    if question.where:
-        wanted = {
-            name: value if isinstance(value, list | tuple | set) else [value] for name, value in question.where.items()
-        }
-        text += (
-            " Only matches were used in which "
-            + ", and ".join(f"{name} was {' or '.join(map(str, values))}" for name, values in wanted.items())
-            + "."
-        )
+    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}{chosen_rows(answer)}."
     if answer.set_aside:
         text += f" We left out {listed([f'{count:,} {why}' for why, count in answer.set_aside.items()], 30)}."
     if answer.dates:

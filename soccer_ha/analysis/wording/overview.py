@@ -1,5 +1,6 @@
 """One wide table, with a row per league and a pooled row, in the outcome's own units."""
 
+import math
 from collections.abc import Iterable
 
 from soccer_ha.analysis.answers import Answer, Change, LeagueAnswer
@@ -21,6 +22,9 @@ def in_order(answer: Answer) -> list[LeagueAnswer]:
     def place(league: LeagueAnswer) -> float:
         if compares_periods(answer) and league.changes:
             return gain(quoted_change(league.changes[0]), answer.outcome).mean
+        effects = [one for effect in answer.events.effects[:1] for one in effect.leagues if one.league == league.league]
+        if answer.events.effects and not answer.question.trend:
+            return gain(effects[0].per_match, answer.outcome).mean if effects else math.inf
         if league.trend:
             return gain(league.trend.per_match, answer.outcome).mean
         return -gain(league.periods[0].worth.per_match, answer.outcome).mean

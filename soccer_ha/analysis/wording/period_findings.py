@@ -6,7 +6,9 @@ from soccer_ha.analysis.answers import Answer, Change, LeagueAnswer, PooledValue
 from soccer_ha.analysis.question_periods import by_events
 from soccer_ha.analysis.wording.sentences import (
     BETWEEN_GROUPS,
+    OVER_TIME,
     Finding,
+    Wording,
     about_average,
     about_league,
     between,
@@ -58,11 +60,9 @@ def pooled_changes(answer: Answer) -> list[tuple[PooledValue, Change]]:
 def pooled_findings(answer: Answer) -> list[Finding]:
     if compares_periods(answer):
         pooled = pooled_changes(answer)
-        return [_change(about_average(len(value.shrunken), answer), change, answer) for value, change in pooled]
+        return [_change(about_average(value.shrunken, answer), change, answer) for value, change in pooled]
     return [
-        _held(
-            worth_finding(about_average(len(one.shrunken), answer), one.per_match or one.mean, answer.outcome), answer
-        )
+        _held(worth_finding(about_average(one.shrunken, answer), one.per_match or one.mean, answer.outcome), answer)
         for one in answer.pooled
         if one.period == WHOLE
     ]
@@ -71,22 +71,28 @@ def pooled_findings(answer: Answer) -> list[Finding]:
 def league_findings(league: LeagueAnswer, answer: Answer) -> list[Finding]:
     if not league.changes:
         worth = league.periods[0].worth.per_match
-        return [_held(worth_finding(about_league(league), worth, answer.outcome), answer)]
+        return [_held(worth_finding(about_league(league, answer), worth, answer.outcome), answer)]
     changes = sorted(league.all_changes, key=lambda change: LIMITED in (change.earlier, change.later))
-    return [_change(about_league(league), change, answer) for change in changes] if compares_periods(answer) else []
+    return (
+        [_change(about_league(league, answer), change, answer) for change in changes]
+        if compares_periods(answer)
+        else []
+    )
+
+
+def comparison(earlier: str, later: str, answer: Answer) -> tuple[str, Wording]:
+    """How two periods are named in a sentence, and its verbs."""
+    if shown(earlier, answer) != earlier:
+        return f"{shown(later, answer)} than {shown(earlier, answer)}", BETWEEN_GROUPS
+    if answer.periods_overlap:
+        return f"for “{later}” than for “{earlier}”", BETWEEN_GROUPS
+    return between(earlier, later), OVER_TIME
 
 
 def _change(start: str, change: Change, answer: Answer) -> Finding:
     earlier, later, outcome = shown(change.earlier, answer), shown(change.later, answer), answer.outcome
-    if earlier != change.earlier:
-        found = change_finding(
-            start, change.per_match, change.p_decline, outcome, f"{later} than {earlier}", BETWEEN_GROUPS
-        )
-    elif answer.periods_overlap:
-        when = f"for “{later}” than for “{earlier}”"
-        found = change_finding(start, change.per_match, change.p_decline, outcome, when, BETWEEN_GROUPS)
-    else:
-        found = change_finding(start, change.per_match, change.p_decline, outcome, between(earlier, later))
+    when, words = comparison(change.earlier, change.later, answer)
+    found = change_finding(start, change.per_match, change.p_decline, outcome, when, words)
     if beyond := change.beyond_trend:
         compared = f"{years(*beyond.later_years)} against {years(*beyond.earlier_years)}"
         when = f"beyond its long-run trend {between(earlier, later)} ({compared})"
@@ -119,7 +125,7 @@ def season_finding(league: LeagueAnswer, answer: Answer) -> Finding:
     (first, start), *_, (last, end) = league.seasons.items()
     scale = "on the log scale" if answer.scale == "log" else "as a margin"
     return Finding(
-        f"{about_league(league)}each season alone, the home effect on {answer.outcome.label}, {scale}, was "
+        f"{about_league(league, answer)}each season alone, the home effect on {answer.outcome.label}, {scale}, was "
         f"{with_interval(start)} in {first}, and {with_interval(end)} in {last}.",
         f"Home advantage in {answer.outcome.label}, season by season",
     )

@@ -1,6 +1,7 @@
 """The phrases that findings are made of. No estimate is given without its interval."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -11,8 +12,9 @@ from soccer_ha.analysis.named_columns import yes_no_words
 from soccer_ha.analysis.predictive_checks import width_needed
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.periods import POST, PRE
+from soccer_ha.render.table import enough_digits
 from soccer_ha.summaries import Summary
-from soccer_ha.text import counted, interval, signed
+from soccer_ha.text import interval, signed
 
 CLEAR, PROBABLE = 0.975, 0.95
 
@@ -48,6 +50,7 @@ def percent(share: float) -> str:
 def in_favour(summary: Summary, outcome: Outcome, unit: str, sign: int = 1, digits: int = 2) -> str:
     """Signed so that positive is more home advantage, whichever direction favours a side; or less, if `sign` is −1."""
     sign *= 1 if outcome.more_is_better else -1
+    digits = enough_digits(summary, digits)
     lower, upper = sorted((sign * summary.lower, sign * summary.upper))
     return f"{signed(sign * summary.mean, digits)} {unit} (95% interval {interval(lower, upper, digits)})"
 
@@ -98,21 +101,32 @@ def shown(period: str, answer: Answer) -> str:
     return yes_no_words(labels, answer.question.period_column).get(period, period)
 
 
-def about_league(league: LeagueAnswer) -> str:
+def chosen_rows(answer: Answer) -> str:
+    """What `--where` kept, if it was given."""
+    parts = []
+    for name, value in answer.question.where.items():
+        values = value if isinstance(value, list | tuple | set) else [value]
+        parts.append(f"{name} is {' or '.join(map(str, values))}")
+    return f", where {' and '.join(parts)}" if parts else ""
+
+
+def about_league(league: LeagueAnswer, answer: Answer) -> str:
     """How a sentence about it starts."""
-    return f"{league.only_club or league.league}: "
+    return f"{league.only_club or league.league}{chosen_rows(answer)}: "
 
 
-def about_average(count: int, answer: Answer) -> str:
-    """How a sentence about the average of so many leagues starts."""
-    clubs = {league.only_club for league in answer.leagues}
-    if len(answer.leagues) == 1:
-        return about_league(answer.leagues[0])
-    if len(clubs) == 1 and None not in clubs:
-        return f"For {clubs.pop()}, on average over {counted(count, 'league')}, "
-    if count == len(answer.leagues):
-        return f"On average in these {count} leagues, "
-    return f"On average in the {count} leagues in which it can be measured, "
+def about_average(names: Collection[str], answer: Answer) -> str:
+    """How a sentence about the average of these leagues starts."""
+    leagues = [league for league in answer.leagues if league.league in names]
+    clubs, where = {league.only_club for league in leagues}, chosen_rows(answer)
+    if len(leagues) == 1:
+        return about_league(leagues[0], answer)
+    if None not in clubs:
+        whose = clubs.pop() if len(clubs) == 1 else f"these {len(clubs)} clubs"
+        return f"For {whose}, on average over {len(leagues)} leagues{where}, "
+    if len(leagues) == len(answer.leagues):
+        return f"On average in these {len(leagues)} leagues{where}, "
+    return f"On average in the {len(leagues)} leagues in which it can be measured{where}, "
 
 
 def years(first: object, last: object) -> str:

@@ -119,14 +119,12 @@ def covariates_table(answer: Answer) -> Table:
             "Its mean": Quantity(slope.centre),
             "Per": "with, against without" if slope.is_yes_or_no else Quantity(slope.per),
             "Slope": slope.estimate,
-            "Slope per match": slope.per_match,
+            "Slope per match": gain(slope.per_match, answer.outcome),
         }
         for league, own in slopes.items()
         for slope in own
     )
-    caption = (
-        f"How the home side's lead in {answer.outcome.unit} moves with each step of a covariate, with 95% intervals."
-    )
+    caption = f"How home advantage, in {answer.outcome.unit}, moves with each step of a covariate, with 95% intervals."
     table = summary_table("covariates", caption, rows, 2)
     if table.display.empty:
         return table

@@ -11,8 +11,15 @@ from soccer_ha.analysis.trend.answers import Dates, EventStudy, Trend
 from soccer_ha.analysis.trend.events import State
 from soccer_ha.analysis.wording.charts import MAX_SEASON_PANELS, data_note, fans_unit, for_fans
 from soccer_ha.analysis.wording.overview import in_order
-from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, direction, gain
-from soccer_ha.analysis.wording.trend_findings import RECOVERED, against_trend, fails_its_check, leading_effects
+from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, direction, gain, years
+from soccer_ha.analysis.wording.trend_findings import (
+    RECOVERED,
+    TREND,
+    against_trend,
+    fails_its_check,
+    had_left_its_trend,
+    leading_effects,
+)
 from soccer_ha.matches.calendars import CLOSED, COVID, LIMITED
 from soccer_ha.render.style import Chart
 from soccer_ha.render.timeline import Mark, Timeline, draw_event_study, draw_timeline, draw_timelines
@@ -21,7 +28,7 @@ from soccer_ha.text import slug
 
 def trend_title(answer: Answer, trend: Trend) -> str:
     """The trend and its events in one sentence."""
-    parts = [f"{direction(trend.p_decline)} from {answer.span[0]} to {answer.span[1]}"] if answer.question.trend else []
+    parts = [f"{direction(trend.p_decline, TREND)} from {years(*trend.years)}"] if answer.question.trend else []
     for effect in leading_effects(answer)[:3]:
         words, when = against_trend(effect, answer)
         if words is RECOVERED:
@@ -29,7 +36,10 @@ def trend_title(answer: Answer, trend: Trend) -> str:
         else:
             parts.append(f"{direction(effect.p_decline, words)} {when}")
     said = ", ".join(parts[:-1]) + (", and " if len(parts) > 1 else "") + parts[-1]
-    return f"Home advantage in {answer.outcome.label} {said}"
+    is_doubted = any(had_left_its_trend(effect, answer) for effect in answer.events.effects)
+    return (
+        f"Home advantage in {answer.outcome.label} {said}{'; but it had left its trend before' if is_doubted else ''}"
+    )
 
 
 def trend_chart(answer: Answer, trend: Trend, title: str) -> Chart:

@@ -13,6 +13,7 @@ from soccer_ha.analysis.wording.sentences import (
     change_finding,
     describe_change,
     direction,
+    years,
 )
 from soccer_ha.matches.calendars import AFTER, CLOSED, COVID, LIMITED
 from soccer_ha.summaries import Summary
@@ -23,6 +24,7 @@ WARNING_P = 0.05
 AGAINST_TREND = Wording(
     "was {}below its trend", "was {}above its trend", "was not clearly off its trend", "of that", "of that"
 )
+TREND = Wording("{}had a falling trend", "{}had a rising trend", "had no clear trend", "", "")
 RECOVERED = Wording(
     "rose again with the crowds, but {}stayed below",
     "came back with the crowds, to {}above",
@@ -40,12 +42,13 @@ def trend_rate(trend: Trend) -> tuple[Summary, str]:
     return trend.per_match.times(1 / DECADE), "year"
 
 
-def trend_finding(start: str, trend: Trend, span: tuple[str, str], answer: Answer) -> Finding:
-    (rate, per), outcome, when = trend_rate(trend), answer.outcome, f"from {span[0]} to {span[1]}"
-    return Finding(
-        start + describe_change(rate, trend.p_decline, outcome, f"{outcome.unit} per {per}", when),
-        f"Home advantage in {outcome.label} {direction(trend.p_decline)} {when}",
-    )
+def trend_finding(trend: Trend, answer: Answer) -> Finding:
+    (rate, per), outcome, when = trend_rate(trend), answer.outcome, f"from {years(*trend.years)}"
+    title = f"Home advantage in {outcome.label} {direction(trend.p_decline, TREND)} {when}"
+    if trend.allows_for:
+        when += f", allowing for {listed(trend.allows_for)}"
+    sentence = describe_change(rate, trend.p_decline, outcome, f"{outcome.unit} per {per}", when)
+    return Finding(about_average(trend.leagues, answer) + sentence, title)
 
 
 def against_trend(effect: EventEffect, answer: Answer) -> tuple[Wording, str]:
@@ -58,12 +61,10 @@ def against_trend(effect: EventEffect, answer: Answer) -> tuple[Wording, str]:
 
 
 def event_finding(effect: EventEffect, answer: Answer) -> Finding:
-    start = about_average(len(effect.leagues), answer)
-    if len(effect.leagues) == 1 < len(answer.leagues):
-        start = f"{effect.leagues[0].league}: "
+    start = about_average([league.league for league in effect.leagues], answer)
     words, when = against_trend(effect, answer)
     found = change_finding(start, effect.per_match, effect.p_decline, answer.outcome, when, words)
-    if any(study.event == effect.event and fails_its_check(study) for study in answer.events.studies):
+    if had_left_its_trend(effect, answer):
         caution = "; but it had left its trend in the seasons before, so this may not be the event's doing."
         return Finding(found.sentence[:-1] + caution, f"{found.title}, but had left it before")
     return found
@@ -73,6 +74,10 @@ def leading_effects(answer: Answer) -> list[EventEffect]:
     """Limited crowds are a mixed state, and are left to the table where there is more to say."""
     effects = answer.events.effects
     return [one for one in effects if (one.event, one.state) != (COVID, LIMITED)] or effects
+
+
+def had_left_its_trend(effect: EventEffect, answer: Answer) -> bool:
+    return any(study.event == effect.event and fails_its_check(study) for study in answer.events.studies)
 
 
 def fails_its_check(study: EventStudy) -> bool:

@@ -81,7 +81,7 @@ def short_trend_table(answer: Answer) -> Table:
     lines: list[tuple[Cell, ...]] = []
     if trend and answer.question.trend:
         rate, per = trend_rate(trend)
-        lines.append((f"trend per {per}", trend.leagues, trend.matches, gain(rate, outcome), trend.p_decline))
+        lines.append((f"trend per {per}", len(trend.leagues), trend.matches, gain(rate, outcome), trend.p_decline))
     for one in answer.events.effects:
         label = State(one.event, one.state).label
         lines.append((label, len(one.leagues), one.matches, gain(one.per_match, outcome), one.p_decline))
