@@ -1,9 +1,10 @@
 """Progress and warnings, on standard error."""
 
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -30,31 +31,34 @@ def warn(message: str) -> None:
 def progress(description: str, total: int, after: float = 0) -> Iterator[Callable[[], None]]:
     """Yield a function to call after each step. A terminal gets a bar, and a log gets a line per tenth.
 
-    Nothing is shown for work that ends within `after` seconds.
+    Nothing is shown for work that ends within `after` seconds. Longer work is shown even during its first step.
     """
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    logging = not console.is_terminal
-    done, shown_from = 0, time.monotonic() + after
-    shown = ExitStack()
     bar = Progress(*columns, console=console, redirect_stdout=False)
-    task = bar.add_task(description, total=total)
+    task, done, shown_from = bar.add_task(description, total=total), 0, time.monotonic() + after
 
-    def show_bar() -> None:
-        if not bar.live.is_started:
-            shown.enter_context(bar)
+    def show() -> None:
+        if console.is_terminal:
+            bar.start()
+        elif not done:
+            say(f"{description}: 0/{total}")
 
     def advance() -> None:
         nonlocal done
         done += 1
         bar.advance(task)
-        if time.monotonic() < shown_from:
-            return
-        if not logging:
-            show_bar()
-        elif 10 * done // total > 10 * (done - 1) // total:
+        is_new_tenth = 10 * done // total > 10 * (done - 1) // total
+        if is_new_tenth and not console.is_terminal and time.monotonic() >= shown_from:
             say(f"{description}: {done}/{total}")
 
-    with shown:
-        if total and not logging and not after:
-            show_bar()
+    timer = threading.Timer(after if console.is_terminal else QUIET_SECONDS, show)
+    if total:
+        timer.start()
+    try:
         yield advance
+    finally:
+        timer.cancel()
+        if total:
+            timer.join()
+        if bar.live.is_started:
+            bar.stop()

@@ -12,7 +12,7 @@ from soccer_ha.analysis.groups.levels import league_groups
 from soccer_ha.analysis.groups.one_club import club_answer, spell_of
 from soccer_ha.analysis.likelihood_ranking import rank
 from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.pooling import pooled_slopes, pooled_values, with_common_steps
+from soccer_ha.analysis.pooling import comparable, pooled_slopes, pooled_values, with_common_steps
 from soccer_ha.analysis.trend.cells import Cells, league_cells
 from soccer_ha.analysis.trend.dates_used import calendar_notes, dates_used
 from soccer_ha.analysis.trend.over_time import OverTime, Step, over_time
@@ -41,16 +41,17 @@ def whole_answer(
             found.append(league)
             advance()
     leagues = with_common_steps([league.answer for league in found])
-    # One club's matches say nothing of its league, so they are pooled only with other such files.
-    alike = [league for league in leagues if not league.only_club] or leagues
+    alike = comparable(leagues)
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
     pooled = pooled_values(alike, plan.outcome, unit)
 
-    cells = [league.cells for league in found if league.cells and league.answer.league in {a.league for a in alike}]
+    names = {league.league for league in alike}
+    cells = [league.cells for league in found if league.cells and league.cells.league in names]
     together = found[0].over_time if len(found) == 1 else OverTime()
     if len(found) > 1 and cells:
         steps = [(value.earlier, value.period) for value in pooled if value.earlier is not None]
-        together = over_time(cells, plan, steps if plan.sets_changes_against_trend else ())
+        with progress("Fitting the trend", 1, after=QUIET_SECONDS):
+            together = over_time(cells, plan, steps if plan.sets_changes_against_trend else ())
     spells = [spell for fit in fits.values() if (spell := spell_of(fit))]
     notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *calendar_notes(plan, cells)]
     return Answer(

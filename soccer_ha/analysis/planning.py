@@ -101,21 +101,7 @@ def make_plan(
     if asks_for_odds(question.outcome):
         table = with_win_chances(table)
     outcome = choose_outcome(table, question.outcome, question.better)
-    matches = _question_columns(table, question, outcome)
-    where = {find_column(table, name): value for name, value in question.where.items()}
-    chosen = RowFilter(question.since, question.until, where).apply(table).index
-    # Who is a visitor in a play-off is judged from whole seasons.
-    reason = pd.concat(
-        _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")
-    )
-    matches = matches.assign(reason=reason).loc[chosen]
-    if question.events and matches["date"].isna().all():
-        raise SoccerhaError("The data has no dates, so it cannot be set against an --event. Try --trend alone.")
-    if matches["reason"].notna().all():
-        raise SoccerhaError(f"No match can be used: {listed_reasons(matches['reason'])}.")
-    if question.period_column:
-        matches["period"] = cuts.in_order_of_time(matches["period"], matches["date"], question.period_column)
-    check_splits(question, matches.loc[matches["status"] != UNPLAYED, "date"])
+    matches = _chosen_rows(table, question, outcome)
 
     tasks, known = [], {league.name: league for league in registry}
     for name, rows in matches.groupby("league"):
@@ -138,6 +124,26 @@ def make_plan(
     plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
     _check_enough(plan)
     return plan
+
+
+def _chosen_rows(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
+    """Those asked about, each with the `reason` why it cannot be used, if there is one."""
+    matches = _question_columns(table, question, outcome)
+    where = {find_column(table, name): value for name, value in question.where.items()}
+    chosen = RowFilter(question.since, question.until, where).apply(table).index
+    # Who is a visitor in a play-off is judged from whole seasons.
+    reason = pd.concat(
+        _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")
+    )
+    matches = matches.assign(reason=reason).loc[chosen]
+    if question.events and matches["date"].isna().all():
+        raise SoccerhaError("The data has no dates, so it cannot be set against an --event. Try --trend alone.")
+    if matches["reason"].notna().all():
+        raise SoccerhaError(f"No match can be used: {listed_reasons(matches['reason'])}.")
+    if question.period_column:
+        matches["period"] = cuts.in_order_of_time(matches["period"], matches["date"], question.period_column)
+    check_splits(question, matches.loc[matches["status"] != UNPLAYED, "date"])
+    return matches
 
 
 def _attempt(task: Callable[[], LeaguePlan]) -> LeaguePlan | SoccerhaError:

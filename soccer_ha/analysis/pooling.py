@@ -74,6 +74,11 @@ def pooled_value(
     )
 
 
+def comparable(leagues: Sequence[LeagueAnswer]) -> list[LeagueAnswer]:
+    """One club's matches say nothing of its league, so they are pooled only where there is nothing else."""
+    return [league for league in leagues if not league.only_club] or list(leagues)
+
+
 def pooled_values(answers: Sequence[LeagueAnswer], outcome: Outcome, unit: float) -> list[PooledValue]:
     """Each period, then each change, that two leagues or more have."""
     groups: dict[tuple[str, str | None], dict[str, Summary]] = {}

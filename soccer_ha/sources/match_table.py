@@ -12,10 +12,10 @@ from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, SIDES, TRAILING_COLUMNS, conform
 from soccer_ha.matches.team_names import usual_spellings
 from soccer_ha.sources import notices
+from soccer_ha.sources.aligning import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.carried_columns import carried_names, carry
 from soccer_ha.sources.competitions import name_competitions
 from soccer_ha.sources.copies import marks_games, merge_copies, number_matches, superseded_fixtures, undated_copies
-from soccer_ha.sources.duplicates import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
 from soccer_ha.sources.origins import Origins

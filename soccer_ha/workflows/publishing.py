@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.progress import progress
+from soccer_ha.progress import QUIET_SECONDS, progress
 from soccer_ha.render.page import Report, render_page
 from soccer_ha.render.style import Chart, chart_files
 from soccer_ha.render.table import table_files
@@ -79,7 +79,8 @@ def _vouched_for(paths: Iterable[Path], folder: Path) -> dict[str, str]:
 
 def _draw(charts: Sequence[Chart], workers: int | None) -> dict[Chart, dict[str, bytes]]:
     if len(charts) < 2 * CHARTS_PER_WORKER or workers == 1:
-        return {chart: chart_files(chart) for chart in charts}
+        with progress("Drawing figures", 1, after=QUIET_SECONDS):
+            return {chart: chart_files(chart) for chart in charts}
 
     from soccer_ha.parallel import as_they_finish, available_cores, local_executor
 

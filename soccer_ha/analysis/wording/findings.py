@@ -1,6 +1,7 @@
 """An answer in sentences: those that lead, with the narrowest question first, and then each league's."""
 
 from soccer_ha.analysis.answers import Answer, LeagueAnswer
+from soccer_ha.analysis.pooling import comparable
 from soccer_ha.analysis.wording import group_findings as groups
 from soccer_ha.analysis.wording import period_findings as periods
 from soccer_ha.analysis.wording import trend_findings as trends
@@ -13,16 +14,14 @@ def leading_findings(answer: Answer) -> list[Finding]:
     first, question = answer.leagues[0], answer.question
     found = groups.club_findings(answer.club, answer) if answer.club else []
     for column in first.groups:
-        is_alone = len(answer.leagues) == 1
-        found += (
-            groups.group_findings(first, column, answer) if is_alone else [groups.verdict_over_leagues(answer, column)]
-        )
+        if len(answer.leagues) == 1:
+            found += groups.group_findings(first, column, answer)
+        else:
+            found.append(groups.verdict_over_leagues(answer, column))
     if periods.has_many_groups(answer):
         found.append(periods.pointer_to_groups(answer))
     if answer.pooled_slopes:
-        pooled = [league.league for league in answer.leagues if not league.only_club] or [
-            one.league for one in answer.leagues
-        ]
+        pooled = [league.league for league in comparable(answer.leagues)]
         found += periods.slope_findings(about_average(pooled, answer), answer.pooled_slopes, answer)
     else:
         found += periods.slope_findings(about_league(first, answer), first.slopes, answer)

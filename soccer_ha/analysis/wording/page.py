@@ -54,27 +54,32 @@ def method_line(answer: Answer) -> str:
 
 
 def estimate_charts(answer: Answer) -> list[Chart]:
-    """The first shows the opening sentences."""
-    first, trend, of_periods = answer.leagues[0], answer.trend, period_title(answer)
+    """In the order of the leading sentences, so that the first chart shows the first of them."""
     found = [club_chart(answer.club, answer)] if answer.club else []
     found += group_charts(answer)
-    if first.slopes:
+    if answer.leagues[0].slopes:
         found.append(charts.covariates_chart(answer))
-    of_changes = of_periods if compares_periods(answer) else leading_findings(answer)[0].title
-    if trend and (answer.question.trend or answer.events.effects) and not compares_periods(answer):
-        of_changes = trend_charts.trend_title(answer, trend)
-    if trend and (compares_periods(answer) or answer.question.trend or answer.events.effects):
-        found.append(trend_charts.trend_chart(answer, trend, of_changes))
-    if any(league.seasons for league in answer.leagues) and not compares_periods(answer):
-        found.append(charts.seasons_chart(answer))
-    by_period = charts.periods_chart(answer, of_periods)
-    by_change = [charts.changes_chart(answer, of_changes)] if any(changes(answer).values()) else []
-    found += (
-        [by_period, *by_change] if len(answer.leagues) == 1 and not answer.events.effects else [*by_change, by_period]
-    )
-    if any(league.seasons for league in answer.leagues) and compares_periods(answer):
-        found.append(charts.seasons_chart(answer))
+    if answer.trend:
+        found.append(trend_charts.trend_chart(answer, answer.trend, _title_of_changes(answer)))
+    found += _period_charts(answer)
     if sum(league.trend is not None for league in answer.leagues) > 1:
         found.append(trend_charts.league_trends_chart(answer))
     studies = enumerate(answer.events.studies, start=1)
     return found + [trend_charts.event_study_chart(study, number, answer) for number, study in studies]
+
+
+def _period_charts(answer: Answer) -> list[Chart]:
+    found = [charts.periods_chart(answer, period_title(answer))]
+    if any(changes(answer).values()):
+        # One league's periods show their own change, and several leagues' do not.
+        place = 1 if len(answer.leagues) == 1 and not answer.events.effects else 0
+        found.insert(place, charts.changes_chart(answer, _title_of_changes(answer)))
+    if any(league.seasons for league in answer.leagues):
+        found.insert(len(found) if compares_periods(answer) else 0, charts.seasons_chart(answer))
+    return found
+
+
+def _title_of_changes(answer: Answer) -> str:
+    if compares_periods(answer):
+        return period_title(answer)
+    return trend_charts.trend_title(answer) or leading_findings(answer)[0].title

@@ -26,15 +26,19 @@ from soccer_ha.render.timeline import Mark, Timeline, draw_event_study, draw_tim
 from soccer_ha.text import slug
 
 
-def trend_title(answer: Answer, trend: Trend) -> str:
-    """The trend and its events in one sentence."""
-    parts = [f"{direction(trend.p_decline, TREND)} from {years(*trend.years)}"] if answer.question.trend else []
+def trend_title(answer: Answer) -> str | None:
+    """The trend and its events in one sentence, if there are any."""
+    parts = []
+    if answer.trend and answer.question.trend:
+        parts.append(f"{direction(answer.trend.p_decline, TREND)} from {years(*answer.trend.years)}")
     for effect in leading_effects(answer)[:3]:
         words, when = against_trend(effect, answer)
         if words is RECOVERED:
             parts.append(f"{'partly ' if effect.p_decline >= PROBABLE else ''}came back with the crowds")
         else:
             parts.append(f"{direction(effect.p_decline, words)} {when}")
+    if not parts:
+        return None
     said = ", ".join(parts[:-1]) + (", and " if len(parts) > 1 else "") + parts[-1]
     is_doubted = any(had_left_its_trend(effect, answer) for effect in answer.events.effects)
     return (
