@@ -51,7 +51,7 @@ def progress(description: str, total: int, after: float = 0) -> Iterator[Callabl
         if is_new_tenth and not console.is_terminal and time.monotonic() >= shown_from:
             say(f"{description}: {done}/{total}")
 
-    timer = threading.Timer(after if console.is_terminal else QUIET_SECONDS, show)
+    timer = threading.Timer(after if console.is_terminal else max(after, QUIET_SECONDS), show)
     if total:
         timer.start()
     try:
