@@ -1,5 +1,6 @@
 """Real results, dealt at random into fake periods. A change between two, over its sd, should be standard normal."""
 
+import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -15,9 +16,11 @@ from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
 from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, TRAILING_COLUMNS
 
 OUTCOMES = ("goals", "yellow-cards", "red-cards", "fouls", "shots", "shots-on-target", "corners")
-PLACEBOS, SEASONS, MIN_MATCHES = 1000, 4, 200
-PAIRS = 3
-"""Of periods in one fit. No match is in two pairs, so their changes are independent."""
+PLACEBOS, MIN_MATCHES = 1000, 200
+USUAL = 4, 3
+"""The seasons in a fit, and its pairs of equal periods. No match is in two pairs, so their changes are independent."""
+RARE = {"red-cards": (5, 1)}
+"""A sixth of the matches has so few red cards that the prior pulls its estimate in, so a quarter meets the rest."""
 ROOT_MEAN_SQUARE = 0.92, 1.07
 
 
@@ -29,27 +32,28 @@ class Stretch:
     matches: pd.DataFrame
     number: int
     fits: int
+    pairs: int
 
 
 def stretches(outcome: Outcome) -> list[Stretch]:
     table = long_run()[[*LEADING_COLUMNS, *outcome.columns, *TRAILING_COLUMNS]].dropna(subset=list(outcome.columns))
-    found = []
+    found, (length, pairs) = [], RARE.get(outcome.name, USUAL)
     for _, league in table[table["status"] == PLAYED].groupby("league"):
         seasons = [matches for _, matches in league.groupby("season") if len(matches) >= MIN_MATCHES]
-        found += [pd.concat(seasons[start:][:SEASONS]) for start in range(0, len(seasons) - SEASONS + 1, SEASONS)]
-    return [
-        Stretch(outcome.name, matches, number, -(-PLACEBOS // (PAIRS * len(found))))
-        for number, matches in enumerate(found)
-    ]
+        found += [pd.concat(seasons[start:][:length]) for start in range(0, len(seasons) - length + 1, length)]
+    fits = math.ceil(PLACEBOS / (pairs * len(found)))
+    return [Stretch(outcome.name, matches, number, fits, pairs) for number, matches in enumerate(found)]
 
 
 def z_scores(stretch: Stretch) -> list[float]:
     rng, scores = np.random.default_rng(derived_seed(stretch.outcome, stretch.number)), []
     for _ in range(stretch.fits):
-        table = stretch.matches.assign(placebo=rng.integers(2 * PAIRS, size=len(stretch.matches)).astype(str))
+        count = len(stretch.matches)
+        dealt = rng.random(count) < 1 / 4 if stretch.pairs == 1 else rng.integers(2 * stretch.pairs, size=count)
+        table = stretch.matches.assign(placebo=dealt.astype(str))
         (fit,) = default_fits(table, Question(stretch.outcome, period_column="placebo"))[1]
         effects = period_effects(fit)
-        changes = effects[:, :PAIRS] - effects[:, PAIRS:]
+        changes = effects[:, : stretch.pairs] - effects[:, stretch.pairs :]
         scores += (changes.mean(axis=0) / changes.std(axis=0)).tolist()
     return scores
 

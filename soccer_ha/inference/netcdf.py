@@ -1,18 +1,20 @@
-"""Save a fit as a netCDF file that ArviZ opens, and load it. h5py reads it many times faster than xarray does."""
+"""Save a fit as a netCDF file that ArviZ opens, and load it. xarray would be many times slower at both."""
 
 import io
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import h5netcdf
 import h5py
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference import format1
+from soccer_ha.inference.datasets import stored_groups
 from soccer_ha.inference.diagnostics import Diagnostics
 from soccer_ha.inference.fit import SAMPLE_STATS, Fit
 from soccer_ha.inference.settings import Run
@@ -23,20 +25,13 @@ from soccer_ha.model.record import model_from_record, model_record
 from soccer_ha.model.terms.base import Variable
 from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, digest, parse_provenance
 
-if TYPE_CHECKING:
-    import xarray
-
 SEAL = b"soccerha sha256 "
 """A file ends with this and the hash of all before it. HDF5 ignores what follows its own data."""
 SEAL_LENGTH = len(SEAL) + 64
+COMPRESSED: dict[str, Any] = {"compression": "gzip", "compression_opts": 1}
 
 
 def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
-    import h5netcdf
-    from xarray.backends import H5NetCDFStore
-
-    from soccer_ha.inference.datasets import stored_groups
-
     details = {
         "league": fit.league,
         "outcome": fit.outcome.name,
@@ -51,30 +46,42 @@ def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
     with h5netcdf.File(buffer, "w") as file:
         file.attrs[PROVENANCE_KEY] = record.stamped_json()
         for name, group in stored_groups(fit).items():
-            _set_encodings(group, is_rounded=fit.run is None)
-            # `to_netcdf` would ask any Dask cluster for a lock, which fails for a buffer.
-            group.dump_to_store(H5NetCDFStore(file.create_group(name), mode="w", lock=False))
+            stored = file.create_group(name)
+            for variable, (dimensions, values) in group.items():
+                _write(stored, variable, dimensions, values, is_rounded=fit.run is None)
     content = buffer.getvalue()
     return content + SEAL + digest(content).encode()
 
 
-def _set_encodings(group: "xarray.Dataset", is_rounded: bool) -> None:
-    """Compress the matches, and team effects that the approximation has rounded. Nothing is lost."""
-    for variable in group.data_vars.values():
-        if variable.dims == ("match",):
-            variable.encoding = {"zlib": True, "complevel": 1} | ({"dtype": "S1"} if variable.dtype == object else {})
-        elif is_rounded and variable.dtype == np.float32:
-            variable.encoding = _as_small_integers(variable.values)
+def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values: Floats, is_rounded: bool) -> None:
+    """The matches are compressed, and so are team effects that the approximation has rounded. Nothing is lost."""
+    options: dict[str, Any] = {}
+    attributes: dict[str, Any] = {}
+    if dimensions == ("match",):
+        options = dict(COMPRESSED)
+        if values.dtype == object:  # as a row of bytes per match
+            values = np.strings.encode(values.astype(str), "utf-8")[:, None].view("S1")
+            dimensions, attributes = ("match", f"string{values.shape[1]}"), {"_Encoding": "utf-8"}
+    elif is_rounded and values.dtype == np.float32 and (step := _step(values)):
+        # netCDF's packing, in chunks of one team each, whose few distinct values compress well.
+        values, attributes = np.rint(values / step).astype(np.int16), {"scale_factor": step}
+        options = COMPRESSED | {"shuffle": True, "chunks": (*values.shape[:2], 1)}
+    elif values.dtype == bool:
+        values, attributes = values.astype(np.int8), {"dtype": "bool"}
+    for dimension, size in zip(dimensions, values.shape, strict=True):
+        if dimension not in group.dimensions:
+            group.dimensions[dimension] = size
+    kind = h5py.string_dtype() if values.dtype == object else values.dtype
+    group.create_variable(name, dimensions, kind, values, **options).attrs.update(attributes)
 
 
-def _as_small_integers(draws: Floats) -> dict[str, object]:
-    """netCDF's packing, in chunks of one team each, whose few distinct values compress well."""
+def _step(draws: Floats) -> np.float32 | None:
+    """The step that they were rounded to, if they are small multiples of it."""
     step = np.diff(np.unique(draws[0, :50])).min(initial=np.inf)
     steps = draws / step
     if not np.isfinite(step) or np.abs(steps).max() > np.iinfo(np.int16).max - 1 or (np.rint(steps) != steps).any():
-        return {}
-    packing = {"dtype": "int16", "scale_factor": step, "_FillValue": np.iinfo(np.int16).min}
-    return packing | {"zlib": True, "complevel": 1, "shuffle": True, "chunksizes": (*draws.shape[:2], 1)}
+        return None
+    return np.float32(step)
 
 
 def read_provenance(path: Path) -> Provenance | None:

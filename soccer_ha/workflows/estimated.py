@@ -17,6 +17,7 @@ from soccer_ha.analysis.wording.page import estimate_charts, estimate_report
 from soccer_ha.analysis.wording.sentences import misfits
 from soccer_ha.analysis.wording.tables import estimate_tables
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.datasets import predictive_groups, stored_groups
 from soccer_ha.inference.engines import FitTask
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.netcdf import fit_bytes
@@ -87,15 +88,17 @@ class Estimated:
         Returns:
             What the installed ArviZ works with: InferenceData in 0.23, and a DataTree from 1.0.
         """
+        import xarray
+
         from soccer_ha.inference.arviz_bridge import for_arviz
-        from soccer_ha.inference.datasets import predictive_groups, stored_groups
 
         hint = f"The estimate has: {', '.join(self.fits)}."
         if league is None and len(self.fits) > 1:
             raise SoccerhaError(f"Name a league. {hint}")
         known = [League(slug(name), name) for name in self.fits]
         fit = self.fits[find_league(league, known, hint).name if league else known[0].name]
-        return for_arviz(stored_groups(fit) | predictive_groups(fit))
+        groups = stored_groups(fit) | predictive_groups(fit)
+        return for_arviz({name: xarray.Dataset(group) for name, group in groups.items()})
 
     def predict(self, fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
         """A copy of `fixtures` with `p_home`, `p_draw` and `p_away` added, forecast as of the last result.
