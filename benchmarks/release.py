@@ -3,6 +3,7 @@
 The release is installed from this repository's history, into a folder of its own, and runs on the same libraries.
 """
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -111,6 +112,7 @@ def many_seasons(_: Sequence[str]) -> Iterator[Line]:
 
 def main(names: Sequence[str] = ()) -> None:
     parts = [the_paper, thirty_years, one_league, many_teams, many_seasons]
+    compileall.compile_dir(PROJECT / "soccer_ha", quiet=1)  # as pip does for the release
     with TemporaryDirectory() as folder:
         release = install_release(Path(folder))
         lines = [line for part in parts if part.__name__ in names or not names for line in part(release)]

@@ -77,9 +77,9 @@ def rows(executor: Executor) -> list[Row]:
     }.items():
         differ, named = np.mean(run_trials(executor, case, partial(trial, recent), RUNS), axis=0)
         found.append(
-            Row(case, RUNS, f"differ {differ:.1%}, singled out {named:.1%}", max(differ, named) <= MOST_ALARMS)
+            Row(case, RUNS, f"differ {differ:.1%}, singled out {named:.1%}", bool(max(differ, named) <= MOST_ALARMS))
         )
     case = f"referees' biases with a spread of {SPREAD}"
     differ, covered = np.mean(run_trials(executor, case, partial(planted_spread, table), RUNS), axis=0)
     passed = differ >= LEAST_POWER and COVERAGE[0] <= covered <= COVERAGE[1]
-    return [*found, Row(case, RUNS, f"differ {differ:.1%}, covers {covered:.1%}", passed)]
+    return [*found, Row(case, RUNS, f"differ {differ:.1%}, covers {covered:.1%}", bool(passed))]

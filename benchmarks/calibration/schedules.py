@@ -87,7 +87,7 @@ def rates(table: pd.DataFrame, advantage: Floats | float, level: Floats | float 
     """With the axes side and match. Neutral ground is halfway."""
     neutral, edge = table["neutral"].to_numpy(), table["edge"].to_numpy()
     at_home, away = np.where(neutral, 0.5, 1) * advantage, np.where(neutral, 0.5, 0) * advantage
-    return np.exp([level + at_home + edge, level + away - edge])
+    return np.asarray(np.exp([level + at_home + edge, level + away - edge]))
 
 
 def with_scores(table: pd.DataFrame, scores: Floats) -> pd.DataFrame:

@@ -17,7 +17,9 @@ def stored_groups(fit: Fit) -> dict[str, Group]:
     matches: Group = {name: (("match",), _storable(column)) for name, column in fit.matches.items()}
     groups = {"posterior": _posterior(fit), "constant_data": matches}
     if fit.sample_stats:
-        stats = {name: (AXES, fit.sample_stats[column].astype(kind)) for column, (name, kind) in SAMPLE_STATS.items()}
+        stats: Group = {
+            name: (AXES, fit.sample_stats[column].astype(kind)) for column, (name, kind) in SAMPLE_STATS.items()
+        }
         groups["sample_stats"] = _draw_labels(fit) | stats
     return groups
 

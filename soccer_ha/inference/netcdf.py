@@ -64,7 +64,7 @@ def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values
             dimensions, attributes = ("match", f"string{values.shape[1]}"), {"_Encoding": "utf-8"}
     elif is_rounded and values.dtype == np.float32 and (step := _step(values)):
         # netCDF's packing, in chunks of one team each, whose few distinct values compress well.
-        values, attributes = np.rint(values / step).astype(np.int16), {"scale_factor": step}
+        values, attributes = np.rint(values / step).astype(np.int16), {"scale_factor": np.float32(step)}
         options = COMPRESSED | {"shuffle": True, "chunks": (*values.shape[:2], 1)}
     elif values.dtype == bool:
         values, attributes = values.astype(np.int8), {"dtype": "bool"}
@@ -75,13 +75,13 @@ def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values
     group.create_variable(name, dimensions, kind, values, **options).attrs.update(attributes)
 
 
-def _step(draws: Floats) -> np.float32 | None:
+def _step(draws: Floats) -> float | None:
     """The step that they were rounded to, if they are small multiples of it."""
     step = np.diff(np.unique(draws[0, :50])).min(initial=np.inf)
     steps = draws / step
     if not np.isfinite(step) or np.abs(steps).max() > np.iinfo(np.int16).max - 1 or (np.rint(steps) != steps).any():
         return None
-    return np.float32(step)
+    return float(step)
 
 
 def read_provenance(path: Path) -> Provenance | None:
@@ -137,7 +137,9 @@ def _opened(path: Path) -> Iterator[tuple[h5py.File, Provenance]]:
 
 def _draws(stored: h5py.Dataset) -> Floats:
     values = np.atleast_3d(stored[()])
-    return values * np.float32(stored.attrs["scale_factor"].item()) if "scale_factor" in stored.attrs else values
+    if "scale_factor" in stored.attrs:
+        values = values * np.float32(stored.attrs["scale_factor"].item())
+    return np.asarray(values)
 
 
 def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:

@@ -26,7 +26,7 @@ class Normal:
 
     def log_density(self, free: Floats) -> Floats:
         """On the real line, and up to a constant."""
-        return -0.5 * ((free - self.mean) / self.sd) ** 2
+        return np.asarray(-0.5 * ((free - self.mean) / self.sd) ** 2)
 
 
 @dataclass(frozen=True)

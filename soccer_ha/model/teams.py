@@ -62,7 +62,7 @@ class Teams:
     @property
     def last_season(self) -> Ints:
         """For each team, the same club a season earlier; or NONE."""
-        return np.where(self.season > 0, self._by_season_and_club[self.season - 1, self.club], NONE)
+        return np.asarray(np.where(self.season > 0, self._by_season_and_club[self.season - 1, self.club], NONE))
 
     def playing(self, rows: pd.DataFrame) -> tuple[Ints, Ints]:
         """The home and the away teams. A club not seen in that season is its latest self, or else NONE."""

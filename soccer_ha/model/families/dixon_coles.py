@@ -48,4 +48,4 @@ def _low_score_factor(values: Pair, predictors: Pair, parameters: Parameters) ->
     bound = np.where(rho < 0, np.maximum(home, away), np.maximum(home * away, 1))
     kept = rho / np.maximum(1, np.abs(rho) * bound / SAFETY_MARGIN)
     shift = np.where(x == y, -kept, kept) * np.where(x == 0, home, 1) * np.where(y == 0, away, 1)
-    return np.where((x <= 1) & (y <= 1), 1 + shift, 1)
+    return np.asarray(np.where((x <= 1) & (y <= 1), 1 + shift, 1))

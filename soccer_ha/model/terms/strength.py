@@ -107,9 +107,7 @@ class LinkedStrength(TeamEffects):
         unset = np.full(n_fixed, NONE)
         return PriorStructure(
             n_fixed + len(trait),
-            sd=np.concatenate(
-                [[self.newcomer_sd] * n_traits, [self.hosting_sd] * hosting.shape[1], np.ones(len(trait))]
-            ),
+            sd=np.repeat([self.newcomer_sd, self.hosting_sd or 0, 1], [n_traits, hosting.shape[1], len(trait)]),
             scale=np.append(unset, trait),
             previous=np.append(unset, previous),
             persistence=np.append(unset, np.where(stays, n_traits, NONE)),

@@ -30,7 +30,7 @@ def strengths_chart(league: League, posterior: Fit) -> Chart:
         f"{names[np.argmax(attack - defence)]} had the highest estimated strength in the {league.name}, {season}",
         f"Figure 3. Posterior means of attack and defence in the {league.name}, {season}. "
         "The defence axis is reversed, so stronger is up and to the right.",
-        partial(draw_strengths, names=names, attack=attack, defence=defence),
+        partial(draw_strengths, names=names.tolist(), attack=attack, defence=defence),
         height=6.2,
         note=counted(int((posterior.design.rows["season"] == season).sum()), "match", "matches") + ".",
     )
