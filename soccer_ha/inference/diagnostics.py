@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference import effective_size
 
 MAX_DIVERGENT_SHARE = 0.001
 
@@ -41,6 +40,7 @@ UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
 def diagnose(
     draws: Mapping[str, Floats], divergent: Floats, gates: Gates, ungated: Collection[str] = ()
 ) -> Diagnostics:
+    from soccer_ha.inference import effective_size
     from soccer_ha.inference.arviz_bridge import bulk_ess, mean_error, r_hat
 
     reported = {}

@@ -39,9 +39,14 @@ def is_current(stored: Provenance | None, wanted: Provenance) -> bool:
 def source_digest(*parts: str) -> str:
     """A hash of some of the package's modules or folders, whatever their comments, docstrings and layout."""
     paths = [path for part in parts for path in sorted((PACKAGE / part).rglob("*.py")) or [PACKAGE / f"{part}.py"]]
-    return digest([ast.unparse(_WithoutDocstrings().visit(ast.parse(path.read_bytes()))) for path in paths])
+    return digest([ast.unparse(_without_docstrings(ast.parse(path.read_bytes()))) for path in paths])
 
 
-class _WithoutDocstrings(ast.NodeTransformer):
-    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
-        return None if isinstance(node.value, ast.Constant) else node
+def _without_docstrings(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+        node.body = [
+            one for one in node.body if not (isinstance(one, ast.Expr) and isinstance(one.value, ast.Constant))
+        ]
+        for statement in node.body:
+            _without_docstrings(statement)
+    return node
