@@ -179,3 +179,9 @@ def test_an_event_of_leagues_that_the_data_lacks_is_never_dropped_silently(calen
         api.estimate(table, events=[calendar("rule", "Premier League,2002-01-01")])
     answer = api.estimate(table, events=[calendar("rule", "Premier League,2002-01-01", "League 0,2002-01-01")]).answer
     assert "no league called Premier League" in answer.notes[0] and "League 1 did not have it" in answer.notes[0]
+
+
+def test_more_home_advantage_is_upwards_for_cards_too():
+    table = played([[-0.3] * 4]).rename(columns=lambda name: name.replace("goals", "yellow_cards"))
+    (axes,) = api.estimate(table, outcome="yellow-cards", trend=True).plot("trend").axes
+    assert axes.get_ylabel().startswith("% fewer yellow cards") and axes.lines[0].get_ydata().min() > 10

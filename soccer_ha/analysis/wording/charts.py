@@ -34,17 +34,17 @@ def data_note(answer: Answer, leagues: Sequence[LeagueAnswer] = ()) -> str:
 
 
 def for_fans(effect: Summary, answer: Answer) -> Summary:
-    """A home effect as a percentage, or a margin as it is."""
-    if answer.scale != "log":
-        return effect
-    mean, lower, upper = 100 * np.expm1([effect.mean, effect.lower, effect.upper])
-    return Summary(float(mean), float((100 + mean) * effect.sd), float(lower), float(upper))
+    """A home effect as a percentage, or a margin as it is. Either way, more is more home advantage."""
+    if answer.scale == "log":
+        mean, lower, upper = 100 * np.expm1([effect.mean, effect.lower, effect.upper])
+        effect = Summary(float(mean), float((100 + mean) * effect.sd), float(lower), float(upper))
+    return gain(effect, answer.outcome)
 
 
 def fans_unit(answer: Answer) -> str:
     if answer.scale == "log":
-        return f"% more {answer.outcome.label} at home than away"
-    return f"Home side's margin, in {answer.outcome.unit}"
+        return f"% {'more' if answer.outcome.more_is_better else 'fewer'} {answer.outcome.label} at home than away"
+    return f"Home advantage, in {answer.outcome.unit}"
 
 
 def interval_chart(
@@ -78,7 +78,7 @@ def periods_chart(answer: Answer, title: str) -> Chart:
         series = {"": rows[answer.leagues[0].league]}
     elif len(series) > MAX_SERIES and rows[AVERAGE]:
         series = {"": rows[AVERAGE]}
-    panel = Panel("", direction_label(fans_unit(answer), answer.outcome.more_is_better), series)
+    panel = Panel("", direction_label(fans_unit(answer), more_is_better=True), series)
     return interval_chart(
         "home-advantage", title, f"Home advantage in each period.{_cut(answer)}", data_note(answer), [panel]
     )
@@ -106,7 +106,7 @@ def changes_chart(answer: Answer, title: str) -> Chart:
 def seasons_chart(answer: Answer) -> Chart:
     leagues = [league for league in in_order(answer) if league.seasons][:MAX_SEASON_PANELS]
     seasons = {one.league: {name: for_fans(own, answer) for name, own in one.seasons.items()} for one in leagues}
-    lowest = Counter(min(own, key=lambda name: gain(own[name], answer.outcome).mean) for own in seasons.values())
+    lowest = Counter(min(own, key=lambda name: own[name].mean) for own in seasons.values())
     ((season, count),) = lowest.most_common(1)
     where = f" in {count} of {len(leagues)} leagues" if len(leagues) > 1 else ""
     title = f"Home advantage in {answer.outcome.label} is estimated lowest in {season}{where}, but seasons are noisy"

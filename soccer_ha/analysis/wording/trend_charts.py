@@ -11,7 +11,7 @@ from soccer_ha.analysis.trend.answers import Dates, EventStudy, Trend
 from soccer_ha.analysis.trend.events import State
 from soccer_ha.analysis.wording.charts import MAX_SEASON_PANELS, data_note, fans_unit, for_fans
 from soccer_ha.analysis.wording.overview import in_order
-from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, direction, gain, years
+from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, direction, years
 from soccer_ha.analysis.wording.trend_findings import (
     RECOVERED,
     TREND,
@@ -122,7 +122,7 @@ def event_study_chart(study: EventStudy, number: int, answer: Answer) -> Chart:
     title = f"In the seasons before {noun}, home advantage in {answer.outcome.label} {verdict}"
     if study.p_earlier is None:
         title = f"There are too few seasons before {noun} to check that home advantage kept to its trend"
-    effects = {season: gain(for_fans(effect, answer), answer.outcome) for season, effect in study.seasons.items()}
+    effects = {season: for_fans(effect, answer) for season, effect in study.seasons.items()}
     unit = f"% of the home side's {answer.outcome.label}" if answer.scale == "log" else answer.outcome.unit
     is_plain = slug(study.event) == study.event
     return Chart(
