@@ -1,5 +1,6 @@
 """Summaries of posterior draws."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,3 +43,9 @@ def evenly_drawn(log_weights: Floats, count: int) -> Ints:
     """Positions that are drawn in proportion to their weights, at evenly spaced quantiles and so without noise."""
     mass = np.cumsum(np.exp(log_weights - log_weights.max()))
     return np.asarray(np.searchsorted(mass, (np.arange(count) + 0.5) / count * mass[-1]))
+
+
+def in_percent(effect: Summary) -> Summary:
+    """An effect on the log scale as a change in percent. The sd is by the delta method."""
+    centre, lower, upper = (100 * math.expm1(value) for value in (effect.mean, effect.lower, effect.upper))
+    return Summary(centre, (100 + centre) * effect.sd, lower, upper)

@@ -21,7 +21,7 @@ from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
-from soccer_ha.progress import progress, warn
+from soccer_ha.progress import QUIET_SECONDS, progress, warn
 from soccer_ha.sources.fixtures import read_fixtures
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import counted, slug
@@ -29,7 +29,6 @@ from soccer_ha.text import counted, slug
 LIKELIEST = 3
 SCORE_DRAWS = 100
 MAX_MEAN_FOR_SCORES = 10
-QUIET_SECONDS = 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
+from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.analysis.forecasting.columns import forecast_columns
 from soccer_ha.analysis.groups.club_choice import CLUB_COLUMN, with_club
 from soccer_ha.analysis.groups.columns import added_columns, group_labels
@@ -21,7 +22,7 @@ from soccer_ha.analysis.named_columns import (
     with_win_chances,
 )
 from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.question_periods import by_events, check_splits, listed_reasons
+from soccer_ha.analysis.question_periods import by_events, by_restart, check_splits, listed_reasons
 from soccer_ha.analysis.trend.cells import season_years
 from soccer_ha.analysis.trend.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.errors import SoccerhaError
@@ -79,6 +80,12 @@ class Plan:
         longest = max(own.groupby(rows["period"]).nunique().max() for own, rows in zip(years, used, strict=True))
         return all(own.notna().all() for own in years) and (self.question.trend or longest > LONG_PERIOD)
 
+    @property
+    def events_allow_for_periods(self) -> bool:
+        """Where the periods are the user's own stretches of time, and not a calendar's."""
+        question = self.question
+        return bool(question.events) and not (by_events(question) or by_restart(question) or self.periods_overlap)
+
     @cached_property
     def periods_overlap(self) -> bool:
         if not self.question.period_column:
@@ -101,7 +108,7 @@ def make_plan(
     if asks_for_odds(question.outcome):
         table = with_win_chances(table)
     outcome = choose_outcome(table, question.outcome, question.better)
-    matches = _chosen_rows(table, question, outcome)
+    matches = _rows_asked_about(table, question, outcome)
 
     tasks, known = [], {league.name: league for league in registry}
     for name, rows in matches.groupby("league"):
@@ -126,11 +133,10 @@ def make_plan(
     return plan
 
 
-def _chosen_rows(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
+def _rows_asked_about(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
     """Those asked about, each with the `reason` why it cannot be used, if there is one."""
     matches = _question_columns(table, question, outcome)
-    where = {find_column(table, name): value for name, value in question.where.items()}
-    chosen = RowFilter(question.since, question.until, where).apply(table).index
+    chosen = chosen_rows(RowFilter(question.since, question.until, question.where), table).index
     # Who is a visitor in a play-off is judged from whole seasons.
     reason = pd.concat(
         _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")

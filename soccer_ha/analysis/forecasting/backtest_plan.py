@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from soccer_ha.analysis import outliers
+from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.analysis.forecasting.columns import forecast_columns
 from soccer_ha.analysis.forecasting.scores import MARKET
 from soccer_ha.analysis.forecasting.walk_forward import MIN_RESULTS, Stretch, stretches
 from soccer_ha.analysis.league_plan import MAX_TEAM_SEASONS
-from soccer_ha.analysis.named_columns import choose_outcome, find_column
+from soccer_ha.analysis.named_columns import choose_outcome
 from soccer_ha.analysis.outliers import VALUES
 from soccer_ha.analysis.planning import chosen_leagues
 from soccer_ha.analysis.question import Question
@@ -42,8 +43,7 @@ def plan_backtest(table: pd.DataFrame, question: Question, registry: Sequence[Le
     if table["date"].isna().all():
         raise SoccerhaError("The data has no dates, so it cannot be forecast week by week.")
     outcome = choose_outcome(table, question.outcome, question.better)
-    where = {find_column(table, name): value for name, value in question.where.items()}
-    table = RowFilter(None, question.until, where).apply(table)
+    table = chosen_rows(RowFilter(None, question.until, question.where), table)
     table = table[(table["status"] != UNPLAYED) & table["date"].notna()]
     if not (table["date"] >= since).any():
         last = f"The last is on {table['date'].max():%Y-%m-%d}." if len(table) else "Check --until and --where."

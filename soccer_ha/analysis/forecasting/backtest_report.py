@@ -13,9 +13,9 @@ from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
 from soccer_ha.render.style import BLUE, GREY, ORANGE, PURPLE, Chart
 from soccer_ha.render.table import Table
+from soccer_ha.summaries import Z_95
 from soccer_ha.text import counted, listed, signed
 
-Z_95 = 1.96
 MIN_MATCHES = 30
 """For a verdict on a gap, and for a point in the figure."""
 METHOD = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.question_periods import by_events, by_restart
+from soccer_ha.analysis.question_periods import by_restart
 from soccer_ha.analysis.trend.answers import Dates
 from soccer_ha.analysis.trend.cells import Cells
 from soccer_ha.analysis.trend.events import UNKNOWN_STATES, Event
@@ -40,7 +40,7 @@ def calendar_notes(plan: Plan, leagues: Sequence[Cells]) -> Iterator[str]:
         if doubted := [cells.league for cells in leagues if cells.league in event.unconfirmed_controls]:
             yield f"{listed(doubted)}: taken to be without {event.noun}, which is unconfirmed."
     question = plan.question
-    if question.events and not (by_events(question) or by_restart(question) or plan.periods_overlap):
+    if plan.events_allow_for_periods:
         yield "A change between periods includes the effects of any events in them. The events allow for the periods."
     is_only_split = plan.sets_changes_against_trend and not (by_restart(question) or question.events or question.team)
     if is_only_split and any((one.states[COVID] == CLOSED).any() for one in leagues):

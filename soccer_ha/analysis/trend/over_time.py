@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.question_periods import by_events, by_restart
 from soccer_ha.analysis.trend.answers import BeyondTrend, EventAnswers, Trend
 from soccer_ha.analysis.trend.cells import Cells
 from soccer_ha.analysis.trend.curves import beyond_trend, closure_steps, period_steps, trend_of
@@ -49,7 +48,7 @@ def _has_enough_seasons(leagues: Sequence[Cells]) -> bool:
 def _with_events(leagues: Sequence[Cells], plan: Plan, judged: bool) -> tuple[EventAnswers, Trend | None]:
     """And the trend that allows for them, if any was played."""
     known = [own for cells in leagues if len((own := _with_known_dates(cells)).table)]
-    with_periods = not (by_events(plan.question) or by_restart(plan.question) or plan.periods_overlap)
+    with_periods = plan.events_allow_for_periods
     steps = [event_steps(cells, plan.events, with_periods) for cells in known]
     labels = {label for own in steps for label in own}
     played = [event for event in plan.events if any(state.label in labels for state in event.its_states)]

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-import numpy as np
-
 from soccer_ha.analysis.answers import Answer, LeagueAnswer
 from soccer_ha.analysis.wording import overview
 from soccer_ha.analysis.wording import period_findings as periods
@@ -15,7 +13,7 @@ from soccer_ha.analysis.wording.sentences import about_league, chosen_rows, gain
 from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.render.intervals import Panel, draw_intervals, draw_seasons, intervals_height
 from soccer_ha.render.style import Chart, direction_label
-from soccer_ha.summaries import Summary
+from soccer_ha.summaries import Summary, in_percent
 from soccer_ha.text import counted
 
 MAX_ROWS = 40
@@ -35,10 +33,7 @@ def data_note(answer: Answer, leagues: Sequence[LeagueAnswer] = ()) -> str:
 
 def for_fans(effect: Summary, answer: Answer) -> Summary:
     """A home effect as a percentage, or a margin as it is. Either way, more is more home advantage."""
-    if answer.scale == "log":
-        mean, lower, upper = 100 * np.expm1([effect.mean, effect.lower, effect.upper])
-        effect = Summary(float(mean), float((100 + mean) * effect.sd), float(lower), float(upper))
-    return gain(effect, answer.outcome)
+    return gain(in_percent(effect) if answer.scale == "log" else effect, answer.outcome)
 
 
 def fans_unit(answer: Answer) -> str:

@@ -8,7 +8,8 @@ from soccer_ha.analysis.answers import Change, PooledValue
 from soccer_ha.analysis.effects import change_between
 from soccer_ha.analysis.pooling import pooled_value
 from soccer_ha.analysis.scenarios import period_matches
-from soccer_ha.analysis.wording.sentences import describe_change, direction, pooled_sentence
+from soccer_ha.analysis.wording.overview import AVERAGE
+from soccer_ha.analysis.wording.sentences import describe_change, direction, gain, pooled_sentence
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.paper.report.results import Results, SpecResults
@@ -20,7 +21,6 @@ from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary, summarise
 
-AVERAGE = "Average of the leagues"
 NOT_FANS_ALONE = (
     "A change at the restart is not the effect of fans alone: substitution rules, training and travel changed too."
 )
@@ -40,9 +40,8 @@ class WholeRate:
     @property
     def gains(self) -> dict[str, Summary]:
         """Each change in home advantage as a count a match, so that a fall is negative. The average is first."""
-        sign = 1 if self.outcome.more_is_better else -1
-        leagues = {name: change.per_match.times(sign) for name, change in self.changes.items()}
-        average = {AVERAGE: self.pooled.per_match.times(sign)} if self.pooled and self.pooled.per_match else {}
+        leagues = {name: gain(change.per_match, self.outcome) for name, change in self.changes.items()}
+        average = {AVERAGE: gain(self.pooled.per_match, self.outcome)} if self.pooled and self.pooled.per_match else {}
         return average | dict(sorted(leagues.items(), key=lambda item: item[1].mean))
 
     @property

@@ -16,8 +16,8 @@ from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, POOLED_COMMON, Crowds
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
 from soccer_ha.studies.factors.small_multiples import Column, draw_distributions, draw_histograms, draw_seasons
-from soccer_ha.studies.frame.phrases import BANDS, LINES, describe_data, in_percent
-from soccer_ha.summaries import Summary, summarise
+from soccer_ha.studies.frame.phrases import BANDS, LINES, describe_data
+from soccer_ha.summaries import Summary, in_percent, summarise
 
 LONGEST_NAME = 28
 INCHES_PER_LETTER = 0.07

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import LIMITS, OTHER_HEADERS
 from soccer_ha.matches.row_filter import RowFilter
@@ -16,7 +17,6 @@ from soccer_ha.studies.factors.metrics import Metrics, league_metrics, score_of
 from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
 from soccer_ha.studies.factors.paper_leagues import LEAGUES, StudyLeague
 from soccer_ha.studies.factors.pinned_files import fetch_league, read_league
-from soccer_ha.studies.frame.chosen_rows import chosen_rows
 from soccer_ha.studies.frame.study_report import Remarks, paired_note
 
 NAME = "factors"

@@ -6,6 +6,7 @@ from datetime import date
 
 import pandas as pd
 
+from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.row_filter import RowFilter
@@ -14,7 +15,6 @@ from soccer_ha.sources.shots.lookup import find_league_name, find_team
 from soccer_ha.sources.shots.oddities import oddities
 from soccer_ha.sources.shots.shot_rows import PENALTY
 from soccer_ha.sources.shots.shot_table import Shots
-from soccer_ha.studies.frame.chosen_rows import chosen_rows
 from soccer_ha.studies.frame.study_report import Remarks
 from soccer_ha.studies.shot_model import fit_shot_model, match_table, scored, with_features
 from soccer_ha.text import counted

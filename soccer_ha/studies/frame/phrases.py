@@ -1,11 +1,10 @@
 """Wording that the studies share."""
 
-import math
 from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from soccer_ha.summaries import Summary
+from soccer_ha.summaries import Summary, in_percent
 from soccer_ha.text import counted, signed
 
 MAX_NAMED_LEAGUES = 2
@@ -26,12 +25,6 @@ def describe_matches(matches: pd.DataFrame) -> str:
 
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
-
-
-def in_percent(effect: Summary) -> Summary:
-    """An effect on the log scale as a change in percent. The sd is by the delta method."""
-    centre, lower, upper = (100 * math.expm1(value) for value in (effect.mean, effect.lower, effect.upper))
-    return Summary(centre, (100 + centre) * effect.sd, lower, upper)
 
 
 def percent_text(effect: Summary) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.odds import available_odds, market_chances
 from soccer_ha.matches.row_filter import RowFilter
@@ -17,7 +18,6 @@ from soccer_ha.sources.goals.faulty_matches import SCORE, match_faults, uncovere
 from soccer_ha.sources.goals.goal_files import Goals, open_goal_files, read_goals
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.studies.frame.chosen_rows import chosen_rows
 from soccer_ha.studies.frame.study_report import Remarks, paired_note
 from soccer_ha.studies.goal_timing import win_chances
 from soccer_ha.text import counted

@@ -6,10 +6,10 @@ import pandas as pd
 
 from soccer_ha.render.number_table import Format, number_table, shown
 from soccer_ha.render.table import Table
-from soccer_ha.studies.frame.phrases import in_percent
 from soccer_ha.studies.goal_timing.analysis import Analysis, coefficients, describe
 from soccer_ha.studies.goal_timing.cox_models import EARLY, OPENING_MINUTES
 from soccer_ha.studies.goal_timing.findings import main_effects
+from soccer_ha.summaries import in_percent
 
 COEFFICIENTS: dict[str, Format] = {"model": "text", "term": "text", "coef": 4, "se": 4, "hazard_ratio": 3, "z": 2}
 COEFFICIENTS |= {"p": "probability"}

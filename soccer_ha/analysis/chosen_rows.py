@@ -1,4 +1,4 @@
-"""`--since`, `--until` and `--where`, as `estimate` takes them."""
+"""`--since`, `--until` and `--where`, as every command takes them."""
 
 from dataclasses import replace
 
