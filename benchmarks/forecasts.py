@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.calibration.real_data import BIG_FIVE, LONG_RUN, long_run
-from soccer_ha.analysis.forecasting.backtest_plan import plan_backtest
-from soccer_ha.analysis.forecasting.scores import MARKET, ranked_probability_scores
-from soccer_ha.analysis.forecasting.walk_forward import result_codes, try_to_forecast
-from soccer_ha.analysis.question import Question
 from soccer_ha.cli.printing import print_table
 from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.forecast.backtest_plan import plan_backtest
+from soccer_ha.forecast.scores import MARKET, ranked_probability_scores
+from soccer_ha.forecast.walk_forward import result_codes, try_to_forecast
 from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.progress import say
 
 SINCE, UNTIL = "2022-07-01", "2025-06-30"
@@ -26,7 +26,7 @@ OURS = "soccerha, goals alone"
 
 
 def soccerha(table: pd.DataFrame) -> pd.DataFrame:
-    plan = plan_backtest(table, Question(since=SINCE, until=UNTIL), (), DEFAULT_SEED)
+    plan = plan_backtest(table, RowFilter(SINCE, UNTIL), DEFAULT_SEED)
     return pd.concat(map(try_to_forecast, plan.stretches))[CHANCES]
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     import penaltyblog as package
 
     table = long_run()[long_run()["league"].isin(BIG_FIVE)]
-    matches = plan_backtest(table, Question(since=SINCE, until=UNTIL), (), DEFAULT_SEED).matches
+    matches = plan_backtest(table, RowFilter(SINCE, UNTIL), DEFAULT_SEED).matches
     forecasts, seconds = {}, {}
     for name, own in ((OURS, table[RESULT_COLUMNS]), ("soccerha, with shots", table)):
         start = time.process_time()

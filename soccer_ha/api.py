@@ -1,7 +1,12 @@
 """The function behind each command, for notebooks and scripts. See docs/python-api.md."""
 
-from soccer_ha.analysis.question import Question
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.command import estimate
+from soccer_ha.estimate.power_command import power
+from soccer_ha.estimate.question import Question
+from soccer_ha.forecast.backtest import backtest
+from soccer_ha.forecast.predict import predict
+from soccer_ha.inference.doctor import doctor
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.paper.fit_keys import leagues_of
@@ -12,6 +17,7 @@ from soccer_ha.paper.stages.run import demo, run
 from soccer_ha.paper.stages.scrape import scrape
 from soccer_ha.paper.stages.simulate import simulate
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.import_matches import import_matches
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.studies.fans.study import fans_study
@@ -19,12 +25,6 @@ from soccer_ha.studies.frame.study_result import StudyResult
 from soccer_ha.studies.goal_timing.study import goal_timing_study
 from soccer_ha.studies.xg.shown_match import Focus
 from soccer_ha.studies.xg.study import xg_study
-from soccer_ha.workflows.backtest import backtest
-from soccer_ha.workflows.doctor import doctor
-from soccer_ha.workflows.estimate import estimate
-from soccer_ha.workflows.import_matches import import_matches
-from soccer_ha.workflows.power import power
-from soccer_ha.workflows.predict import predict
 
 __all__ = [
     "Focus",

@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import DATA_SETS, Row, Trial, default_estimate, judged, run_trials
-from soccer_ha.analysis.effects import season_effects
-from soccer_ha.analysis.planning import make_plan
-from soccer_ha.analysis.pooling import pool
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.effects import season_effects
+from soccer_ha.estimate.leagues import pool
+from soccer_ha.estimate.plan.planning import make_plan
+from soccer_ha.estimate.question import Question
 from soccer_ha.inference.engines import infer
 from soccer_ha.summaries import Summary, summarise
 

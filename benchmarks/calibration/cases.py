@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.planning import Plan, make_plan
-from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.scenarios import period_effects
+from soccer_ha.estimate.average_match import period_effects
+from soccer_ha.estimate.plan.planning import Plan, make_plan
+from soccer_ha.estimate.question import Question
 from soccer_ha.inference.engines import infer
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed

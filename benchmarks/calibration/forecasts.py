@@ -8,18 +8,18 @@ import pandas as pd
 
 from benchmarks.calibration.cases import Row
 from benchmarks.calibration.real_data import BIG_FIVE, long_run
-from soccer_ha.analysis.forecasting.backtest_plan import plan_backtest
-from soccer_ha.analysis.forecasting.columns import forecast_columns
-from soccer_ha.analysis.forecasting.scores import ranked_probability_scores
-from soccer_ha.analysis.forecasting.today import forecast_season
-from soccer_ha.analysis.forecasting.walk_forward import Stretch, result_codes, try_to_forecast
-from soccer_ha.analysis.outliers import VALUES
-from soccer_ha.analysis.question import Question
 from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.forecast.backtest_plan import plan_backtest
+from soccer_ha.forecast.columns import forecast_columns
+from soccer_ha.forecast.scores import ranked_probability_scores
+from soccer_ha.forecast.today import forecast_season
+from soccer_ha.forecast.walk_forward import Stretch, result_codes, try_to_forecast
 from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.matches.periods import WHOLE
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.design import build_design
@@ -50,7 +50,7 @@ def rows(executor: Executor) -> list[Row]:
 
 
 def _backtest(executor: Executor, table: pd.DataFrame, since: str, only_openings: bool = False) -> pd.DataFrame:
-    plan = plan_backtest(table, Question(since=since), (), DEFAULT_SEED)
+    plan = plan_backtest(table, RowFilter(since), DEFAULT_SEED)
     stretches = map(_opening, plan.stretches) if only_openings else plan.stretches
     return plan.matches.join(pd.concat(executor.map(try_to_forecast, stretches)), how="inner")
 

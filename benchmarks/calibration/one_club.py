@@ -6,8 +6,8 @@ import numpy as np
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import Row, default_fits, judged, run_trials
-from soccer_ha.analysis.groups.one_club import Spell, club_answer
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.club import Spell, club_answer
+from soccer_ha.estimate.question import Question
 from soccer_ha.summaries import Summary
 
 SPLIT = "2002-01-01"

@@ -7,9 +7,9 @@ import pandas as pd
 from benchmarks.calibration.cases import Row
 from benchmarks.calibration.real_data import long_run
 from benchmarks.calibration.trends import event_effect, first_stage
-from soccer_ha.analysis.trend.curves import beyond_trend, period_steps
-from soccer_ha.analysis.trend.second_stage import smooth
-from soccer_ha.analysis.wording.sentences import CLEAR
+from soccer_ha.estimate.report.sentences import CLEAR
+from soccer_ha.estimate.second_stage.curves import smooth
+from soccer_ha.estimate.trend import beyond_trend, period_steps
 from soccer_ha.matches.schema import LEADING_COLUMNS, TRAILING_COLUMNS
 
 YEARS, MOST_CLEAR = range(2001, 2019), 2

@@ -9,8 +9,8 @@ import pandas as pd
 
 from benchmarks.calibration.cases import Row, default_fits
 from benchmarks.calibration.real_data import long_run
-from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.scenarios import period_effects
+from soccer_ha.estimate.average_match import period_effects
+from soccer_ha.estimate.question import Question
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, Outcome
 from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, TRAILING_COLUMNS

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.workflows.import_matches import import_matches
+from soccer_ha.sources.import_matches import import_matches
 
 LONG_RUN = Path(os.environ.get("SOCCERHA_LONG_RUN", Path(__file__).parents[3] / "shared" / "samples" / "long_run"))
 BIG_FIVE = ("English Premier League", "French Ligue 1", "German Bundesliga", "Italy Serie A", "Spanish La Liga")

@@ -8,9 +8,9 @@ import pandas as pd
 
 from benchmarks.calibration.cases import COVERAGE, Row, default_fits, run_trials
 from benchmarks.calibration.real_data import long_run
-from soccer_ha.analysis.groups.answers import Groups
-from soccer_ha.analysis.groups.levels import league_groups
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.group_answers import Groups
+from soccer_ha.estimate.groups import league_groups
+from soccer_ha.estimate.question import Question
 from soccer_ha.matches.people import usual_names
 from soccer_ha.matches.schema import LEADING_COLUMNS, SIDES, TRAILING_COLUMNS
 

@@ -10,14 +10,14 @@ import pandas as pd
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import Row, default_fits, judged, run_trials
-from soccer_ha.analysis.planning import Plan
-from soccer_ha.analysis.question import Question
-from soccer_ha.analysis.trend.answers import EventEffect
-from soccer_ha.analysis.trend.cells import Cells, league_cells
-from soccer_ha.analysis.trend.curves import closure_steps, trend_of
-from soccer_ha.analysis.trend.event_effects import event_effects, event_steps
-from soccer_ha.analysis.trend.second_stage import smooth
 from soccer_ha.arrays import Floats
+from soccer_ha.estimate.events import event_effects, event_steps
+from soccer_ha.estimate.plan.planning import Plan
+from soccer_ha.estimate.question import Question
+from soccer_ha.estimate.second_stage.cells import Cells, league_cells
+from soccer_ha.estimate.second_stage.curves import smooth
+from soccer_ha.estimate.trend import closure_steps, trend_of
+from soccer_ha.estimate.trend_answers import EventEffect
 from soccer_ha.summaries import Summary
 
 Rng = np.random.Generator

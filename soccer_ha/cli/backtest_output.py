@@ -2,12 +2,12 @@
 
 import json
 
-from soccer_ha.analysis.forecasting.backtest_report import KEY, tables
 from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.forecast.backtest import FORECASTS, Backtest
+from soccer_ha.forecast.backtest_report import KEY, tables
 from soccer_ha.progress import printable
-from soccer_ha.workflows.backtest import FORECASTS, Backtest
-from soccer_ha.workflows.publishing import PAGE
+from soccer_ha.render.publishing import PAGE
 
 
 def print_backtest(result: Backtest, as_json: bool, verbose: bool) -> None:

@@ -2,19 +2,19 @@
 
 import json
 
-from soccer_ha.analysis.answers import Answer
-from soccer_ha.analysis.wording.findings import findings, leading_findings
-from soccer_ha.analysis.wording.overview import overview_table
-from soccer_ha.analysis.wording.page import method_line
-from soccer_ha.analysis.wording.period_findings import compares_periods, has_many_groups
-from soccer_ha.analysis.wording.sentences import misfits
-from soccer_ha.analysis.wording.tables import estimate_tables
-from soccer_ha.analysis.wording.trend_findings import check_verdict, controls_lines, dates_lines
-from soccer_ha.analysis.wording.trend_tables import short_trend_table
 from soccer_ha.cli.import_output import left_out_line, say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.estimate.answers import Answer
+from soccer_ha.estimate.report.findings import findings, leading_findings
+from soccer_ha.estimate.report.overview import overview_table
+from soccer_ha.estimate.report.page import method_line
+from soccer_ha.estimate.report.period_findings import compares_periods, has_many_groups
+from soccer_ha.estimate.report.sentences import misfits
+from soccer_ha.estimate.report.tables import estimate_tables
+from soccer_ha.estimate.report.trend_findings import check_verdict, controls_lines, dates_lines
+from soccer_ha.estimate.report.trend_tables import short_trend_table
+from soccer_ha.estimate.result import Estimated
 from soccer_ha.render.table import Table
-from soccer_ha.workflows.estimated import Estimated
 
 MAX_ROWS, MAX_WIDTH = 20, 120
 

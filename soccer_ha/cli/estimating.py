@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.analysis.question import Question
 from soccer_ha.cli.importing import Paths, pairs, reads_files
 from soccer_ha.cli.options import (
     Chains,
@@ -23,6 +22,7 @@ from soccer_ha.cli.options import (
 )
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.question import Question
 from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
@@ -100,8 +100,8 @@ def estimate(
 ) -> None:
     """Home advantage and its changes, in any data that `import` reads."""
     from soccer_ha.cli.estimate_output import print_estimated
+    from soccer_ha.estimate.command import estimate
     from soccer_ha.inference.settings import Sampling
-    from soccer_ha.workflows.estimate import estimate
 
     question = Question(
         outcome=outcome,
@@ -169,7 +169,7 @@ def power(
 ) -> None:
     """The chance that your schedule would detect a change."""
     from soccer_ha.cli.power_output import print_power
-    from soccer_ha.workflows.power import power
+    from soccer_ha.estimate.power_command import power
 
     question = Question(
         outcome,

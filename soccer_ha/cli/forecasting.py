@@ -42,7 +42,7 @@ def predict(
 ) -> None:
     """Forecast a fixture, a list of them, or a season's final table."""
     from soccer_ha.cli.prediction_output import print_prediction
-    from soccer_ha.workflows.predict import predict
+    from soccer_ha.forecast.predict import predict
 
     if as_csv and (as_json or not (next_round or fixtures)):
         raise SoccerhaError("--csv goes with --next or --fixtures, and not with --json.")
@@ -83,7 +83,7 @@ def backtest(
 ) -> None:
     """Forecast past weeks from earlier ones, and score the forecasts."""
     from soccer_ha.cli.backtest_output import print_backtest
-    from soccer_ha.workflows.backtest import backtest
+    from soccer_ha.forecast.backtest import backtest
 
     result = backtest(
         paths,

@@ -87,7 +87,7 @@ def import_(
     They may be CSV, TSV, xlsx, parquet, JSON, R or Stata data, or saved FBref pages.
     """
     from soccer_ha.cli.import_output import print_imported
-    from soccer_ha.workflows.import_matches import import_matches
+    from soccer_ha.sources.import_matches import import_matches
 
     imported = import_matches(paths, out, options, overwrite)
     print_imported(imported)

@@ -7,10 +7,10 @@ from itertools import islice
 
 import pandas as pd
 
-from soccer_ha.analysis.fixture_lists import LIKELIEST, FixtureList
-from soccer_ha.analysis.forecasts import FixturePrediction, Forecast
-from soccer_ha.analysis.season_tables import SeasonPrediction
 from soccer_ha.cli.printing import print_table, print_wrapped
+from soccer_ha.forecast.fixture import FixturePrediction, Forecast
+from soccer_ha.forecast.fixture_lists import LIKELIEST, FixtureList
+from soccer_ha.forecast.season_tables import SeasonPrediction
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.progress import warn

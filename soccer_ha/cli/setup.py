@@ -42,7 +42,7 @@ def _calendar_cells(league: League) -> list[list[str]]:
 def doctor() -> None:
     """Check or install the Stan toolchain, and print versions."""
     from soccer_ha.cli.printing import print_table
-    from soccer_ha.workflows.doctor import doctor
+    from soccer_ha.inference.doctor import doctor
 
     print_table(("Part", "Found"), doctor().items(), label_columns=2)
     print("\nStan compiles and samples.")

@@ -11,6 +11,9 @@ from soccer_ha.matches.schema import SIDES
 
 SIMILARITY = 0.84
 MAX_SUSPECTS = 300
+ONE_CLUB_SHARE = 0.9
+"""Of the matches. The rest allows for a misspelt name."""
+MIN_CLUBS = 3
 
 
 def name_key(name: str) -> str:
@@ -54,3 +57,10 @@ def _closest(name: str, others: Iterable[str]) -> str | None:
 def _plain(name: str) -> str:
     letters = unicodedata.normalize("NFKD", re.sub(r"\b(A?FC|CF|SC)\b", "", name))
     return "".join(letter for letter in name_key(letters) if letter.isalnum())
+
+
+def only_club(rows: pd.DataFrame) -> str | None:
+    """The club whose matches these are, if they are one club's and not a league's."""
+    played = pd.concat([rows["home"], rows["away"]]).value_counts()
+    is_in_all = played >= ONE_CLUB_SHARE * len(rows)
+    return str(played.index[0]) if is_in_all.sum() == 1 and len(played) > MIN_CLUBS else None

@@ -14,6 +14,8 @@ from scipy.sparse.linalg import splu
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.model.terms.base import NONE, indicators, positions, seasons_in_order
 
+MAX_TEAM_SEASONS = 5000
+
 
 @dataclass(frozen=True, eq=False)
 class Teams:

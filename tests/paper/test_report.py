@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from soccer_ha import api
-from soccer_ha.analysis.scenarios import period_effects
+from soccer_ha.estimate.average_match import period_effects
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.paper.report.league_tables import ESTIMATES, advantage_table
 from soccer_ha.paper.report.loading import load_results

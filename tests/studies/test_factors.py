@@ -7,12 +7,13 @@ import pandas as pd
 import pytest
 from made_up import results
 
-from soccer_ha.analysis.named_columns import covariate_values
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import factor_values, journeys_km
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import conform
 from soccer_ha.render.intervals import LABEL_WIDTH
+from soccer_ha.sources.import_matches import import_matches
+from soccer_ha.sources.named_columns import covariate_values
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
 from soccer_ha.studies.factors.corrections import mended
@@ -26,7 +27,6 @@ from soccer_ha.studies.factors.report import own_report
 from soccer_ha.studies.factors.sample import own_matches
 from soccer_ha.studies.factors.study import factors_study
 from soccer_ha.studies.frame.study_report import Remarks, publishable
-from soccer_ha.workflows.import_matches import import_matches
 
 
 def matches(**columns):

@@ -7,12 +7,12 @@ import pytest
 from page_commands import LAYOUTS, run_commands
 from quoted import Results
 
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.command import estimate
+from soccer_ha.estimate.question import Question
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.paper_leagues import LEAGUES
 from soccer_ha.studies.factors.sample import match_table_path
 from soccer_ha.studies.factors.study import NO_NBA_FOULS, factors_study
-from soccer_ha.workflows.estimate import estimate
 
 pytestmark = pytest.mark.reproduction
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import pandas as pd
 
-from soccer_ha.analysis.answers import PooledValue
-from soccer_ha.analysis.pooling import pooled_value
-from soccer_ha.analysis.wording.tables import pooled_table
+from soccer_ha.estimate.answers import PooledValue
+from soccer_ha.estimate.leagues import pooled_value
+from soccer_ha.estimate.report.tables import pooled_table
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.paper.report.opening import WholeRate

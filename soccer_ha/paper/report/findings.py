@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.pooling import pool
-from soccer_ha.analysis.wording.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
+from soccer_ha.estimate.leagues import pool
+from soccer_ha.estimate.report.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from soccer_ha.analysis.answers import Change, PooledValue
-from soccer_ha.analysis.effects import change_between
-from soccer_ha.analysis.pooling import pooled_value
-from soccer_ha.analysis.scenarios import period_matches
-from soccer_ha.analysis.wording.overview import AVERAGE
-from soccer_ha.analysis.wording.sentences import describe_change, direction, gain, pooled_sentence
+from soccer_ha.estimate.answers import Change, PooledValue
+from soccer_ha.estimate.average_match import period_matches
+from soccer_ha.estimate.effects import change_between
+from soccer_ha.estimate.leagues import pooled_value
+from soccer_ha.estimate.report.overview import AVERAGE
+from soccer_ha.estimate.report.sentences import describe_change, direction, gain, pooled_sentence
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.paper.report.results import Results, SpecResults

@@ -40,8 +40,8 @@ def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Re
 def _write_report(workspace: Workspace, provenance: Provenance, workers: int | None) -> Provenance:
     from soccer_ha.paper.report.loading import load_results
     from soccer_ha.paper.report.page import build_report
+    from soccer_ha.render.publishing import publish
     from soccer_ha.render.table import Table
-    from soccer_ha.workflows.publishing import publish
 
     results = load_results(workspace)
     any_fit = any(fits for spec in results.specs.values() for fits in spec.variants.values())

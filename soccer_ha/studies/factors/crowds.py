@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtri
 
-from soccer_ha.analysis.answers import Answer
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.answers import Answer
+from soccer_ha.estimate.command import estimate
+from soccer_ha.estimate.question import Question
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.corrections import PERIOD_COLUMN
 from soccer_ha.studies.factors.paper_leagues import LEAGUES
 from soccer_ha.summaries import Summary
-from soccer_ha.workflows.estimate import estimate
 
 POOLED, POOLED_COMMON = "Pooled", "Pooled, common effect"
 

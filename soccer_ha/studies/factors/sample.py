@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import LIMITS, OTHER_HEADERS
 from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.sources.chosen_rows import chosen_rows
 from soccer_ha.sources.faults import Fault, without_faulty
 from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.artefacts import Provenance, current_table, table_digest, write_table

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.forecasts import FIXTURE_DRAWS, FixturePrediction, predict_fixture
-from soccer_ha.analysis.points import expected_points
-from soccer_ha.analysis.season_tables import predict_season
 from soccer_ha.arrays import Floats
 from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.forecast.fixture import FIXTURE_DRAWS, FixturePrediction, predict_fixture
+from soccer_ha.forecast.points import expected_points
+from soccer_ha.forecast.season_tables import predict_season
 from soccer_ha.inference.arviz_bridge import bulk_ess, mean_error, r_hat
 from soccer_ha.inference.fit import Fit
 from soccer_ha.studies.fans.two_models import PERIODS, WITH_FANS, WITHOUT_FANS

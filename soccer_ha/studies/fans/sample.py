@@ -6,10 +6,10 @@ from datetime import date
 
 import pandas as pd
 
-from soccer_ha.analysis.chosen_rows import chosen_rows
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.sources.chosen_rows import chosen_rows
 from soccer_ha.sources.shots import understat
 from soccer_ha.sources.shots.lookup import find_league_name, find_team
 from soccer_ha.sources.shots.oddities import oddities

@@ -7,7 +7,9 @@ from datetime import date
 
 import pandas as pd
 
-from soccer_ha.analysis.question import Question
+from soccer_ha.estimate.command import estimate
+from soccer_ha.estimate.question import Question
+from soccer_ha.estimate.result import Estimated
 from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.netcdf import fit_bytes
@@ -23,8 +25,6 @@ from soccer_ha.model.terms.levels import SeasonLevel
 from soccer_ha.model.terms.strength import TeamEffects
 from soccer_ha.parallel import available_cores
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.workflows.estimate import estimate
-from soccer_ha.workflows.estimated import Estimated
 
 PERIODS = WITH_FANS, WITHOUT_FANS = "with fans", "without fans"
 BLOG_DRAWS = 2500

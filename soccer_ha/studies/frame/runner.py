@@ -12,6 +12,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.progress import say
+from soccer_ha.render.publishing import check_replaceable, publish
 from soccer_ha.render.table import Table
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import SetAside
@@ -21,7 +22,6 @@ from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, StudyReport, publishable
 from soccer_ha.studies.frame.study_result import StudyResult, SummaryTable
 from soccer_ha.text import counted, csv_bytes, path_text
-from soccer_ha.workflows.publishing import check_replaceable, publish
 
 MAX_REASONS = 8
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from soccer_ha.analysis.points import DRAW, WIN
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.points import DRAW, WIN
 from soccer_ha.matches.schema import SIDES
 
 TEAM = ["league", "team"]

@@ -1,1 +1,0 @@
-"""A user's question, and what fits say about it."""

@@ -1,1 +1,0 @@
-"""The long-run trend, and changes beyond it. See docs/trends.md."""

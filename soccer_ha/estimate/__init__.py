@@ -1,0 +1,1 @@
+"""How large is the home advantage, and did it change? See docs/architecture.md."""

@@ -1,0 +1,141 @@
+"""Home advantage and its changes, in any data that `import` reads."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.answering import whole_answer
+from soccer_ha.estimate.likelihood_ranking import rivals
+from soccer_ha.estimate.plan.league import LeaguePlan
+from soccer_ha.estimate.plan.planning import Plan, make_plan
+from soccer_ha.estimate.question import Question
+from soccer_ha.estimate.result import Estimated, estimate_provenance
+from soccer_ha.inference.engines import Engine, FitTask
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.stored_fits import fit_or_reuse
+from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.parallel import ALONE, Crew, crew_of
+from soccer_ha.render.publishing import check_replaceable
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.import_matches import Paths, is_in_memory, read_inputs
+from soccer_ha.sources.match_table import Imported
+from soccer_ha.store.artefacts import digest
+from soccer_ha.store.locking import folder_lock
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.text import slug
+
+
+def estimate(
+    paths: Paths,
+    question: Question = Question(),
+    options: ReadOptions = ReadOptions(),
+    quick: bool = False,
+    compare: bool = False,
+    out: str | Path | None = None,
+    sampling: Sampling = Sampling(),
+    workers: int | None = None,
+    workspace: Workspace = Workspace(),
+    *,
+    stan: bool = False,
+    scheduler: str | None = None,
+    **asked: Any,
+) -> Estimated:
+    """Estimate home advantage and its changes in each league, and pool the leagues.
+
+    Args:
+        paths: A DataFrame, a file or a folder, or several, in any layout that `import_matches` reads.
+        question: What is asked. Its fields may be given as keywords instead, as in `splits=["2020-03-12"]`.
+        options: What the inputs do not say for themselves, such as which header holds which column.
+        quick: Use the approximation even where it doubts its accuracy. By default Stan takes over there.
+        compare: Rank the likelihoods by PSIS-LOO.
+        out: A folder for the posteriors, tables, figures and page. Without it, a DataFrame's answer is not written, and
+            that of files goes to a folder in `outputs/estimates` named after the data and the question.
+        sampling: The seed, and Stan's options. Giving chains or draws implies `stan`.
+        workers: Cores to use; all by default.
+        workspace: The folder that holds `outputs/` and your own `leagues.toml`.
+        stan: Sample with Stan.
+        scheduler: The address of a Dask scheduler to fit on.
+    """
+    engine = _engine(quick, stan or sampling.asks_for_stan, compare)
+    with crew_of(workers) as crew:
+        imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace, crew)
+        main = {league.name: league.task(engine, sampling) for league in plan.leagues}
+        compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
+        file_names = _file_names(plan, main, compared)
+        folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(plan, file_names, workspace)
+        if folder:
+            check_replaceable(folder)
+        with folder_lock(folder) if folder else nullcontext():
+            results = fit_or_reuse(file_names, folder, crew, scheduler)
+            fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
+            fits = {name: fitted[task] for name, task in main.items() if task in fitted}
+            ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
+            answer = whole_answer(_with_failures(plan, main, results), fits, ranked, crew)
+            answer.notes.extend(
+                f"{task.league}: {task.model.family.name} is not ranked: {error}"
+                for task, error in results.items()
+                if task not in fitted and task.league in fits
+            )
+            files = {file_names[task]: (task, fit) for task, fit in fitted.items()}
+            estimated = Estimated(answer, fits, imported, files)
+            return estimated.published(folder, workers) if folder else estimated
+
+
+def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, list[FitTask]]) -> dict[FitTask, str]:
+    stems = _file_stems(plan.leagues)
+    file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
+    for name, tasks in compared.items():
+        file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
+    return file_names
+
+
+def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Workspace) -> Path:
+    """Named after the data and the question."""
+    subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
+    beyond_fits = [plan.question.trend, [event.spells for event in plan.events if event.is_asked]]
+    fingerprint = digest([estimate_provenance(file_names).fingerprint, str(beyond_fits)])
+    return workspace.root / "outputs" / "estimates" / f"{subject}-{slug(plan.outcome.name)}-{fingerprint[:6]}"
+
+
+def read_and_plan(
+    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, crew: Crew = ALONE
+) -> tuple[Imported, Plan]:
+    imported, registry = read_inputs(paths, options, workspace, crew), all_leagues(workspace.leagues_file)
+    return imported, make_plan(imported.matches, question, registry, imported.describe_origins, crew)
+
+
+def _engine(quick: bool, stan: bool, compare: bool) -> Engine:
+    if quick and compare:
+        raise SoccerhaError("--compare needs Stan's fits. Leave out --quick.")
+    if quick and stan:
+        raise SoccerhaError("--quick forbids Stan, which --stan, --chains and --draws ask for. Leave one out.")
+    if quick:
+        return Engine.QUICK
+    return Engine.STAN if stan or compare else Engine.EITHER
+
+
+def _rival_tasks(league: LeaguePlan, own: FitTask) -> list[FitTask]:
+    return [
+        own if model == own.model else replace(league, model=model, start=None).task(own.engine, own.sampling)
+        for model in rivals(league)
+    ]
+
+
+def _file_stems(leagues: list[LeaguePlan]) -> dict[str, str]:
+    stems = [slug(league.name) for league in leagues]
+    return {
+        league.name: stem if stems.count(stem) == 1 else f"{stem}-{digest(league.name)[:6]}"
+        for stem, league in zip(stems, leagues, strict=True)
+    }
+
+
+def _with_failures(plan: Plan, main: Mapping[str, FitTask], results: Mapping[FitTask, Fit | SoccerhaError]) -> Plan:
+    failed = {name: str(results[task]) for name, task in main.items() if not isinstance(results[task], Fit)}
+    failures = plan.failures | failed
+    if len(failed) == len(main):
+        raise SoccerhaError("; ".join(f"{name}: {reason}" for name, reason in failures.items()))
+    return replace(plan, failures=failures)

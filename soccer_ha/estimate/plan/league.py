@@ -1,0 +1,208 @@
+"""One league's rows and model for a question, or the reason why it has no answer."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.plan import separability
+from soccer_ha.estimate.plan.calendar_periods import TOO_SHORT
+from soccer_ha.estimate.plan.club import only_club_note
+from soccer_ha.estimate.plan.groups import added_columns, settle_groups
+from soccer_ha.estimate.plan.periods import check_each_has_matches, listed_reasons, periods_of
+from soccer_ha.estimate.question import Question
+from soccer_ha.estimate.second_stage.cells import season_years
+from soccer_ha.inference import outliers
+from soccer_ha.inference.engines import Engine, FitTask
+from soccer_ha.inference.laplace.hyperparameters import Start
+from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, is_high_scoring, plainest_family
+from soccer_ha.inference.outliers import VALUES
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import ODDS, Outcome
+from soccer_ha.matches.team_names import only_club
+from soccer_ha.model.defaults import Wanted, default_model
+from soccer_ha.model.design import used_rows
+from soccer_ha.model.families import family_named
+from soccer_ha.model.families.base import Family
+from soccer_ha.model.model import Model
+from soccer_ha.model.priors import Normal
+from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
+from soccer_ha.text import counted
+
+MAX_LISTED = 10
+UNRECORDED = "in a run of 0–0 too long for chance, which usually means that they were not recorded"
+IMPOSSIBLE = "with a score that looks mistyped"
+
+Origins = Callable[[], pd.Series]
+"""Says where each row came from, which is worth working out only for a note."""
+
+
+@dataclass(frozen=True, eq=False)
+class LeaguePlan:
+    name: str
+    outcome: Outcome
+    matches: pd.DataFrame
+    """Every row of the league, fixtures too. `used` marks those to fit."""
+    model: Model
+    set_aside: Counter[str]
+    notes: list[str]
+    start: Start | None = None
+
+    def task(self, engine: Engine = Engine.EITHER, sampling: Sampling = Sampling()) -> FitTask:
+        identity = f"{self.name} {self.outcome.name} {self.model.family.name}"
+        return FitTask(self.name, self.outcome, self.matches, self.model, engine, sampling, identity, start=self.start)
+
+
+def plan_league(
+    name: str,
+    rows: pd.DataFrame,
+    question: Question,
+    outcome: Outcome,
+    league: League | None,
+    origins: Origins | None,
+) -> LeaguePlan:
+    """`rows` has a column `reason`, which is null where a match can be used."""
+    rows = rows.assign(used=rows["reason"].isna())
+    _check_size_and_values(rows, outcome)
+    values = used_rows(rows)[VALUES].to_numpy()
+    if is_high_scoring(outcome, values):
+        outcome = Outcome("points", outcome.more_is_better)
+    family = family_named(question.likelihood) if question.likelihood else plainest_family(outcome, values)
+    separability.check_grounds(used_rows(rows), used_rows(rows)["venue"])
+    rows["period"], periods = periods_of(rows, question, name, league)
+    _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(periods)], TOO_SHORT)
+    notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origins)
+    if question.team:  # it may have been in this league for only some of the periods
+        periods = [name for name in periods if (used_rows(rows)["period"] == name).any()] or periods
+    check_each_has_matches(rows["period"], periods, rows["reason"])
+    notes += _suit_values(rows, family, outcome)
+    if not question.keep_outliers and outcome.name != ODDS:
+        notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origins)
+
+    notes += settle_groups(rows, question)
+    used = used_rows(rows)
+    if club := only_club(used):
+        if question.by_team:
+            raise SoccerhaError(f"These are the matches of {club} alone, so --by team has no clubs to compare.")
+        notes.append(only_club_note(club))
+    if question.trend and season_years(used).isna().any():
+        raise SoccerhaError("--trend needs dates, or seasons that are named by their years, such as 2019-20.")
+    model, start = _model(used, question, family, tuple(periods))
+    matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
+    return LeaguePlan(name, outcome, matches, model, Counter(rows["reason"].dropna()), notes + _unlinked(used), start)
+
+
+def _check_size_and_values(rows: pd.DataFrame, outcome: Outcome) -> None:
+    used = used_rows(rows)
+    if used.empty:
+        raise SoccerhaError(f"None of its matches can be used: {listed_reasons(rows['reason'])}.")
+    if used["neutral"].all():
+        raise SoccerhaError("All its matches are on neutral ground. In a tournament, name the hosts with --host TEAM.")
+    if (count := len(Teams.of(used))) > MAX_TEAM_SEASONS:
+        raise SoccerhaError(f"It has {count:,} team-seasons, and the limit is {MAX_TEAM_SEASONS:,}. Split the data.")
+    if not used[VALUES].to_numpy().any():
+        raise SoccerhaError(
+            f"Its {outcome.label} are 0 in every match, which usually means that they were not recorded."
+        )
+
+
+def _suit_values(rows: pd.DataFrame, family: Family, outcome: Outcome) -> list[str]:
+    values = rows.loc[rows["used"], VALUES].to_numpy()
+    if problem := family.unsuitable(values, outcome.label):
+        raise SoccerhaError(problem)
+    adjusted, note = family.adjusted(values)
+    if note is None:
+        return []
+    rows.loc[rows["used"], VALUES] = adjusted
+    return [note]
+
+
+def _set_aside(rows: pd.DataFrame, labels: pd.Index, reason: str) -> None:
+    rows.loc[labels, ["reason", "used"]] = reason, False
+
+
+def _places(labels: pd.Index, origins: Origins | None) -> list[str]:
+    return list(map(str, origins()[labels] if origins else labels))
+
+
+def _set_aside_unrecorded(rows: pd.DataFrame, origins: Origins | None) -> list[str]:
+    used = used_rows(rows)
+    labels = used.index[outliers.unrecorded(used)]
+    if labels.empty:
+        return []
+    _set_aside(rows, labels, UNRECORDED)
+    return [
+        f"{counted(len(labels), 'result')} of 0–0, from {_places(labels[:1], origins)[0]} on, are too many in a row "
+        "for chance, and were set aside as unrecorded. Leave such cells empty, or add --keep-outliers if they are real."
+    ]
+
+
+def _set_aside_impossible(
+    rows: pd.DataFrame, outcome: Outcome, family: Family | None, origins: Origins | None
+) -> list[str]:
+    used = used_rows(rows)
+    family = family or plainest_family(outcome, used[VALUES].to_numpy())
+    odd = used[outliers.impossible(used, outcome, family)]
+    if odd.empty:
+        return []
+    _set_aside(rows, odd.index, IMPOSSIBLE)
+    rows.loc[odd.index, VALUES] = np.nan
+    listed = [
+        f"{match.home} {match.home_value:g}–{match.away_value:g} {match.away} ({place})"
+        for match, place in zip(odd.itertuples(), _places(odd.index[:MAX_LISTED], origins), strict=False)
+    ]
+    more = f"; and {len(odd) - MAX_LISTED:,} more" if len(odd) > MAX_LISTED else ""
+    return [
+        f"set aside as all but impossible, given the other results: {'; '.join(listed)}{more}. "
+        "Correct the data, or add --keep-outliers if it is right."
+    ]
+
+
+def _model(
+    used: pd.DataFrame, question: Question, family: Family, periods: tuple[str, ...]
+) -> tuple[Model, Start | None]:
+    covariates = tuple(dict.fromkeys(question.covariates))
+    if question.by_season and used["season"].nunique() < 2:
+        raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
+    if unhosted := sorted(set(periods) - set(used.loc[~used["neutral"], "period"].unique())):
+        raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
+    separability.check_covariates(used, covariates)
+    ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
+    groups = tuple(added_columns(question).values())
+    wanted = Wanted(periods, question.by_season, question.by_team, covariates, ignorable, groups)
+    model = default_model(used, family, wanted)
+    start = None
+    if question.likelihood is None:
+        try:
+            model, start = as_dispersed_as_the_data(used, model)
+        except np.linalg.LinAlgError as error:
+            raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
+    return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()}), start
+
+
+def _normal(name: str, prior: tuple[float, float]) -> Normal:
+    try:
+        mean, sd = map(float, prior)
+    except (TypeError, ValueError):
+        mean = sd = math.nan
+    if not (math.isfinite(mean) and 1e-6 <= sd <= 1e6):
+        raise SoccerhaError(f"The prior of {name} needs a mean and a positive sd, as in --prior {name}=0.25,0.1.")
+    return Normal(mean, sd)
+
+
+def _unlinked(used: pd.DataFrame) -> list[str]:
+    teams = Teams.of(used)
+    groups = teams.unlinked(used)
+    if not groups or len(used) < len(teams):
+        return []
+    season, first, second = groups[0]
+    others = f", nor all the teams in {counted(len(groups) - 1, 'other season')}" if len(groups) > 1 else ""
+    return [
+        f"no chain of matches links {first} with {second} in {season}{others}. The groups share one home advantage, "
+        "but their strengths cannot be compared; are they separate leagues?"
+    ]

@@ -1,0 +1,215 @@
+"""From a match table and a question to each league's rows and model. No league's plan depends on another's."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import pandas as pd
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.plan.club import CLUB_COLUMN, with_club
+from soccer_ha.estimate.plan.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
+from soccer_ha.estimate.plan.groups import added_columns, group_labels
+from soccer_ha.estimate.plan.league import LeaguePlan, Origins, plan_league
+from soccer_ha.estimate.plan.periods import by_events, by_restart, check_splits, listed_reasons
+from soccer_ha.estimate.question import Question
+from soccer_ha.estimate.second_stage.cells import season_years
+from soccer_ha.forecast.columns import forecast_columns
+from soccer_ha.inference.tasks import MATCHES_WORTH_WORKERS
+from soccer_ha.matches import periods as cuts
+from soccer_ha.matches.leagues import League
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.matches.schema import UNPLAYED
+from soccer_ha.matches.selection import reasons_set_aside
+from soccer_ha.model.design import used_rows
+from soccer_ha.model.terms.covariates import covariate_column
+from soccer_ha.model.terms.rating import RATING_COLUMNS
+from soccer_ha.parallel import ALONE, Crew
+from soccer_ha.progress import QUIET_SECONDS, progress
+from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows
+from soccer_ha.sources.named_columns import (
+    as_labels,
+    asks_for_odds,
+    choose_outcome,
+    covariate_values,
+    find_column,
+    strength_values,
+    with_win_chances,
+)
+
+KEPT_COLUMNS = ["league", "season", "date", "home", "away", "status", "neutral", "venue"]
+LONG_PERIOD = 5
+"""Seasons."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    outcome: Outcome
+    leagues: list[LeaguePlan]
+    failures: dict[str, str]
+    """Why some leagues cannot answer the question."""
+    question: Question = Question()
+    events: Sequence[Event] = ()
+
+    @property
+    def is_large(self) -> bool:
+        return sum(len(league.matches) for league in self.leagues) >= MATCHES_WORTH_WORKERS
+
+    @property
+    def scale(self) -> str:
+        return "log" if self.leagues[0].model.family.has_level else "margin"
+
+    @property
+    def set_aside(self) -> dict[str, int]:
+        return dict(sum((league.set_aside for league in self.leagues), Counter()))
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{league.name}: {note}" for league in self.leagues for note in league.notes]
+
+    @cached_property
+    def sets_changes_against_trend(self) -> bool:
+        """With `--trend`, or where a period is so long that a plain contrast would take in much of the trend."""
+        used = [used_rows(league.matches) for league in self.leagues]
+        if by_events(self.question) or self.periods_overlap or all(rows["period"].nunique() < 2 for rows in used):
+            return False
+        years = [season_years(rows) for rows in used]
+        longest = max(own.groupby(rows["period"]).nunique().max() for own, rows in zip(years, used, strict=True))
+        return all(own.notna().all() for own in years) and (self.question.trend or longest > LONG_PERIOD)
+
+    @property
+    def events_allow_for_periods(self) -> bool:
+        """Where the periods are the user's own stretches of time, and not a calendar's."""
+        question = self.question
+        return bool(question.events) and not (by_events(question) or by_restart(question) or self.periods_overlap)
+
+    @cached_property
+    def periods_overlap(self) -> bool:
+        if not self.question.period_column:
+            return False
+        return any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in self.leagues)
+
+
+def make_plan(
+    table: pd.DataFrame,
+    question: Question,
+    registry: Sequence[League],
+    origins: Origins | None = None,
+    crew: Crew = ALONE,
+) -> Plan:
+    """`origins` says where each row of the table came from."""
+    events = find_events(question.events, list(table["league"].unique()), registry)
+    table = chosen_leagues(table, question.leagues, registry)
+    if question.team:
+        table = with_club(table, question.team)
+    if asks_for_odds(question.outcome):
+        table = with_win_chances(table)
+    outcome = choose_outcome(table, question.outcome, question.better)
+    matches = _rows_asked_about(table, question, outcome)
+
+    tasks, known = [], {league.name: league for league in registry}
+    for name, rows in matches.groupby("league"):
+        if question.events:
+            rows = rows.assign(**{EVENT_STATE: event_states(events, name, rows["date"])})
+        tasks.append(
+            partial(plan_league, name, rows.drop(columns="league"), question, outcome, known.get(name), origins)
+        )
+    leagues, failures = [], {}
+    with progress("Checking", len(tasks), after=QUIET_SECONDS) as advance:
+        for task, result in zip(tasks, crew.map(_attempt, tasks, len(matches) >= MATCHES_WORTH_WORKERS), strict=True):
+            if isinstance(result, LeaguePlan):
+                leagues.append(result)
+            else:
+                failures[task.args[0]] = str(result)
+            advance()
+    if not leagues:
+        name, message = next(iter(failures.items()))
+        raise SoccerhaError(f"{name}: {message}")
+    plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
+    _check_enough(plan)
+    return plan
+
+
+def _rows_asked_about(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
+    """Those asked about, each with the `reason` why it cannot be used, if there is one."""
+    matches = _question_columns(table, question, outcome)
+    chosen = chosen_rows(RowFilter(question.since, question.until, question.where), table).index
+    # Who is a visitor in a play-off is judged from whole seasons.
+    reason = pd.concat(
+        _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")
+    )
+    matches = matches.assign(reason=reason).loc[chosen]
+    if question.events and matches["date"].isna().all():
+        raise SoccerhaError("The data has no dates, so it cannot be set against an --event. Try --trend alone.")
+    if matches["reason"].notna().all():
+        raise SoccerhaError(f"No match can be used: {listed_reasons(matches['reason'])}.")
+    if question.period_column:
+        matches["period"] = cuts.in_order_of_time(matches["period"], matches["date"], question.period_column)
+    check_splits(question, matches.loc[matches["status"] != UNPLAYED, "date"])
+    return matches
+
+
+def _attempt(task: Callable[[], LeaguePlan]) -> LeaguePlan | SoccerhaError:
+    try:
+        return task()
+    except SoccerhaError as error:
+        return error
+
+
+def _check_enough(plan: Plan) -> None:
+    """What a question needs of all the leagues together."""
+    used = [used_rows(league.matches) for league in plan.leagues]
+    if plan.question.trend and (count := pd.concat(map(season_years, used)).nunique()) < MIN_SEASONS:
+        raise SoccerhaError(
+            f"--trend needs seasons of {MIN_SEASONS} years or more, and the data has {count}. Add earlier seasons, or "
+            "compare these with --by season."
+        )
+    if plan.question.team and not any(rows.loc[~rows["neutral"], CLUB_COLUMN].notna().any() for rows in used):
+        why = "".join(f" {name}: {reason}" for name, reason in plan.failures.items())
+        raise SoccerhaError(f"None of the matches that can be used is {plan.question.team}'s.{why}")
+
+
+def _question_columns(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
+    """The table as the rows that terms read."""
+    home, away = outcome.columns
+    columns = {"home_value": table[home].astype("float64"), "away_value": table[away].astype("float64")}
+    for index, name in enumerate(dict.fromkeys(question.covariates)):
+        columns[covariate_column(index)] = covariate_values(table, name)
+    if question.strength:
+        columns |= zip(RATING_COLUMNS, strength_values(table, question.strength, outcome), strict=True)
+    if question.period_column:
+        columns["period"] = as_labels(table[find_column(table, question.period_column)])
+    if question.team:
+        columns[CLUB_COLUMN] = table[CLUB_COLUMN]
+    columns |= {column: group_labels(table, name) for name, column in added_columns(question).items()}
+    return table[KEPT_COLUMNS].assign(**columns, **forecast_columns(table, outcome))
+
+
+def _reasons(table: pd.DataFrame, rows: pd.DataFrame, question: Question, outcome: Outcome) -> pd.Series:
+    needed = {name: [covariate_column(index)] for index, name in enumerate(dict.fromkeys(question.covariates))}
+    if question.strength:
+        needed[question.strength] = list(RATING_COLUMNS)
+    if question.period_column:
+        needed[question.period_column] = ["period"]
+    if question.events or (question.splits and rows["date"].notna().any()):
+        needed["date"] = ["date"]
+    reason = reasons_set_aside(table, outcome, {})
+    reason = reason.replace(f"{outcome.label} unknown", f"with {outcome.label} unknown")
+    for name, columns in needed.items():
+        reason = reason.mask(reason.isna() & rows[columns].isna().any(axis=1), f"with {name} unknown")
+    return reason
+
+
+def _on_one_scale(outcome: Outcome, leagues: list[LeaguePlan], failures: dict[str, str]) -> Plan:
+    """An answer holds margins or ratios, not both."""
+    has_level = Counter(league.model.family.has_level for league in leagues).most_common(1)[0][0]
+    for league in (league for league in leagues if league.model.family.has_level != has_level):
+        failures[league.name] = (
+            f"Its scores are too {'high' if has_level else 'low'} to share a scale with the other leagues'. "
+            "Ask about it alone with --league, or about all as margins with --likelihood normal."
+        )
+    leagues = [league for league in leagues if league.name not in failures]
+    is_points = all(league.outcome.name == "points" for league in leagues)
+    return Plan(leagues[0].outcome if is_points else outcome, leagues, failures)

@@ -1,0 +1,154 @@
+"""What change the user's own schedule could detect."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.answering import whole_answer
+from soccer_ha.estimate.command import read_and_plan
+from soccer_ha.estimate.plan.events import State
+from soccer_ha.estimate.plan.league import LeaguePlan
+from soccer_ha.estimate.plan.planning import Plan
+from soccer_ha.estimate.power import (
+    LeaguePower,
+    PowerTask,
+    TrendPower,
+    batches,
+    league_power,
+    simulated_changes,
+    trend_power,
+)
+from soccer_ha.estimate.question import Question
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.tasks import run_tasks
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.model.defaults import effect_unit
+from soccer_ha.model.design import used_rows
+from soccer_ha.model.families import OFFERED
+from soccer_ha.model.terms.home import HomeAdvantage
+from soccer_ha.model.terms.levels import PeriodLevel
+from soccer_ha.parallel import as_they_finish, task_executor
+from soccer_ha.progress import progress
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.import_matches import Paths
+from soccer_ha.sources.match_table import Imported
+from soccer_ha.store.workspace import Workspace
+
+MAX_SIMULATIONS = 100_000
+MAX_CHANGE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class PowerResults:
+    outcome: Outcome
+    scale: str
+    change: float
+    leagues: list[LeaguePower]
+    failures: dict[str, str]
+    imported: Imported
+    set_aside: dict[str, int]
+    notes: list[str]
+    beyond_trend: list[TrendPower]
+    """For each state of an event; or for a split with a long period, which `estimate` sets against the trend."""
+
+
+def power(
+    paths: Paths,
+    question: Question = Question(),
+    change: float = 0,
+    options: ReadOptions = ReadOptions(),
+    simulations: int = DEFAULT_SIMULATIONS,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    workspace: Workspace = Workspace(),
+    **asked: Any,
+) -> PowerResults:
+    """The chance that each league's own schedule would detect a change. Nothing is written.
+
+    Args:
+        paths: A DataFrame, a file or a folder, or several.
+        question: With exactly one split, or with events. Its fields may be given as keywords instead.
+        change: Later minus earlier, on the scale that `estimate` uses. It must be given.
+        options: What the inputs do not say for themselves.
+        simulations: Simulated data sets per league.
+        seed: The same seed gives the same simulations.
+        workers: Cores to use; all by default.
+        scheduler: The address of a Dask scheduler to run on.
+        workspace: Where to look for your own `leagues.toml`.
+    """
+    question = question.with_fields(asked)
+    has_terms = question.by_season or question.by_team or question.by or question.team or question.covariates
+    if has_terms or len(question.splits) != (0 if question.events else 1):
+        raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
+    if not 10 <= simulations <= MAX_SIMULATIONS:
+        raise SoccerhaError(f"--simulations must be from 10 to {MAX_SIMULATIONS:,}.")
+    imported, plan = read_and_plan(paths, question, options, workspace)
+    first, family = plan.leagues[0], plan.leagues[0].model.family
+    if not family.approximates_well:
+        covered = ", ".join(name for name, other in OFFERED.items() if other.approximates_well)
+        raise SoccerhaError(f"Power cannot use {family.name}. Choose a --likelihood from: {covered}.")
+    if not 0 < abs(change) <= MAX_CHANGE * effect_unit(used_rows(first.matches), family):
+        raise SoccerhaError(
+            "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
+        )
+    beyond: list[TrendPower] = []
+    notes = plan.notes
+    if question.events or plan.sets_changes_against_trend:
+        beyond, notes = _beyond_trend(plan, change, seed, workers, scheduler)
+    leagues = []
+    if not question.events:
+        tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
+        leagues = _simulate(tasks, workers, scheduler)
+    return PowerResults(
+        plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, notes, beyond
+    )
+
+
+def _simulate(tasks: list[PowerTask], workers: int | None, scheduler: str | None) -> list[LeaguePower]:
+    parts = {task: batches(task) for task in tasks}
+    every, results = [batch for own in parts.values() for batch in own], {}
+    with task_executor(workers, scheduler) as executor:
+        with progress("Simulating", len(every)) as advance:
+            for batch, result in as_they_finish(executor, simulated_changes, every):
+                results[batch] = result
+                advance()
+        simulated = [np.concatenate([results[batch] for batch in own]) for own in parts.values()]
+        return list(executor.map(league_power, tasks, simulated))
+
+
+def _beyond_trend(
+    plan: Plan, change: float, seed: int, workers: int | None, scheduler: str | None
+) -> tuple[list[TrendPower], list[str]]:
+    """With the notes of the estimate that it rests on."""
+    fits = {}
+    for task, fit in run_tasks([league.task(sampling=Sampling(seed)) for league in plan.leagues], workers, scheduler):
+        if not isinstance(fit, Fit):
+            raise SoccerhaError(f"{task.league}: {fit}")
+        fits[task.league] = fit
+    answer = whole_answer(plan, {league.name: fits[league.name] for league in plan.leagues}, {})
+    if plan.question.events and not answer.events.effects:
+        raise SoccerhaError(" ".join(answer.events.not_estimated))
+    found = [(State(one.event, one.state).label, len(one.leagues), one.estimate) for one in answer.events.effects]
+    pooled = next((value for value in answer.pooled if value.beyond_trend), None)
+    if pooled and pooled.beyond_trend:
+        found.append(("average of the leagues", len(pooled.shrunken), pooled.beyond_trend.estimate))
+    for league in answer.leagues:
+        found += [(league.league, 1, one.beyond_trend.estimate) for one in league.changes[:1] if one.beyond_trend]
+    return [trend_power(*one, change) for one in found], answer.notes
+
+
+def _first_two_periods(league: LeaguePlan) -> LeaguePlan:
+    """`--split restart` gives later matches a third."""
+    periods = league.model.periods[:2]
+    terms = tuple(
+        replace(term, periods=periods) if isinstance(term, HomeAdvantage | PeriodLevel) else term
+        for term in league.model.terms
+    )
+    matches = league.matches[league.matches["period"].isin(periods)]
+    start = league.start if periods == league.model.periods else None
+    return replace(league, start=start, matches=matches, model=replace(league.model, terms=terms))

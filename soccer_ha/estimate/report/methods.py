@@ -1,0 +1,116 @@
+"""A methods section for a paper, written from the fitted models."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+
+import pandas as pd
+
+from soccer_ha.estimate import groups as levels
+from soccer_ha.estimate import leagues as pooling
+from soccer_ha.estimate.answers import Answer
+from soccer_ha.estimate.report.sentences import chosen_rows, misfits
+from soccer_ha.estimate.report.trend_findings import check_verdict, dates_lines
+from soccer_ha.estimate.second_stage import curves as second_stage
+from soccer_ha.inference.diagnostics import Gate
+from soccer_ha.inference.fit import Fit
+from soccer_ha.model.defaults import effect_unit
+from soccer_ha.text import counted, listed
+
+CITATION = (
+    "The model follows Benz & Lopez (2021), “Estimating the change in soccer's home advantage during the Covid-19 "
+    "pandemic using bivariate Poisson regression”. Please cite that paper, soccerha and the source of the data."
+)
+
+
+def methods(answer: Answer, fits: Mapping[str, Fit], seed: int) -> list[str]:
+    """In paragraphs."""
+    first = next(iter(fits.values()))
+    software = f"The analysis used soccerha {version('soccerha')}, with the seed {seed}. {CITATION}"
+    paragraphs = [_data(answer, fits), _model(first, len(fits)), _second_stages(answer, first), _engine(answer, fits)]
+    return [*filter(None, paragraphs), software]
+
+
+def _data(answer: Answer, fits: Mapping[str, Fit]) -> str:
+    dates = pd.concat([fit.design.rows["date"] for fit in fits.values()])
+    when = f", played from {dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}" if dates.notna().any() else ""
+    matches = counted(len(dates), "match", "matches")
+    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}{chosen_rows(answer)}."
+    if answer.set_aside:
+        text += f" We left out {listed([f'{count:,} {why}' for why, count in answer.set_aside.items()], 30)}."
+    if answer.dates:
+        text += f" The calendar was as follows. {'. '.join(dates_lines(answer))}."
+    return text
+
+
+def _model(fit: Fit, leagues: int) -> str:
+    family, terms = fit.family, [term for term in fit.model.terms if any(one.labels for one in term.variables())]
+    link = "had the mean λ = exp(η)" if family.has_level else "had a predictor η"
+    text = (
+        f"Each side in a match {link}, where η = {' + '.join(term.symbol for term in terms)}. {family.description} "
+        f"{' '.join(term.description() for term in terms)}"
+    )
+    text += "".join(f" The likelihood's {own.variable} had the prior {own.prior}." for own in family.parameters)
+    if fit.model.dispersion != 1:
+        text += (
+            f" The log likelihood was divided by {fit.model.dispersion:g}, the observed over the modelled variance of "
+            "the difference between the sides."
+        )
+    if leagues == 1:
+        return text
+    return (
+        f"Each league was fitted separately. This is the model of {fit.league}; the likelihood, dispersion and priors' "
+        f"scales follow each league's own data, and are stored with its posterior. {text}"
+    )
+
+
+def _second_stages(answer: Answer, fit: Fit) -> str:
+    unit, parts = effect_unit(fit.design.rows, fit.family), []
+    if answer.pooled:
+        parts.append(
+            "Leagues' estimates were pooled in a normal random-effects model, with a half-normal prior of scale "
+            f"{pooling.SPREAD_PRIOR_SCALE * unit:.2g} on their sd. A pooled value is the average of these leagues."
+        )
+    if answer.trend or answer.events.effects:
+        scales = listed([f"{scale * unit:.2g} ({name})" for name, scale in second_stage.SCALES.items()])
+        parts.append(
+            "Each league's home effect was then estimated in each season, period and state of an event, with team "
+            "strengths left free. These estimates, with their covariances, were modelled as a level, a linear trend, "
+            "a random walk, independent season effects and a step for each state or period, each with a part shared "
+            f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}."
+        )
+    if any(league.groups for league in answer.leagues):
+        parts.append(
+            "Levels of a column were compared by regressing each match's residual difference on them, with team "
+            "strengths and the league's home effect in each season and period left free. They were said to differ if "
+            f"a score test of zero variance gave p < {levels.FALSE_ALARMS}, and were singled out with a Bonferroni "
+            f"correction. Their sd had a half-normal prior of scale {levels.SPREAD_PRIOR_SCALE * unit:.2g}."
+        )
+    if answer.club:
+        parts.append(
+            f"The difference of {answer.club.name} from its league came from regressing each match's residual "
+            "difference on the club's being at home, with its strength and the league's home effect free in each "
+            "season and period."
+        )
+    return " ".join(parts)
+
+
+def _engine(answer: Answer, fits: Mapping[str, Fit]) -> str:
+    runs, parts = {name: fit.run for name, fit in fits.items() if fit.run}, []
+    if len(runs) < len(fits):
+        parts.append(
+            "Posteriors were computed by a nested Laplace approximation, which was checked against the exact density "
+            "at the ends of each home effect's interval."
+        )
+    if runs:
+        name, run = next(iter(runs.items()))
+        parts.append(
+            f"For {listed(list(runs))}, we sampled with CmdStan {fits[name].stan_version}, in {run.chains} chains of "
+            f"at least {min(one.draws for one in runs.values()):,} draws, until R-hat was at most {Gate().r_hat} and "
+            f"the effective sample size at least {Gate().ess:g}."
+        )
+    parts += misfits(answer) or [
+        "Predictive checks of the sides' difference showed no misfit that bears on the answer."
+    ]
+    return " ".join(
+        [*parts, *map(check_verdict, answer.events.studies), "Intervals are central 95% posterior intervals."]
+    )

@@ -1,0 +1,199 @@
+"""Forecast past weeks from the weeks before them, and score the forecasts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.backtest_plan import BacktestPlan, plan_backtest
+from soccer_ha.forecast.backtest_report import Scored, backtest_report, calibration_chart, findings, tables
+from soccer_ha.forecast.walk_forward import Stretch, try_to_forecast
+from soccer_ha.inference.outliers import VALUES
+from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.parallel import as_they_finish, available_cores, task_executor
+from soccer_ha.progress import progress
+from soccer_ha.render.publishing import check_replaceable, publish
+from soccer_ha.render.style import chart_figure
+from soccer_ha.sources.chosen_rows import chosen_leagues
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.import_matches import Paths, import_matches, is_in_memory
+from soccer_ha.sources.match_table import Imported
+from soccer_ha.store.artefacts import Provenance, table_digest
+from soccer_ha.store.manifest import read_manifest
+from soccer_ha.store.workspace import Workspace
+from soccer_ha.text import csv_bytes, slug
+
+FORECASTS = "forecasts.csv"
+WEEKS_WORTH_WORKERS = 80
+"""With fewer, the work is done before worker processes would have started."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Backtest:
+    """The result of `backtest`."""
+
+    forecasts: pd.DataFrame
+    """`league, date, home, away, p_home, p_draw, p_away`"""
+    scored: Scored
+    notes: list[str]
+    failures: dict[str, str]
+    """Why some leagues have no forecasts."""
+    imported: Imported
+    provenance: Provenance
+    folder: Path | None = None
+    """Where it was written, if it was."""
+
+    @property
+    def findings(self) -> list[str]:
+        return findings(self.scored)
+
+    def table(self, name: str = "scores") -> pd.DataFrame:
+        """A tidy table of unrounded numbers.
+
+        Args:
+            name: `scores`, `leagues` or `calibration`.
+        """
+        known = tables(self.scored)
+        if name not in known:
+            raise SoccerhaError(f"A backtest has no table {name!r}. Choose from: {', '.join(known)}.")
+        return known[name].data
+
+    def plot(self) -> Figure:
+        """Forecast chances against how often they came true."""
+        chart = calibration_chart(self.scored)
+        if chart is None:
+            raise SoccerhaError("There are too few matches for a figure. Give an earlier `since`.")
+        return chart_figure(chart)
+
+    def as_json(self) -> dict[str, Any]:
+        records = {
+            name: table.data.astype(object).where(table.data.notna(), None).to_dict("records")
+            for name, table in tables(self.scored).items()
+        }
+        return {
+            "outcome": self.scored.outcome.name,
+            "findings": self.findings,
+            **records,
+            "notes": self.notes,
+            "failures": self.failures,
+            "folder": self.folder and str(self.folder),
+        }
+
+    def save(self, folder: str | Path) -> Path:
+        """Write `forecasts.csv`, the tables, the figure and `report.html`, as the command does.
+
+        Args:
+            folder: A new or empty folder, or an earlier backtest's, which this one then replaces.
+        """
+        folder = Path(folder)
+        _check_folder(folder)
+        notes = [*self.notes, *(f"{league} has no forecasts: {reason}" for league, reason in self.failures.items())]
+        forecasts = csv_bytes(self.forecasts.assign(date=self.forecasts["date"].dt.date))
+        publish(folder, backtest_report(self.scored, notes), self.provenance, extra={FORECASTS: forecasts})
+        return folder
+
+    def __repr__(self) -> str:
+        return "\n".join(self.findings)
+
+
+def backtest(
+    paths: Paths,
+    since: str | date,
+    *,
+    until: str | date | None = None,
+    where: Mapping[str, object] | None = None,
+    leagues: Sequence[str] = (),
+    outcome: str | None = None,
+    better: str | None = None,
+    likelihood: str | None = None,
+    options: ReadOptions = ReadOptions(),
+    out: str | Path | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    workspace: Workspace = Workspace(),
+) -> Backtest:
+    """Forecast each week from earlier weeks only, and score the forecasts against base rates and the data's odds.
+
+    Args:
+        paths: A DataFrame, a file or a folder, or several, in any layout that `import_matches` reads.
+        since: The first day to forecast. Earlier matches are learned from.
+        until: The last day to forecast.
+        where: Use only the rows in which each column has this value, or one of a list.
+        leagues: Only these, by name or slug.
+        outcome: Goals by default, or points if the data has no goals.
+        better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
+        likelihood: By default it is chosen from the earlier results.
+        options: What the inputs do not say for themselves, such as which header holds which column.
+        out: A folder for `forecasts.csv` and the report. Without it, nothing is written for a DataFrame, and the
+            backtest of files goes to a folder in `outputs/backtests`.
+        seed: Of the posterior draws.
+        workers: Cores to use; all by default.
+        scheduler: The address of a Dask scheduler to run on.
+        workspace: The folder that holds `outputs/` and your own `leagues.toml`.
+    """
+    if out:
+        _check_folder(Path(out))
+    imported = import_matches(paths, options=options, workspace=workspace)
+    table = chosen_leagues(
+        imported.matches, [leagues] if isinstance(leagues, str) else leagues, all_leagues(workspace.leagues_file)
+    )
+    plan = plan_backtest(table, RowFilter(since, until, where or {}), seed, outcome, better, likelihood)
+    matches, failures = _forecast_matches(plan, workers, scheduler)
+    scored = Scored(plan.outcome, matches.dropna(subset=VALUES))
+    if scored.matches.empty:
+        raise SoccerhaError(f"No match that was forecast has known {plan.outcome.label}, so none can be scored.")
+    forecasts = matches[["league", "date", "home", "away", *CHANCES]]
+    provenance = Provenance({"matches": table_digest(matches)})
+    result = Backtest(forecasts, scored, plan.notes, failures, imported, provenance)
+    if not out and not is_in_memory(paths):
+        names = forecasts["league"].unique()
+        subject = slug(names[0]) if len(names) == 1 else f"{len(names)}-leagues"
+        name = f"{subject}-{slug(plan.outcome.name)}-{provenance.fingerprint[:6]}"
+        out = workspace.root / "outputs" / "backtests" / name
+    return replace(result, folder=result.save(out)) if out else result
+
+
+def _check_folder(folder: Path) -> None:
+    check_replaceable(folder)
+    earlier = read_manifest(folder)
+    if earlier and FORECASTS not in earlier.details["files"]:
+        raise SoccerhaError(f"{folder} holds other results. Give --out a new or empty folder.")
+
+
+def _forecast_matches(
+    plan: BacktestPlan, workers: int | None, scheduler: str | None
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The matches with their chances. A league is forecast whole or not at all."""
+    done = {}
+    with progress("Forecasting", len(plan.stretches)) as advance:
+        for stretch, result in _run(plan.stretches, workers or available_cores(), scheduler):
+            done[stretch] = result
+            advance()
+    failures = {one.league: str(done[one]) for one in plan.stretches if isinstance(done[one], SoccerhaError)}
+    chances = [done[stretch] for stretch in plan.stretches if stretch.league not in failures]
+    if not chances:
+        league, reason = next(iter(failures.items()))
+        raise SoccerhaError(f"{league}: {reason}")
+    matches = plan.matches.join(pd.concat(chances), how="inner")
+    return matches.sort_values(["league", "date"], kind="stable").reset_index(drop=True), failures
+
+
+def _run(
+    stretches: list[Stretch], workers: int, scheduler: str | None
+) -> Iterator[tuple[Stretch, pd.DataFrame | SoccerhaError]]:
+    workers = min(workers, len(stretches))
+    weeks = sum(stretch.matches["week"].nunique() for stretch in stretches)
+    if not scheduler and (workers == 1 or weeks < WEEKS_WORTH_WORKERS):
+        yield from ((stretch, try_to_forecast(stretch)) for stretch in stretches)
+        return
+    with task_executor(workers, scheduler) as executor:
+        yield from as_they_finish(executor, try_to_forecast, stretches)

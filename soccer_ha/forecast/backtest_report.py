@@ -1,0 +1,166 @@
+"""A backtest's sentences, tables and figure."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from soccer_ha.forecast.scores import BASE, ODDS, OURS, calibration, score_table
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
+from soccer_ha.render.style import BLUE, GREY, ORANGE, PURPLE, Chart
+from soccer_ha.render.table import Table
+from soccer_ha.summaries import Z_95
+from soccer_ha.text import counted, listed, signed
+
+MIN_MATCHES = 30
+"""For a verdict on a gap, and for a point in the figure."""
+METHOD = (
+    "Each week, Tuesday to Monday, was forecast from earlier weeks only, and every scale and weight was learned from "
+    "earlier results too. Base rates are the league's earlier shares of the three results. The odds are the data's "
+    "own, without the bookmaker's margin."
+)
+KEY = (
+    "Lower is better. RPS is the ranked probability score. A gap is the forecaster's score less soccerha's on the same "
+    "matches, ± its standard error. Calibration is the mean distance, in percentage points, between forecast chances "
+    "and how often they came true."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    outcome: Outcome
+    matches: pd.DataFrame
+    """With their results, and each forecaster's chances."""
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        return score_table(self.matches)
+
+    @cached_property
+    def by_league(self) -> pd.DataFrame:
+        tables = {league: score_table(rows) for league, rows in self.matches.groupby("league")}
+        return pd.concat(tables, names=["league"]).reset_index("league").reset_index(drop=True)
+
+    @property
+    def scope(self) -> str:
+        leagues, days = sorted(self.matches["league"].unique()), self.matches["date"]
+        where = listed(leagues) if len(leagues) <= 2 else counted(len(leagues), "league")
+        matches = counted(len(self.matches), "match", "matches")
+        return f"{matches} of {where}, from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}"
+
+
+def findings(scored: Scored) -> list[str]:
+    scores = scored.scores.set_index("forecaster")
+    subject = "results" if scored.outcome.name in ("goals", "points") else f"who has more {scored.outcome.label}"
+    sentences = [
+        f"In {scored.scope}, soccerha forecast {subject} a week ahead with a ranked probability score (RPS) of "
+        f"{scores.at[OURS, 'rps']:.4f}; lower is better."
+    ]
+    for rival in (name for name in (BASE, ODDS) if name in scores.index):
+        gap, error, matches = scores.loc[rival, ["rps_gap", "rps_gap_se", "matches"]]
+        which = f", in the {counted(int(matches), 'match', 'matches')} with odds" * (matches < len(scored.matches))
+        by = f"by {abs(gap):.4f} (standard error {error:.4f})"
+        if matches < MIN_MATCHES:
+            sentences.append(f"There are too few matches to compare it with {rival}.")
+        elif abs(gap) <= Z_95 * error:
+            ahead = "ahead" if gap > 0 else "behind"
+            sentences.append(f"It cannot be told from {rival}{which}: it was {ahead} {by}.")
+        elif gap > 0:
+            sentences.append(f"It beat {rival} {by}{which}.")
+        else:
+            sentences.append(f"{rival.capitalize()} did better, {by}{which}.")
+    return sentences
+
+
+def tables(scored: Scored) -> dict[str, Table]:
+    bands = calibration(scored.matches)
+    shown_bands = pd.DataFrame(
+        {"Result": bands["result"], "Forecasts": bands["chances"].map("{:,}".format)}
+        | {f"{name.capitalize()}, %": (100 * bands[name]).map("{:.1f}".format) for name in ("forecast", "happened")}
+    )
+    by_league = _shown(scored.by_league)
+    by_league.insert(0, "League", scored.by_league["league"])
+    every = (
+        Table("scores", KEY, scored.scores, _shown(scored.scores)),
+        Table("leagues", f"Each league's scores. {KEY}", scored.by_league, by_league, label_columns=2),
+        Table(
+            "calibration",
+            "soccerha's chances in bands of ten points, and how often they came true.",
+            bands,
+            shown_bands,
+        ),
+    )
+    return {table.name: table for table in every}
+
+
+def _shown(scores: pd.DataFrame) -> pd.DataFrame:
+    def gaps(measure: str) -> list[str]:
+        pairs = scores[[f"{measure}_gap", f"{measure}_gap_se"]].to_numpy(float)
+        return ["" if np.isnan(error) else f"{signed(gap, 4)} ± {error:.4f}" for gap, error in pairs]
+
+    columns = {
+        "Forecaster": scores["forecaster"],
+        "Matches": scores["matches"].map("{:,}".format),
+        "RPS": scores["rps"].map("{:.4f}".format),
+        "RPS gap": gaps("rps"),
+        "Log loss": scores["log_loss"].map("{:.4f}".format),
+        "Log loss gap": gaps("log_loss"),
+        "Calibration": (100 * scores["calibration_error"]).map("{:.1f}".format),
+    }
+    return pd.DataFrame(columns)
+
+
+def calibration_chart(scored: Scored) -> Chart | None:
+    """None where no band has enough matches."""
+    bands = calibration(scored.matches)
+    bands = bands[bands["chances"] >= MIN_MATCHES]
+    if bands.empty:
+        return None
+    error = 100 * scored.scores["calibration_error"].iloc[0]
+    decisive = scored.outcome.decides_results
+    names = ("Home win", "Draw", "Away win") if decisive else ("Home has more", "Level", "Away has more")
+    return Chart(
+        "calibration",
+        f"Chances were on average {error:.1f} points from how often they came true",
+        f"Each point is a band of at least {MIN_MATCHES} forecasts. Perfect forecasts would stray from the diagonal "
+        "too, by luck.",
+        partial(_draw_calibration, bands, dict(zip(("home", "draw", "away"), names, strict=True))),
+        height=3.4,
+        note=f"{scored.scope}. Dots are what happened; bars are the 95% range that luck allows around the forecast.",
+    )
+
+
+def _draw_calibration(bands: pd.DataFrame, names: dict[str, str], figure: Figure) -> None:
+    results = [result for result in names if (bands["result"] == result).any()]
+    panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
+    for axes, result in zip(panels, results, strict=True):
+        own, colour = bands[bands["result"] == result], {"home": BLUE, "draw": PURPLE, "away": ORANGE}[result]
+        forecast = own["forecast"]
+        luck = Z_95 * np.sqrt(forecast * (1 - forecast) / own["chances"])
+        axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle="--")
+        axes.vlines(forecast, forecast - luck, forecast + luck, color=colour, alpha=0.3, linewidth=5)
+        axes.plot(forecast, own["happened"], "o", color=colour, markersize=4, clip_on=False)
+        axes.set(
+            xlim=(0, 1), ylim=(0, 1), xlabel="Forecast chance", title=names[result], xticks=[0, 0.25, 0.5, 0.75, 1]
+        )
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid()
+    panels[0].set_ylabel("How often it happened")
+
+
+def backtest_report(scored: Scored, notes: list[str]) -> Report:
+    own, chart = tables(scored), calibration_chart(scored)
+    sections = [
+        Section("Scores", [own["scores"]], open=True),
+        Section("By league", [own["leagues"]] if scored.matches["league"].nunique() > 1 else []),
+        Section("Calibration", [own["calibration"]]),
+        Section("Method", [METHOD, *([Bullets(notes)] if notes else [])]),
+    ]
+    subtitle = "A backtest, week by week. forecasts.csv has each match's chances."
+    page = Page("How good are the forecasts?", subtitle, sections, opening=Opening(findings(scored), chart))
+    return Report({"": [*own.values(), *([chart] if chart else [])]}, page)

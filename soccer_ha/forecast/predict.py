@@ -1,0 +1,113 @@
+"""Predictions from a stored fit."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+from soccer_ha.defaults import DEFAULT_SEED
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.fixture import FixturePrediction, predict_fixture
+from soccer_ha.forecast.fixture_lists import FixtureList, forecast_list, forecast_next_round
+from soccer_ha.forecast.season_tables import SeasonPrediction, predict_season
+from soccer_ha.forecast.seasons import current_season
+from soccer_ha.forecast.today import forecast_fixture, forecast_season, has_matches_to_come
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.netcdf import load_fit, read_provenance
+from soccer_ha.matches.leagues import League, find_league
+from soccer_ha.matches.seasons import year_range
+from soccer_ha.model.terms.strength import LinkedStrength
+from soccer_ha.sources.fixtures import read_fixtures
+
+
+def predict(
+    fit: str | Path,
+    home: str | None = None,
+    away: str | None = None,
+    season: str | None = None,
+    league: str | None = None,
+    whole: bool = False,
+    seed: int = DEFAULT_SEED,
+    *,
+    next_round: bool = False,
+    fixtures: str | Path | pd.DataFrame | None = None,
+    new_teams: Collection[str] = (),
+    date_format: str | None = None,
+) -> FixturePrediction | SeasonPrediction | FixtureList:
+    """A fixture if `home` and `away` are named, a list with `next_round` or `fixtures`, and else a season's table.
+
+    Args:
+        fit: A `.nc` file from `fit` or `estimate`, or an estimate's folder.
+        home: The home team.
+        away: The away team.
+        season: Whose strengths or table to use; the current one by default.
+        league: Which of a folder's leagues. A list of fixtures may span them all.
+        whole: Replay the whole season, and not only its unplayed rest.
+        seed: Of the simulated seasons.
+        next_round: Forecast the next round of the fixtures that the data lists.
+        fixtures: A file or DataFrame with the columns `home` and `away`, and optionally `league`, `date` and `neutral`.
+        new_teams: Teams that are new to the league, though their names are like known ones.
+        date_format: Of the dates in `fixtures`, where they do not show it.
+    """
+    if bool(home) != bool(away):
+        raise SoccerhaError("A fixture needs both --home and --away.")
+    if bool(home) + next_round + (fixtures is not None) > 1:
+        raise SoccerhaError("Choose one of --next, --fixtures, and --home with --away.")
+    new_teams = [new_teams] if isinstance(new_teams, str) else new_teams
+    files = _fit_files(Path(fit), league)
+    if next_round or fixtures is not None:
+        if season or whole:
+            raise SoccerhaError("--next and --fixtures forecast from the last result. Leave out --season and --whole.")
+        fits = {loaded.league: loaded for loaded in map(load_fit, files)}
+        if fixtures is None:
+            return forecast_next_round(fits)
+        return forecast_list(fits, read_fixtures(fixtures, date_format), new_teams)
+    if len(files) > 1:
+        raise SoccerhaError(f"Name one file, or choose with --league. {_contents(Path(fit), files)}")
+    if home and away:
+        return _fixture(load_fit(files[0]), home, away, season, new_teams)
+    return _season(load_fit(files[0]), season, whole, seed)
+
+
+def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Collection[str]) -> FixturePrediction:
+    is_to_come = season is None or (_standard(season) == current_season(fit) not in fit.design.teams.seasons)
+    if is_to_come and _looks_ahead(fit):
+        return forecast_fixture(fit, home, away, new_teams)
+    return predict_fixture(fit, home, away, season)
+
+
+def _season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPrediction:
+    """xG says how played matches should have ended, so its seasons are always replayed."""
+    if _looks_ahead(fit) and fit.outcome.name in ("goals", "points"):
+        wanted = _standard(season) if season else current_season(fit)
+        has_begun = wanted in fit.design.teams.seasons
+        if has_matches_to_come(fit, wanted) and not (whole and (has_begun or not season)):
+            return forecast_season(fit, wanted, seed)
+    return predict_season(fit, season, whole, seed)
+
+
+def _looks_ahead(fit: Fit) -> bool:
+    """A model whose seasons stand alone, such as the paper's, answers for itself."""
+    return fit.model.find(LinkedStrength) is not None
+
+
+def _standard(season: str) -> str:
+    return year_range(season.strip()) or season.strip()
+
+
+def _fit_files(path: Path, league: str | None) -> list[Path]:
+    if path.is_file() and path.suffix.lower() in (".csv", ".xlsx", ".parquet"):
+        raise SoccerhaError(f"{path} is data, not a fit. Run `soccerha estimate {path} --out DIR`, and then name DIR.")
+    if path.is_file():
+        return [path]
+    files = [file for file in sorted(path.glob("*.nc")) if len(file.suffixes) == 1]
+    if not files:
+        raise SoccerhaError(f"There is no fit at {path}. Name a .nc file, or a folder that `soccerha estimate` wrote.")
+    if not league:
+        return files
+    fits = {League(file.stem, found.details["league"]): file for file in files if (found := read_provenance(file))}
+    return [fits[find_league(league, list(fits), _contents(path, files))]]
+
+
+def _contents(folder: Path, files: list[Path]) -> str:
+    return f"{folder} holds: {', '.join(file.name for file in files)}."

@@ -1,0 +1,136 @@
+"""Forecast each week, Tuesday to Monday, from earlier weeks only."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from soccer_ha.arrays import Floats, Ints
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.forecaster import FITTED_SEASONS, TUNING_SEASONS, last_seasons, mean_chances, tune
+from soccer_ha.inference import outliers
+from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, plainest_family
+from soccer_ha.inference.outliers import VALUES
+from soccer_ha.inference.settings import derived_seed
+from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.periods import WHOLE
+from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.model.defaults import Wanted, default_model
+from soccer_ha.model.families.base import COUNTS, Family
+from soccer_ha.model.terms.base import seasons_in_order
+
+BASE_RATES = ["base_home", "base_draw", "base_away"]
+MIN_RESULTS = 20
+GROWTH = 1.5
+"""The model is tuned when a season starts, and again whenever the results have grown by this factor."""
+DRAWS = 400
+DISPERSION_SEASONS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """The weeks of one league that share a tuning, as a unit of work. It carries all that it needs."""
+
+    league: str
+    outcome: Outcome
+    family: Family | None
+    """None to choose it from the earlier results."""
+    results: pd.DataFrame
+    tuned_on: pd.Timestamp
+    """Only results from before this day are tuned on."""
+    matches: pd.DataFrame
+    """To forecast, without their results."""
+    seed: int
+
+
+def stretches(
+    league: str, rows: pd.DataFrame, outcome: Outcome, family: Family | None, since: pd.Timestamp, seed: int
+) -> Iterator[Stretch]:
+    """When the model is tuned does not depend on `since`, so nor does any match's forecast."""
+    rows = rows[rows["status"] != UNPLAYED].sort_values("date", kind="stable")
+    rows = rows.assign(week=rows["date"].dt.to_period("W-MON").dt.start_time, period=WHOLE)
+    results = rows[(rows["status"] == PLAYED) & rows[VALUES].notna().all(axis=1)]
+    seasons = seasons_in_order(rows)
+    for index, season in enumerate(seasons):
+        own = rows[rows["season"] == season]
+        if own["date"].max() < since:
+            continue
+        known = results[results["season"].isin(seasons[max(index - TUNING_SEASONS, 0) : index + 1])]
+        tuned_on = own["week"].map(_tuning_days(own["week"], known))
+        wanted = own.loc[own["date"] >= since, ["season", "week", "home", "away", "neutral"]]
+        for day, matches in wanted.groupby(tuned_on):
+            yield Stretch(league, outcome, family, known[known["date"] < matches["week"].max()], day, matches, seed)
+
+
+def _tuning_days(weeks: pd.Series, results: pd.DataFrame) -> pd.Series:
+    """By week; null while there are too few results."""
+    days = pd.Series(pd.NaT, weeks.unique(), weeks.dtype)
+    latest, needed = pd.NaT, float(MIN_RESULTS)
+    for week in days.index:
+        earlier = results["date"] < week
+        if earlier.sum() >= needed and not results["neutral"][earlier].all():
+            latest, needed = week, GROWTH * earlier.sum()
+        days[week] = latest
+    return days
+
+
+def try_to_forecast(stretch: Stretch) -> pd.DataFrame | SoccerhaError:
+    """Each match's chances and base rates, under its own label; or why there are none."""
+    try:
+        return pd.concat(_weekly_forecasts(stretch))
+    except SoccerhaError as error:
+        return error
+
+
+def _weekly_forecasts(stretch: Stretch) -> Iterator[pd.DataFrame]:
+    earlier = _believable(stretch.results[stretch.results["date"] < stretch.tuned_on], stretch.outcome)
+    forecaster = tune(stretch.league, stretch.outcome, earlier, _family(stretch, earlier))
+    highest = earlier[VALUES].to_numpy().max()
+    since_tuning = stretch.results[stretch.results["date"] >= stretch.tuned_on]
+    recent = pd.concat([last_seasons(earlier, FITTED_SEASONS), since_tuning])
+    for week, matches in stretch.matches.groupby("week"):
+        results = recent[recent["date"] < week]
+        if results[VALUES].to_numpy().max() > highest or outliers.unrecorded(results).any():
+            results = _believable(results, stretch.outcome)
+        fit = forecaster.fitted(results, matches, DRAWS, derived_seed(stretch.seed, stretch.league, str(week.date())))
+        chances = np.hstack([mean_chances(fit, matches), np.tile(_base_rates(results), (len(matches), 1))])
+        yield pd.DataFrame(chances, matches.index, CHANCES + BASE_RATES)
+
+
+def _believable(results: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
+    """Without the scores that `estimate` would set aside, judged from these results alone."""
+    results = results[~outliers.unrecorded(results)]
+    if not results[VALUES].to_numpy().any():
+        raise SoccerhaError(f"Its earlier {outcome.label} are all 0, which usually means that they were not recorded.")
+    return results[~outliers.impossible(results, outcome, plainest_family(outcome, results[VALUES].to_numpy()))]
+
+
+def _family(stretch: Stretch, earlier: pd.DataFrame) -> Family:
+    values = earlier[VALUES].to_numpy()
+    family = stretch.family or plainest_family(stretch.outcome, values)
+    if problem := family.unsuitable(values, stretch.outcome.label):
+        raise SoccerhaError(problem)
+    if family.has_level and family.observes != COUNTS:
+        raise SoccerhaError(
+            f"A backtest needs counts or margins. For the margin in {stretch.outcome.label}, add --likelihood normal."
+        )
+    if stretch.family:
+        return family
+    rows = last_seasons(earlier, DISPERSION_SEASONS)
+    trial = default_model(rows, family, Wanted((WHOLE,), hosting_is_ignorable=True))
+    try:
+        return as_dispersed_as_the_data(rows, trial)[0].family
+    except np.linalg.LinAlgError:
+        return family
+
+
+def result_codes(rows: pd.DataFrame) -> Ints:
+    """0 where the home side has more, 1 where they are level, and 2 where it has fewer."""
+    return np.asarray(1 - np.sign(rows["home_value"].to_numpy() - rows["away_value"].to_numpy()), int)
+
+
+def _base_rates(results: pd.DataFrame) -> Floats:
+    counts = np.bincount(result_codes(results), minlength=3) + 0.5
+    return np.asarray(counts / counts.sum())

@@ -1,1 +1,0 @@
-"""What each command does for anyone's data: read, fit, answer and store."""
