@@ -1,4 +1,4 @@
-"""Run independent tasks on every core, or on a cluster."""
+"""The one way to run independent tasks: in this process, on every core, or on a Dask cluster."""
 
 import logging
 import os
@@ -7,23 +7,27 @@ import signal
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, Executor, Future, as_completed
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Executor, as_completed
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from importlib import metadata
 from pathlib import Path
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar, overload
 
 import loky
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.progress import say
+from soccer_ha.progress import QUIET_SECONDS, progress, say
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Kept = TypeVar("Kept")
 
+SECONDS_ALONE = 1.0
+"""Work that ends sooner starts no worker, because a worker takes about as long to start."""
 CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -33,109 +37,184 @@ def available_cores() -> int:
     return int(loky.cpu_count())
 
 
+class Pool:
+    """The cores of one command. Workers start when work first calls for them, and serve until the `with` block ends.
+
+    Args:
+        workers: Cores to use; all by default.
+        scheduler: The address of a Dask scheduler, for the tasks that may run on a cluster.
+    """
+
+    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+        self.cores = workers or available_cores()
+        self.scheduler = scheduler
+        self._workers: dict[int, Executor] = {}
+        self._client: Any = None
+        self._cleanup = ExitStack()
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._cleanup.close()
+
+    @overload
+    def map(
+        self,
+        work: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        label: str,
+        *,
+        runs_stan: bool = False,
+        on_cluster: bool = False,
+    ) -> list[Result]: ...
+
+    @overload
+    def map(
+        self,
+        work: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        label: str,
+        *,
+        then: Callable[[Task, Result], Kept],
+        runs_stan: bool = False,
+        on_cluster: bool = False,
+    ) -> list[Kept]: ...
+
+    def map(
+        self,
+        work: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        label: str,
+        *,
+        then: Callable[[Task, Result], object] | None = None,
+        runs_stan: bool = False,
+        on_cluster: bool = False,
+    ) -> list[Any]:
+        """The result of `work` on each task, in the order of the tasks.
+
+        An error in one task stops them all. To carry on instead, pass `attempted(work)`.
+
+        Args:
+            work: A function that can be pickled, and whose result does not depend on where it runs.
+            tasks: Its arguments.
+            label: Names the progress bar, which appears only if the work is slow.
+            then: Called in this process as soon as each task is finished, to store its result, say. What it returns
+                takes the result's place.
+            runs_stan: Leave every task to the workers, whose samplers stop even if this process is killed.
+            on_cluster: Send the tasks to the pool's scheduler, if it has one. They must then read no file.
+        """
+        if not tasks:
+            return []
+        if on_cluster and self.scheduler:
+            finished = _on_cluster(self._connected(self.scheduler), work, tasks)
+        else:
+            finished = self._on_this_machine(work, tasks, runs_stan)
+        results = {}
+        with closing(finished), progress(label, len(tasks), after=QUIET_SECONDS) as advance:
+            for index, result in finished:
+                results[index] = then(tasks[index], result) if then else result
+                advance()
+        return [results[index] for index in range(len(tasks))]
+
+    def _connected(self, address: str) -> Any:
+        if self._client is None:
+            self._client = self._cleanup.enter_context(_dask_client(address))
+        return self._client
+
+    def _on_this_machine(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], runs_stan: bool
+    ) -> Generator[tuple[int, Result], None, None]:
+        """Each task's index and result, as it finishes. This process and each worker take the next one that waits."""
+        waiting = deque(enumerate(tasks))
+        delivered: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
+        is_over = threading.Event()
+
+        def next_task() -> tuple[int, Task] | None:
+            with suppress(IndexError):
+                return waiting.popleft()
+            return None
+
+        def keep_busy(number: int) -> None:
+            """Feed one worker. It gets no task until it has imported `work`, so that nobody waits for its start."""
+            if not runs_stan and number not in self._workers:
+                is_over.wait(SECONDS_ALONE)
+            try:
+                with self._lock:
+                    if not waiting:
+                        return
+                    if number not in self._workers:
+                        self._workers[number] = self._cleanup.enter_context(worker_processes(1))
+                    worker = self._workers[number]
+                    imported = worker.submit(callable, work)
+                imported.result()
+                while taken := next_task():
+                    delivered.put((taken[0], worker.submit(work, taken[1]).result()))
+            except BaseException as error:
+                delivered.put(error)
+
+        n_workers = min(self.cores, len(tasks))
+        if not runs_stan:
+            n_workers -= 1  # this process takes one core
+        try:
+            for number in range(n_workers):
+                threading.Thread(target=keep_busy, args=(number,), daemon=True).start()
+            for _ in tasks:
+                if not runs_stan and delivered.empty() and (taken := next_task()):
+                    yield taken[0], work(taken[1])
+                else:
+                    yield _unless_failed(delivered.get())
+        finally:
+            waiting.clear()
+            is_over.set()
+
+
+ALONE = Pool(workers=1)
+"""For callers that have no pool: it runs everything but Stan in this process, so it needs no `with` block."""
+
+
+def attempted(work: Callable[[Task], Result]) -> Callable[[Task], Result | SoccerhaError]:
+    """`work`, made to return its error in place of raising it, so that one task's failure does not stop the others."""
+    return partial(_attempt, work)
+
+
+def _attempt(work: Callable[[Task], Result], task: Task) -> Result | SoccerhaError:
+    try:
+        return work(task)
+    except SoccerhaError as error:
+        return error
+
+
+def _unless_failed(delivery: Result | BaseException) -> Result:
+    if isinstance(delivery, loky.BrokenProcessPool):
+        raise SoccerhaError(
+            "A worker process was killed, perhaps for lack of memory. Run the command again to resume, "
+            "with fewer --workers if it recurs."
+        ) from delivery
+    if isinstance(delivery, BaseException):
+        raise delivery
+    return delivery
+
+
 @contextmanager
-def local_executor(workers: int) -> Iterator[Executor]:
-    """Worker processes that start with the first task. They, their samplers and their files end with the block."""
+def worker_processes(count: int) -> Iterator[Executor]:
+    """Processes that start with the first task. They, their samplers and their files end with the block."""
     with tempfile.TemporaryDirectory(prefix="soccerha-", ignore_cleanup_errors=True) as scratch:
         executor = loky.ProcessPoolExecutor(
-            workers,
+            count,
             env={**ONE_THREAD, "TMPDIR": scratch},
             initializer=_follow_parent,
             initargs=(os.getpid(), Path(scratch)),
         )
         try:
             yield executor
-        except loky.BrokenProcessPool as error:
-            raise SoccerhaError(
-                "A worker process was killed, perhaps for lack of memory. Run the command again to resume, "
-                "with fewer --workers if it recurs."
-            ) from error
         finally:
             executor.shutdown(kill_workers=True)
             for group in Path(scratch).glob("*.group"):
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(int(group.stem), signal.SIGKILL)
-
-
-@contextmanager
-def task_executor(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
-    """Local processes, or the workers of the Dask scheduler at this address."""
-    with _cluster_executor(scheduler) if scheduler else local_executor(workers or available_cores()) as executor:
-        yield executor
-
-
-@contextmanager
-def _cluster_executor(address: str) -> Iterator[Executor]:
-    """Dask runs a lost worker's tasks again elsewhere, and a task's result depends on the task alone."""
-    try:
-        import distributed
-    except ImportError:
-        raise SoccerhaError("--scheduler needs Dask. In a clone, run: pip install '.[cluster]'") from None
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SoccerhaError(f"No Dask scheduler answers at {address}. Check it, as in tcp://host:8786.") from error
-    logging.getLogger("distributed.client").addFilter(_has_no_traceback)
-    with client:
-        if not client.nthreads():
-            say(f"The scheduler at {address} has no workers yet; waiting for one.")
-            client.wait_for_workers(1)
-        _check_versions(client.run(metadata.version, "soccerha", on_error="return"))
-        try:
-            yield client.get_executor(pure=False)
-        except (distributed.KilledWorker, CancelledError) as error:
-            raise SoccerhaError(
-                "The cluster lost a task repeatedly, or its scheduler stopped. Run the command again to resume."
-            ) from error
-
-
-def _check_versions(workers: Mapping[str, object]) -> None:
-    """Results are stored as this version's."""
-    ours = metadata.version("soccerha")
-    if others := [address for address, theirs in workers.items() if theirs != ours]:
-        raise SoccerhaError(f"The Dask worker at {others[0]} does not have soccerha {ours}. Install it there.")
-
-
-def _has_no_traceback(record: logging.LogRecord) -> bool:
-    """Dask logs a lost scheduler at length, besides cancelling its tasks."""
-    return not record.exc_info
-
-
-@dataclass(frozen=True, eq=False)
-class Crew:
-    """This process and workers for the other cores. They start once, when first needed, and serve every stage."""
-
-    helpers: int = 0
-    executor: Callable[[], Executor] | None = None
-
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task], is_large: bool) -> Iterator[Result]:
-        """In order. This process works from the start, and the workers from the end, so none waits for another."""
-        sent: dict[int, Future[Result]] = {}
-        for index, task in enumerate(tasks):
-            while is_large and self.executor and len(tasks) - len(sent) > index + 1:
-                if sum(not future.done() for future in sent.values()) >= 2 * self.helpers:
-                    break
-                last = len(tasks) - len(sent) - 1
-                sent[last] = self.executor().submit(work, tasks[last])
-            yield sent[index].result() if index in sent else work(task)
-
-
-ALONE = Crew()
-
-
-@contextmanager
-def crew_of(workers: int | None) -> Iterator[Crew]:
-    helpers = (workers or available_cores()) - 1
-    with ExitStack() as stack:
-        yield Crew(helpers, cache(lambda: stack.enter_context(local_executor(helpers))))
-
-
-def as_they_finish(
-    executor: Executor, work: Callable[[Task], Result], tasks: Sequence[Task]
-) -> Iterator[tuple[Task, Result]]:
-    pending = {executor.submit(work, task): task for task in tasks}
-    for future in as_completed(pending):
-        yield pending.pop(future), future.result()
 
 
 def _follow_parent(parent: int, scratch: Path) -> None:
@@ -150,3 +229,52 @@ def _follow_parent(parent: int, scratch: Path) -> None:
     os.setpgid(0, 0)
     (scratch / f"{os.getpid()}.group").touch()
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_cluster(
+    client: Any, work: Callable[[Task], Result], tasks: Sequence[Task]
+) -> Generator[tuple[int, Result], None, None]:
+    """Each task's index and result, as it finishes. Dask runs a lost worker's tasks again elsewhere."""
+    import distributed
+
+    executor = client.get_executor(pure=False)
+    try:
+        pending = {executor.submit(work, task): index for index, task in enumerate(tasks)}
+        for future in as_completed(pending):
+            yield pending.pop(future), future.result()
+    except (distributed.KilledWorker, CancelledError) as error:
+        raise SoccerhaError(
+            "The cluster lost a task repeatedly, or its scheduler stopped. Run the command again to resume."
+        ) from error
+
+
+@contextmanager
+def _dask_client(address: str) -> Iterator[Any]:
+    """A connection to a scheduler that has at least one worker, and only workers with this version of soccerha."""
+    try:
+        import distributed
+    except ImportError:
+        raise SoccerhaError("--scheduler needs Dask. In a clone, run: pip install '.[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SoccerhaError(f"No Dask scheduler answers at {address}. Check it, as in tcp://host:8786.") from error
+    logging.getLogger("distributed.client").addFilter(_has_no_traceback)
+    with client:
+        if not client.nthreads():
+            say(f"The scheduler at {address} has no workers yet; waiting for one.")
+            client.wait_for_workers(1)
+        _check_versions(client.run(metadata.version, "soccerha", on_error="return"))
+        yield client
+
+
+def _check_versions(workers: Mapping[str, object]) -> None:
+    """Results are stored as this version's."""
+    ours = metadata.version("soccerha")
+    if others := [address for address, theirs in workers.items() if theirs != ours]:
+        raise SoccerhaError(f"The Dask worker at {others[0]} does not have soccerha {ours}. Install it there.")
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs a lost scheduler at length, besides cancelling its tasks."""
+    return not record.exc_info

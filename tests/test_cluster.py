@@ -89,10 +89,11 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(
     monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
     with (
         pytest.raises(api.SoccerhaError, match="scheduler stopped"),
-        parallel.task_executor(scheduler=address) as tasks,
+        parallel.Pool(scheduler=address) as pool,
     ):
+        assert pool.map(abs, [-1], "Connecting", on_cluster=True) == [1]
         threading.Timer(0.3, scheduler.terminate).start()
-        list(parallel.as_they_finish(tasks, time.sleep, [60]))
+        pool.map(time.sleep, [60], "Sleeping", on_cluster=True)
     assert "Traceback" not in caplog.text
 
 

@@ -16,7 +16,7 @@ from benchmarks.calibration import (
 )
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
-from soccer_ha.parallel import task_executor
+from soccer_ha.parallel import available_cores, worker_processes
 from soccer_ha.progress import say
 
 MADE_UP = [sampler, any_schedule, trends, one_club]
@@ -31,7 +31,7 @@ def main() -> None:
         say(f"The cases on real data are left out, for lack of {LONG_RUN}.")
     modules = {module.__name__.rpartition(".")[2]: module for module in (MADE_UP + REAL if has_real_data else MADE_UP)}
     rows = []
-    with task_executor() as executor:
+    with worker_processes(available_cores()) as executor:
         for name in sys.argv[1:] or modules:
             started = time.monotonic()
             rows += (own := modules[name].rows(executor))

@@ -18,7 +18,7 @@ from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
-from soccer_ha.parallel import ALONE, Crew
+from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.progress import QUIET_SECONDS, progress
 
 
@@ -32,14 +32,11 @@ class OneLeague:
 
 
 def whole_answer(
-    plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]], crew: Crew = ALONE
+    plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]], pool: Pool = ALONE
 ) -> Answer:
     """`fits` are by league, and so are the `rivals` to rank."""
-    found, tasks = [], [(fit, rivals.get(name, ())) for name, fit in fits.items()]
-    with progress("Summarising", len(fits), after=QUIET_SECONDS) as advance:
-        for league in crew.map(partial(_one_league, plan, len(fits) == 1), tasks, plan.is_large):
-            found.append(league)
-            advance()
+    tasks = [(fit, rivals.get(name, ())) for name, fit in fits.items()]
+    found = pool.map(partial(_one_league, plan, len(fits) == 1), tasks, "Summarising")
     leagues = with_common_steps([league.answer for league in found])
     alike = comparable(leagues)
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))

@@ -16,9 +16,9 @@ from soccer_ha.estimate.result import Estimated, estimate_provenance
 from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.stored_fits import fit_or_reuse
+from soccer_ha.inference.tasks import fit_or_reuse
 from soccer_ha.matches.leagues import all_leagues
-from soccer_ha.parallel import ALONE, Crew, crew_of
+from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.publishing import check_replaceable
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import Paths, is_in_memory, read_inputs
@@ -61,8 +61,8 @@ def estimate(
         scheduler: The address of a Dask scheduler to fit on.
     """
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
-    with crew_of(workers) as crew:
-        imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace, crew)
+    with Pool(workers, scheduler) as pool:
+        imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace, pool)
         main = {league.name: league.task(engine, sampling) for league in plan.leagues}
         compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
         file_names = _file_names(plan, main, compared)
@@ -70,11 +70,11 @@ def estimate(
         if folder:
             check_replaceable(folder)
         with folder_lock(folder) if folder else nullcontext():
-            results = fit_or_reuse(file_names, folder, crew, scheduler)
+            results = fit_or_reuse(file_names, folder, pool)
             fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
             fits = {name: fitted[task] for name, task in main.items() if task in fitted}
             ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
-            answer = whole_answer(_with_failures(plan, main, results), fits, ranked, crew)
+            answer = whole_answer(_with_failures(plan, main, results), fits, ranked, pool)
             answer.notes.extend(
                 f"{task.league}: {task.model.family.name} is not ranked: {error}"
                 for task, error in results.items()
@@ -82,7 +82,7 @@ def estimate(
             )
             files = {file_names[task]: (task, fit) for task, fit in fitted.items()}
             estimated = Estimated(answer, fits, imported, files)
-            return estimated.published(folder, workers) if folder else estimated
+            return estimated.published(folder, pool) if folder else estimated
 
 
 def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, list[FitTask]]) -> dict[FitTask, str]:
@@ -102,10 +102,10 @@ def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Work
 
 
 def read_and_plan(
-    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, crew: Crew = ALONE
+    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool = ALONE
 ) -> tuple[Imported, Plan]:
-    imported, registry = read_inputs(paths, options, workspace, crew), all_leagues(workspace.leagues_file)
-    return imported, make_plan(imported.matches, question, registry, imported.describe_origins, crew)
+    imported, registry = read_inputs(paths, options, workspace, pool), all_leagues(workspace.leagues_file)
+    return imported, make_plan(imported.matches, question, registry, imported.describe_origins, pool)
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:

@@ -24,15 +24,14 @@ from soccer_ha.estimate.power import (
 from soccer_ha.estimate.question import Question
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.tasks import run_tasks
+from soccer_ha.inference.tasks import run_fits
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import OFFERED
 from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.model.terms.levels import PeriodLevel
-from soccer_ha.parallel import as_they_finish, task_executor
-from soccer_ha.progress import progress
+from soccer_ha.parallel import Pool
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import Paths
 from soccer_ha.sources.match_table import Imported
@@ -98,35 +97,30 @@ def power(
         )
     beyond: list[TrendPower] = []
     notes = plan.notes
-    if question.events or plan.sets_changes_against_trend:
-        beyond, notes = _beyond_trend(plan, change, seed, workers, scheduler)
     leagues = []
-    if not question.events:
-        tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
-        leagues = _simulate(tasks, workers, scheduler)
+    with Pool(workers, scheduler) as pool:
+        if question.events or plan.sets_changes_against_trend:
+            beyond, notes = _beyond_trend(plan, change, seed, pool)
+        if not question.events:
+            tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
+            leagues = _simulate(tasks, pool)
     return PowerResults(
         plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, notes, beyond
     )
 
 
-def _simulate(tasks: list[PowerTask], workers: int | None, scheduler: str | None) -> list[LeaguePower]:
+def _simulate(tasks: list[PowerTask], pool: Pool) -> list[LeaguePower]:
     parts = {task: batches(task) for task in tasks}
-    every, results = [batch for own in parts.values() for batch in own], {}
-    with task_executor(workers, scheduler) as executor:
-        with progress("Simulating", len(every)) as advance:
-            for batch, result in as_they_finish(executor, simulated_changes, every):
-                results[batch] = result
-                advance()
-        simulated = [np.concatenate([results[batch] for batch in own]) for own in parts.values()]
-        return list(executor.map(league_power, tasks, simulated))
+    every = [batch for own in parts.values() for batch in own]
+    results = dict(zip(every, pool.map(simulated_changes, every, "Simulating", on_cluster=True), strict=True))
+    simulated = [(task, np.concatenate([results[batch] for batch in own])) for task, own in parts.items()]
+    return pool.map(lambda pair: league_power(*pair), simulated, "Summarising", on_cluster=True)
 
 
-def _beyond_trend(
-    plan: Plan, change: float, seed: int, workers: int | None, scheduler: str | None
-) -> tuple[list[TrendPower], list[str]]:
+def _beyond_trend(plan: Plan, change: float, seed: int, pool: Pool) -> tuple[list[TrendPower], list[str]]:
     """With the notes of the estimate that it rests on."""
     fits = {}
-    for task, fit in run_tasks([league.task(sampling=Sampling(seed)) for league in plan.leagues], workers, scheduler):
+    for task, fit in run_fits([league.task(sampling=Sampling(seed)) for league in plan.leagues], pool).items():
         if not isinstance(fit, Fit):
             raise SoccerhaError(f"{task.league}: {fit}")
         fits[task.league] = fit

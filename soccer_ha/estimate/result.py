@@ -23,6 +23,7 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.netcdf import fit_bytes
 from soccer_ha.inference.tasks import task_provenance
 from soccer_ha.matches.leagues import League, find_league
+from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.publishing import check_replaceable, publish
 from soccer_ha.render.style import chart_figure
 from soccer_ha.sources.match_table import Imported
@@ -127,13 +128,13 @@ class Estimated:
             self.published(folder)
         return folder
 
-    def published(self, folder: Path, workers: int | None = None) -> Self:
+    def published(self, folder: Path, pool: Pool = ALONE) -> Self:
         """Write all but the posteriors, which are in the folder already."""
         report = estimate_report(self.answer, self.methods.split("\n\n"), list(self._provenance_lines()))
         provenance = estimate_provenance({task: name for name, (task, _) in self.files.items()})
         extra = {"estimate.json": json.dumps(self.answer.as_json(), indent=1).encode()}
         extra["methods.txt"] = f"{self.methods}\n".encode()
-        publish(folder, report, provenance, workers, extra, kept=[folder / name for name in self.files])
+        publish(folder, report, provenance, pool, extra, kept=[folder / name for name in self.files])
         posteriors = {fit.league: folder / name for name, (_, fit) in self.files.items() if fit in self.fits.values()}
         return replace(self, folder=folder, posteriors={league: posteriors[league] for league in self.fits})
 

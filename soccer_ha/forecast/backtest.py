@@ -1,6 +1,6 @@
 """Forecast past weeks from the weeks before them, and score the forecasts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -13,13 +13,12 @@ from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.backtest_plan import BacktestPlan, plan_backtest
 from soccer_ha.forecast.backtest_report import Scored, backtest_report, calibration_chart, findings, tables
-from soccer_ha.forecast.walk_forward import Stretch, try_to_forecast
+from soccer_ha.forecast.walk_forward import try_to_forecast
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
-from soccer_ha.parallel import as_they_finish, available_cores, task_executor
-from soccer_ha.progress import progress
+from soccer_ha.parallel import Pool
 from soccer_ha.render.publishing import check_replaceable, publish
 from soccer_ha.render.style import chart_figure
 from soccer_ha.sources.chosen_rows import chosen_leagues
@@ -32,8 +31,6 @@ from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes, slug
 
 FORECASTS = "forecasts.csv"
-WEEKS_WORTH_WORKERS = 80
-"""With fewer, the work is done before worker processes would have started."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,11 +170,9 @@ def _forecast_matches(
     plan: BacktestPlan, workers: int | None, scheduler: str | None
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """The matches with their chances. A league is forecast whole or not at all."""
-    done = {}
-    with progress("Forecasting", len(plan.stretches)) as advance:
-        for stretch, result in _run(plan.stretches, workers or available_cores(), scheduler):
-            done[stretch] = result
-            advance()
+    with Pool(workers, scheduler) as pool:
+        results = pool.map(try_to_forecast, plan.stretches, "Forecasting", on_cluster=True)
+    done = dict(zip(plan.stretches, results, strict=True))
     failures = {one.league: str(done[one]) for one in plan.stretches if isinstance(done[one], SoccerhaError)}
     chances = [done[stretch] for stretch in plan.stretches if stretch.league not in failures]
     if not chances:
@@ -185,15 +180,3 @@ def _forecast_matches(
         raise SoccerhaError(f"{league}: {reason}")
     matches = plan.matches.join(pd.concat(chances), how="inner")
     return matches.sort_values(["league", "date"], kind="stable").reset_index(drop=True), failures
-
-
-def _run(
-    stretches: list[Stretch], workers: int, scheduler: str | None
-) -> Iterator[tuple[Stretch, pd.DataFrame | SoccerhaError]]:
-    workers = min(workers, len(stretches))
-    weeks = sum(stretch.matches["week"].nunique() for stretch in stretches)
-    if not scheduler and (workers == 1 or weeks < WEEKS_WORTH_WORKERS):
-        yield from ((stretch, try_to_forecast(stretch)) for stretch in stretches)
-        return
-    with task_executor(workers, scheduler) as executor:
-        yield from as_they_finish(executor, try_to_forecast, stretches)

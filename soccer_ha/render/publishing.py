@@ -1,11 +1,11 @@
 """Write a report's tables, charts and page into a folder, in place of those written before."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.progress import QUIET_SECONDS, progress
+from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.page import Report, render_page
 from soccer_ha.render.style import Chart, chart_files
 from soccer_ha.render.table import table_files
@@ -15,7 +15,6 @@ from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.manifest import MANIFEST, OTHER_REPORT, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
 
-CHARTS_PER_WORKER = 6
 PAGE = "report.html"
 
 
@@ -37,7 +36,7 @@ def publish(
     folder: Path,
     report: Report,
     provenance: Provenance,
-    workers: int | None = None,
+    pool: Pool = ALONE,
     extra: Mapping[str, bytes] | None = None,
     kept: Iterable[Path] = (),
     kind: str = OTHER_REPORT,
@@ -47,7 +46,8 @@ def publish(
     `extra` holds further files to write, and `kept` names some that are already in place.
     """
     items = [(name, item) for name, items in report.folders.items() for item in items]
-    drawn = _draw([item for _, item in items if isinstance(item, Chart)], workers)
+    charts = [item for _, item in items if isinstance(item, Chart)]
+    drawn = dict(zip(charts, pool.map(chart_files, charts, "Drawing figures"), strict=True))
     files = {
         str(PurePosixPath(subfolder, name)): content
         for subfolder, item in items
@@ -75,19 +75,3 @@ def _vouched_for(paths: Iterable[Path], folder: Path) -> dict[str, str]:
         for path in sorted(paths)
         if path.is_file()
     }
-
-
-def _draw(charts: Sequence[Chart], workers: int | None) -> dict[Chart, dict[str, bytes]]:
-    if len(charts) < 2 * CHARTS_PER_WORKER or workers == 1:
-        with progress("Drawing figures", 1, after=QUIET_SECONDS):
-            return {chart: chart_files(chart) for chart in charts}
-
-    from soccer_ha.parallel import as_they_finish, available_cores, local_executor
-
-    drawn = {}
-    workers = min(workers or available_cores(), len(charts) // CHARTS_PER_WORKER)
-    with local_executor(workers) as executor, progress("Drawing figures", len(charts)) as advance:
-        for chart, files in as_they_finish(executor, chart_files, charts):
-            drawn[chart] = files
-            advance()
-    return drawn

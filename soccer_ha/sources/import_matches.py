@@ -10,7 +10,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
-from soccer_ha.parallel import Crew, crew_of
+from soccer_ha.parallel import Pool
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.importing import SUFFIXES, folder_files, read_paths
 from soccer_ha.sources.match_table import Imported
@@ -49,8 +49,8 @@ def import_matches(
     paths = _as_list(paths)
     if target:
         _check_target(target, _files_among(paths), overwrite)
-    with crew_of(workers) as crew:
-        imported = read_inputs(paths, options, workspace, crew, skip=target)
+    with Pool(workers) as pool:
+        imported = read_inputs(paths, options, workspace, pool, skip=target)
     if target and target.suffix.lower() == ".csv":
         # The byte-order mark makes Excel read accents correctly.
         write_bytes(target, b"\xef\xbb\xbf" + csv_bytes(imported.matches))
@@ -60,11 +60,11 @@ def import_matches(
 
 
 def read_inputs(
-    paths: Paths, options: ReadOptions, workspace: Workspace, crew: Crew, skip: Path | None = None
+    paths: Paths, options: ReadOptions, workspace: Workspace, pool: Pool, skip: Path | None = None
 ) -> Imported:
     given = _as_list(paths)
     frames = [item for item in given if isinstance(item, pd.DataFrame)]
-    return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, crew)
+    return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, pool)
 
 
 def _as_list(paths: Paths) -> list[str | Path | pd.DataFrame]:

@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.parallel import ALONE, Crew
-from soccer_ha.progress import QUIET_SECONDS, progress
+from soccer_ha.parallel import ALONE, Pool, attempted
 from soccer_ha.sources.files.data_frames import frame_sheet
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.grounds import with_chosen_hosts
@@ -26,14 +25,16 @@ from soccer_ha.sources.one_input import Reading, SetAside
 from soccer_ha.store.artefacts import file_digest
 from soccer_ha.text import path_text
 
+if TYPE_CHECKING:
+    from soccer_ha.sources.fbref.pages import Page
+
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".html", ".htm"),
     *STATISTICS_SUFFIXES,
 )
 UNNAMED_LEAGUE = "Matches"
-FILES_WORTH_WORKERS, BATCH = 80, 4
 
-Sheets = list[Reading | SoccerhaError]
+Sheets = list[Reading | NotResults]
 """Each sheet of a file as it was read, or why it was not."""
 
 
@@ -43,7 +44,7 @@ def read_paths(
     leagues: Sequence[League],
     skip: Path | None = None,
     frames: Sequence[pd.DataFrame] = (),
-    crew: Crew = ALONE,
+    pool: Pool = ALONE,
 ) -> Imported:
     """A file that is named must hold matches. In a folder, one that holds none is set aside."""
     readings: list[Reading] = []
@@ -55,24 +56,17 @@ def read_paths(
     pages = []
     skipped: list[SetAside] = []
     files = list(_files(paths, skip))
-    saved_pages = {path for path, _ in files if _is_html(path)}
-    tables = [path for path, _ in files if path not in saved_pages]
-    batches = [tables[start : start + BATCH] for start in range(0, len(tables), BATCH)]
-    read = chain.from_iterable(crew.map(partial(_read_files, options), batches, len(tables) >= FILES_WORTH_WORKERS))
-    with progress("Reading files", len(files), after=QUIET_SECONDS) as advance:
-        for path, named in files:
-            try:
-                if path not in saved_pages:
-                    readings += _readings(next(read), skipped)
-                else:
-                    from soccer_ha.sources.fbref.pages import read_page
-
-                    pages.append(read_page(path, matches_only=True))
-            except NotResults as error:
-                if named:
-                    raise
-                skipped.append(SetAside(str(error), "holds no matches"))
-            advance()
+    read = pool.map(attempted(partial(_read_file, options)), [path for path, _ in files], "Reading files")
+    for (_, named), content in zip(files, read, strict=True):
+        if isinstance(content, NotResults) and not named:
+            skipped.append(SetAside(str(content), "holds no matches"))
+        elif isinstance(content, SoccerhaError):
+            raise content
+        elif isinstance(content, list):
+            readings += [sheet for sheet in content if isinstance(sheet, Reading)]
+            skipped += [SetAside(str(sheet), "holds no matches") for sheet in content if isinstance(sheet, NotResults)]
+        else:
+            pages.append(content)
     if pages:
         from soccer_ha.sources.fbref.match_reports import page_readings
 
@@ -133,30 +127,20 @@ def _labelled(reading: Reading, path: Path, one_of_several: bool) -> Reading:
     return replace(reading, labels=(*map(path_text, folder.parts), *sheet), folder=path_text(folder.name))
 
 
-def _read_files(options: ReadOptions, paths: Sequence[Path]) -> list[Sheets]:
-    return [_read_sheets(path, options) for path in paths]
+def _read_file(options: ReadOptions, path: Path) -> "Sheets | Page":
+    """A page saved from FBref, or else the file's sheets, of which at least one must hold matches."""
+    if _is_html(path):
+        from soccer_ha.sources.fbref.pages import read_page
 
-
-def _read_sheets(path: Path, options: ReadOptions) -> Sheets:
-    """Refusals are returned, so that the first in the order of the files is raised, whichever process met it."""
+        return read_page(path, matches_only=True)
     found: Sheets = []
-    try:
-        for sheet in read_sheets(path, options):
-            try:
-                found.append(read_matches(sheet, path, options))
-            except NotResults as error:
-                found.append(error)
-    except SoccerhaError as error:
-        return [error]
-    one_of_several = sum(isinstance(one, Reading) for one in found) > 1
-    return [_labelled(one, path, one_of_several) if isinstance(one, Reading) else one for one in found]
-
-
-def _readings(sheets: Sheets, skipped: list[SetAside]) -> list[Reading]:
-    """A file must have a sheet of matches. Its other sheets are set aside."""
-    readings = [one for one in sheets if isinstance(one, Reading)]
-    refusals = [one for one in sheets if isinstance(one, SoccerhaError)]
-    if not readings:
+    for sheet in read_sheets(path, options):
+        try:
+            found.append(read_matches(sheet, path, options))
+        except NotResults as error:
+            found.append(error)
+    refusals = [one for one in found if isinstance(one, NotResults)]
+    if len(refusals) == len(found):
         raise refusals[0]
-    skipped += [SetAside(str(error), "holds no matches") for error in refusals]
-    return readings
+    one_of_several = len(found) - len(refusals) > 1
+    return [_labelled(one, path, one_of_several) if isinstance(one, Reading) else one for one in found]

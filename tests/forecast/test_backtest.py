@@ -82,7 +82,7 @@ def test_the_command_forecasts_margins(soccerha, tmp_path):
     table.to_csv(tmp_path / "results.csv", index=False)
     printed = soccerha("backtest", "results.csv", "--since", "2020-02-01", "--out", "out", "--json")
     ours, base = json.loads(printed.stdout)["scores"]
-    assert base["rps_gap"] > 2 * base["rps_gap_se"] and ours["rps_gap"] is None and "Forecasting" in printed.stderr
+    assert base["rps_gap"] > 2 * base["rps_gap_se"] and ours["rps_gap"] is None
     written = pd.read_csv(tmp_path / "out" / "forecasts.csv")
     assert list(written) == ["league", "date", "home", "away", *CHANCES]
     assert len(written) == (table["date"] >= "2020-02-01").sum() and np.allclose(written[CHANCES].sum(axis=1), 1)

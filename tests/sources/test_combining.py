@@ -245,9 +245,9 @@ def test_copies_fill_each_others_gaps_in_any_column_of_numbers(folder):
 
 
 def test_only_a_slow_import_shows_progress(folder, monkeypatch, capsys):
-    monkeypatch.setattr("soccer_ha.sources.importing.QUIET_SECONDS", 3600)
+    monkeypatch.setattr("soccer_ha.parallel.QUIET_SECONDS", 3600)
     folder({"2018.csv": A, "2019.csv": NEXT})
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr("soccer_ha.sources.importing.QUIET_SECONDS", 0)
+    monkeypatch.setattr("soccer_ha.parallel.QUIET_SECONDS", 0)
     folder({})
     assert capsys.readouterr().err == "Reading files: 1/2\nReading files: 2/2\n"

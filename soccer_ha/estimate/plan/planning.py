@@ -1,7 +1,8 @@
 """From a match table and a question to each league's rows and model. No league's plan depends on another's."""
 
+import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -16,7 +17,6 @@ from soccer_ha.estimate.plan.periods import by_events, by_restart, check_splits,
 from soccer_ha.estimate.question import Question
 from soccer_ha.estimate.second_stage.cells import season_years
 from soccer_ha.forecast.columns import forecast_columns
-from soccer_ha.inference.tasks import MATCHES_WORTH_WORKERS
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import Outcome
@@ -26,8 +26,7 @@ from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.covariates import covariate_column
 from soccer_ha.model.terms.rating import RATING_COLUMNS
-from soccer_ha.parallel import ALONE, Crew
-from soccer_ha.progress import QUIET_SECONDS, progress
+from soccer_ha.parallel import ALONE, Pool, attempted
 from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows
 from soccer_ha.sources.named_columns import (
     as_labels,
@@ -52,10 +51,6 @@ class Plan:
     """Why some leagues cannot answer the question."""
     question: Question = Question()
     events: Sequence[Event] = ()
-
-    @property
-    def is_large(self) -> bool:
-        return sum(len(league.matches) for league in self.leagues) >= MATCHES_WORTH_WORKERS
 
     @property
     def scale(self) -> str:
@@ -97,7 +92,7 @@ def make_plan(
     question: Question,
     registry: Sequence[League],
     origins: Origins | None = None,
-    crew: Crew = ALONE,
+    pool: Pool = ALONE,
 ) -> Plan:
     """`origins` says where each row of the table came from."""
     events = find_events(question.events, list(table["league"].unique()), registry)
@@ -117,13 +112,11 @@ def make_plan(
             partial(plan_league, name, rows.drop(columns="league"), question, outcome, known.get(name), origins)
         )
     leagues, failures = [], {}
-    with progress("Checking", len(tasks), after=QUIET_SECONDS) as advance:
-        for task, result in zip(tasks, crew.map(_attempt, tasks, len(matches) >= MATCHES_WORTH_WORKERS), strict=True):
-            if isinstance(result, LeaguePlan):
-                leagues.append(result)
-            else:
-                failures[task.args[0]] = str(result)
-            advance()
+    for task, result in zip(tasks, pool.map(attempted(operator.call), tasks, "Checking"), strict=True):
+        if isinstance(result, LeaguePlan):
+            leagues.append(result)
+        else:
+            failures[task.args[0]] = str(result)
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
@@ -149,13 +142,6 @@ def _rows_asked_about(table: pd.DataFrame, question: Question, outcome: Outcome)
         matches["period"] = cuts.in_order_of_time(matches["period"], matches["date"], question.period_column)
     check_splits(question, matches.loc[matches["status"] != UNPLAYED, "date"])
     return matches
-
-
-def _attempt(task: Callable[[], LeaguePlan]) -> LeaguePlan | SoccerhaError:
-    try:
-        return task()
-    except SoccerhaError as error:
-        return error
 
 
 def _check_enough(plan: Plan) -> None:

@@ -1,19 +1,17 @@
 """Fit the paper's models league by league, redoing only what is missing or stale."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.engines import Engine, FitTask
-from soccer_ha.inference.netcdf import fit_bytes, load_fit, read_provenance
+from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.netcdf import load_fit, read_provenance
 from soccer_ha.inference.settings import Sampling
-from soccer_ha.inference.stan.problems import program_name
-from soccer_ha.inference.stan.programs import compile_programs
-from soccer_ha.inference.tasks import try_to_infer
+from soccer_ha.inference.tasks import Destination, run_fits
 from soccer_ha.matches.leagues import choose_leagues
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.model.model import Model
@@ -22,14 +20,15 @@ from soccer_ha.paper.contrast import Contrast, contrast
 from soccer_ha.paper.fit_keys import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
 from soccer_ha.paper.sampling import gates_of, paper_run
 from soccer_ha.paper.specifications import default_covariance, with_empirical_bayes_prior
-from soccer_ha.parallel import as_they_finish, available_cores, task_executor
-from soccer_ha.progress import progress, warn
+from soccer_ha.parallel import Pool, attempted
+from soccer_ha.progress import warn
 from soccer_ha.store.artefacts import Provenance, write_bytes
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import Workspace
 
 Item = TypeVar("Item")
+SUMMARISED = ("home_advantage",)
 
 
 @dataclass(frozen=True)
@@ -62,13 +61,28 @@ def fit(
     `covariance` chooses λ3 > 0 or λ3 = 0; by default, the variant that the paper reports. A fit that fails does not
     stop the others: see `failures`.
     """
+    with Pool(workers, scheduler) as pool:
+        return fit_on(pool, workspace, leagues, outcomes, specs, covariance, sampling)
+
+
+def fit_on(
+    pool: Pool,
+    workspace: Workspace,
+    leagues: Iterable[str] = (),
+    outcomes: Iterable[str] = (),
+    specs: Iterable[str] = (),
+    covariance: bool | None = None,
+    sampling: Sampling = Sampling(),
+) -> FitResults:
+    """`fit`, on a pool that other stages share."""
     data = load_clean_data(workspace)
     keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
-    job = _Job(workspace, data, sampling, workers or available_cores(), scheduler)
     with folder_lock(workspace.outputs / "fits"):
-        job.run(keys)
-        fits = [_summary(workspace, key) for key in keys if key not in job.failures]
-    return FitResults(fits, job.failures)
+        results = _Job(workspace, data, sampling, pool).run(keys)
+    return FitResults(
+        [_summary(workspace, key, fit) for key in keys if isinstance(fit := results[key], Fit)],
+        {key: str(error) for key in keys if isinstance(error := results[key], SoccerhaError)},
+    )
 
 
 def _requested(
@@ -117,10 +131,8 @@ def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[
     return [item for name, item in known.items() if name in wanted or not wanted]
 
 
-def _summary(workspace: Workspace, key: FitKey) -> Fitted:
-    path = key.path(workspace)
-    posterior = load_fit(path, ["home_advantage"])
-    return Fitted(key, path, contrast(posterior.draws["home_advantage"], key.outcome), posterior.diagnostics.missed)
+def _summary(workspace: Workspace, key: FitKey, fit: Fit) -> Fitted:
+    return Fitted(key, key.path(workspace), contrast(fit.draws["home_advantage"], key.outcome), fit.diagnostics.missed)
 
 
 @dataclass(frozen=True)
@@ -128,25 +140,23 @@ class _Job:
     workspace: Workspace
     data: CleanData
     sampling: Sampling
-    workers: int
-    scheduler: str | None
-    failures: dict[FitKey, str] = field(default_factory=dict)
+    pool: Pool
 
-    def run(self, keys: Sequence[FitKey]) -> None:
+    def run(self, keys: Sequence[FitKey]) -> dict[FitKey, Fit | SoccerhaError]:
+        """Each key's fit, with the draws of home advantage alone; or why there is none."""
+        results: dict[FitKey, Fit | SoccerhaError] = {}
+        stale = []
         for key in keys:
             if lacking := self.data.lacking(key):
-                self.failures[key] = (
+                results[key] = SoccerhaError(
                     f"its prior needs all {len(self.data.leagues)} leagues, and {len(lacking)} are not cleaned. "
                     f"Run {self.workspace.command('scrape', 'clean')} without --league."
                 )
-        keys = [key for key in keys if key not in self.failures]
-        stale = [key for key in keys if not self._is_current(key)]
-        if not stale:
-            return
-        if not self.scheduler:
-            compile_programs(program_name(key.model) for key in stale)
-        with task_executor(self.workers, self.scheduler) as executor, progress("Fitting", len(stale)) as advance:
-            self._sample(stale, executor, advance)
+            elif self._is_current(key):
+                results[key] = load_fit(key.path(self.workspace), SUMMARISED)
+            else:
+                stale.append(key)
+        return results | self._sample(stale)
 
     def _provenance(self, key: FitKey) -> Provenance:
         return Provenance(self.data.inputs(key), {**asdict(self.sampling), "league": key.league.slug})
@@ -162,41 +172,41 @@ class _Job:
                 return True
         return False
 
-    def _sample(self, keys: Sequence[FitKey], executor: Executor, advance: Callable[[], None]) -> None:
-        models = {(key.spec, key.outcome, key.covariance): key for key in keys}
-        with_prior = {variant: self._model(key, executor) for variant, key in models.items()}
-        twins: dict[str, list[FitKey]] = {}
+    def _sample(self, keys: Sequence[FitKey]) -> dict[FitKey, Fit | SoccerhaError]:
+        """Fit and store them. Keys that ask for the same fit share one task."""
+        one_of_each = {key.variant: key for key in keys}
+        models = {variant: attempted(self._model)(key) for variant, key in one_of_each.items()}
+        alike = defaultdict(list)
         for key in keys:
-            model = with_prior[key.spec, key.outcome, key.covariance]
-            if isinstance(model, Model):
-                twins.setdefault(self._provenance(key).fingerprint, []).append(key)
-            else:
-                self.failures[key] = model
-                advance()
-        tasks = [
-            (self._task(key, model), self._provenance(key))
-            for key, *_ in twins.values()
-            if isinstance(model := with_prior[key.spec, key.outcome, key.covariance], Model)
-        ]
-        work = partial(_stored_fit, cores=1 if self.scheduler else max(1, self.workers // max(1, len(tasks))))
-        for (_, provenance), result in as_they_finish(executor, work, tasks):
-            for key in twins[provenance.fingerprint]:
-                if isinstance(result, SoccerhaError):
-                    self.failures[key] = str(result)
-                else:
-                    write_bytes(key.path(self.workspace), result)
-                advance()
+            alike[self._provenance(key).fingerprint].append(key)
 
-    def _model(self, key: FitKey, executor: Executor) -> Model | str:
-        """With its empirical-Bayes prior, if it has one; or why that cannot be made."""
+        results: dict[FitKey, Fit | SoccerhaError] = {}
+        keys_of, destinations = {}, {}
+        for same in alike.values():
+            model = models[same[0].variant]
+            if isinstance(model, SoccerhaError):
+                results |= dict.fromkeys(same, model)
+                continue
+            task = self._task(same[0], model)
+            keys_of[task] = same
+            destinations[task] = Destination([key.path(self.workspace) for key in same], self._provenance(same[0]))
+        for task, result in run_fits(list(keys_of), self.pool, destinations, SUMMARISED).items():
+            results |= dict.fromkeys(keys_of[task], result)
+        return results
+
+    def _model(self, key: FitKey) -> Model:
+        """With its empirical-Bayes prior, if it has one. That needs only means, so the approximation will do."""
         if not key.needs_all_leagues:
             return key.model
-        tasks = [self._task(other, other.model) for other in key.preliminary(self.data.leagues)]
+        tasks = [
+            replace(self._task(other, other.model), engine=Engine.EITHER, gates={})
+            for other in key.preliminary(self.data.leagues)
+        ]
         means = []
-        for task, mean in zip(tasks, executor.map(_mean_home_advantage, tasks), strict=True):
-            if mean is None:
-                return f"its prior needs the λ3 = 0 fit of {task.league}, which failed."
-            means.append(mean)
+        for task, fit in run_fits(tasks, self.pool, variables=SUMMARISED, label="Estimating a prior").items():
+            if isinstance(fit, SoccerhaError):
+                raise SoccerhaError(f"its prior needs the λ3 = 0 fit of {task.league}, which failed.")
+            means.append(fit.pooled("home_advantage").mean(axis=0).tolist())
         return with_empirical_bayes_prior(key.model, means)
 
     def _task(self, key: FitKey, model: Model) -> FitTask:
@@ -212,16 +222,3 @@ class _Job:
             gates=gates_of(key.spec, key.outcome, key.covariance),
             only_run=paper_run(self.sampling, key.covariance) if self.sampling.paper_settings else None,
         )
-
-
-def _mean_home_advantage(task: FitTask) -> list[float] | None:
-    """In each period. A prior needs no more than that, so the approximation will do."""
-    result = try_to_infer(replace(task, engine=Engine.EITHER, gates={}))
-    return None if isinstance(result, SoccerhaError) else list(map(float, result.at_mean.pooled("home_advantage")[0]))
-
-
-def _stored_fit(job: tuple[FitTask, Provenance], cores: int) -> bytes | SoccerhaError:
-    """The file's content, made in the worker; or why there is none."""
-    task, provenance = job
-    result = try_to_infer(task, cores)
-    return result if isinstance(result, SoccerhaError) else fit_bytes(result, provenance)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, file_digests
 from soccer_ha.store.manifest import PAPER_REPORT, code_digest, current_manifest, study_manifests
 from soccer_ha.store.workspace import Workspace
@@ -22,11 +23,17 @@ class Reported:
 
 def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Reported:
     """Report the fits that match the cleaned data, and name those that are missing or stale."""
+    with Pool(workers) as pool:
+        return report_on(pool, workspace)
+
+
+def report_on(pool: Pool, workspace: Workspace) -> Reported:
+    """`report`, on a pool that other stages share."""
     stored = [*workspace.clean.glob("*.parquet"), *workspace.outputs.glob("fits/*/*/*.nc"), workspace.simulation]
     provenance = Provenance(
         file_digests([*stored, *study_manifests(workspace)], workspace.root), {"code": code_digest()}
     )
-    record = current_manifest(workspace.outputs, provenance) or _write_report(workspace, provenance, workers)
+    record = current_manifest(workspace.outputs, provenance) or _write_report(workspace, provenance, pool)
     details = record.details
     return Reported(
         workspace.outputs / "report.html",
@@ -37,7 +44,7 @@ def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Re
     )
 
 
-def _write_report(workspace: Workspace, provenance: Provenance, workers: int | None) -> Provenance:
+def _write_report(workspace: Workspace, provenance: Provenance, pool: Pool) -> Provenance:
     from soccer_ha.paper.report.loading import load_results
     from soccer_ha.paper.report.page import build_report
     from soccer_ha.render.publishing import publish
@@ -53,4 +60,4 @@ def _write_report(workspace: Workspace, provenance: Provenance, workers: int | N
         "opening": list(built.page.opening.sentences) if built.page.opening else [],
         "headline": [row for item in built.folders[""] if isinstance(item, Table) for row in item.text_rows],
     }
-    return publish(workspace.outputs, built, replace(provenance, details=details), workers, kind=PAPER_REPORT)
+    return publish(workspace.outputs, built, replace(provenance, details=details), pool, kind=PAPER_REPORT)

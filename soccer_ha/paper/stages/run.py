@@ -12,10 +12,11 @@ from soccer_ha.matches.leagues import choose_leagues
 from soccer_ha.paper.fit_keys import leagues_of
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, simulate_league
 from soccer_ha.paper.stages.clean import Cleaned, clean
-from soccer_ha.paper.stages.fit import FitResults, fit
-from soccer_ha.paper.stages.report import Reported, report
+from soccer_ha.paper.stages.fit import FitResults, fit_on
+from soccer_ha.paper.stages.report import Reported, report_on
 from soccer_ha.paper.stages.scrape import scrape
-from soccer_ha.paper.stages.simulate import Simulated, check_seasons, simulate
+from soccer_ha.paper.stages.simulate import Simulated, check_seasons, simulate_on
+from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, current_table, write_table
 from soccer_ha.store.workspace import ARCHIVE, DEMO, Workspace
 
@@ -67,6 +68,7 @@ def _from_raw(
     scheduler: str | None = None,
 ) -> RunResults:
     cleaned = clean(workspace)
-    fitted = fit(workspace, leagues, sampling=sampling, workers=workers, scheduler=scheduler)
-    simulated = simulate(workspace, seasons, sampling.seed, workers, scheduler)
-    return RunResults(cleaned, fitted, simulated, report(workspace, workers))
+    with Pool(workers, scheduler) as pool:
+        fitted = fit_on(pool, workspace, leagues, sampling=sampling)
+        simulated = simulate_on(pool, workspace, seasons, sampling.seed)
+        return RunResults(cleaned, fitted, simulated, report_on(pool, workspace))

@@ -12,8 +12,7 @@ from soccer_ha.inference.stan.problems import program_name
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.paper.simulation.processes import CELLS, POISSON_MODEL
 from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch, simulation_inputs
-from soccer_ha.parallel import as_they_finish, task_executor
-from soccer_ha.progress import progress
+from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_table
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
@@ -38,14 +37,18 @@ def simulate(
     stan: bool = False,
 ) -> Simulated:
     """Simulate `seasons` seasons in each of the 18 cells. `stan` samples each one in place of the approximation."""
+    with Pool(workers, scheduler) as pool:
+        return simulate_on(pool, workspace, seasons, seed, stan)
+
+
+def simulate_on(pool: Pool, workspace: Workspace, seasons: int, seed: int, stan: bool = False) -> Simulated:
+    """`simulate`, on a pool that other stages share."""
     check_seasons(seasons)
     with folder_lock(workspace.simulation.parent):
-        return _resume(workspace, seasons, seed, workers, scheduler, stan)
+        return _resume(pool, workspace, seasons, seed, stan)
 
 
-def _resume(
-    workspace: Workspace, seasons: int, seed: int, workers: int | None, scheduler: str | None, stan: bool
-) -> Simulated:
+def _resume(pool: Pool, workspace: Workspace, seasons: int, seed: int, stan: bool) -> Simulated:
     # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
     path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
     provenance = Provenance(
@@ -58,14 +61,16 @@ def _resume(
     parts = [table for table in (finished, spare) if table is not None]
     done = {row for part in parts for row in part[SEASON_KEY].itertuples(index=False, name=None)}
     batches = _batches(seasons, seed, stan, done)
-    if stan and not scheduler:
+    if stan and not pool.scheduler:
         compile_programs([program_name(POISSON_MODEL)])
-    with task_executor(workers, scheduler) as executor, progress("Simulating", len(batches)) as advance:
-        for _, estimates in as_they_finish(executor, run_batch, batches):
-            provenance = replace(provenance, tools=estimates.attrs.pop("tools"))
-            parts = [pd.concat([*parts, estimates])]
-            write_table(checkpoint, parts[0], provenance)
-            advance()
+
+    def save_progress(_: Batch, estimates: pd.DataFrame) -> None:
+        nonlocal provenance, parts
+        provenance = replace(provenance, tools=estimates.attrs.pop("tools"))
+        parts = [pd.concat([*parts, estimates])]
+        write_table(checkpoint, parts[0], provenance)
+
+    pool.map(run_batch, batches, "Simulating", then=save_progress, runs_stan=stan, on_cluster=True)
     order = [*SEASON_KEY, "estimator"]
     estimates = pd.concat(parts).drop_duplicates(order).sort_values(order, ignore_index=True)
     wanted = estimates[estimates["season"] <= seasons].reset_index(drop=True)

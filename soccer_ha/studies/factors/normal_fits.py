@@ -12,8 +12,7 @@ from soccer_ha.inference.diagnostics import CHANGE_GATE, diagnose
 from soccer_ha.inference.settings import Sampling, derived_seed
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.inference.stan.retries import StanProblem, sample_until_good
-from soccer_ha.parallel import as_they_finish, available_cores, local_executor
-from soccer_ha.progress import progress
+from soccer_ha.parallel import Pool, attempted
 from soccer_ha.store.artefacts import digest
 from soccer_ha.studies.factors.sufficient_statistics import Totals
 
@@ -49,14 +48,11 @@ class Fit:
         return dict(zip(self.labels, np.moveaxis(self.draws[variable], 2, 0), strict=True))
 
 
-def fit(task: Task, sampling: Sampling) -> Fit | SoccerhaError:
+def fit(task: Task, sampling: Sampling) -> Fit:
     """Sample ever more carefully until the gates are met. Slopes need as many effective draws as a change does."""
     attempts = [(run, derived_seed(sampling.seed, task.identity, number)) for number, run in enumerate(sampling.runs())]
     judge = partial(diagnose, gates={"slope": CHANGE_GATE})
-    try:
-        sampled = sample_until_good(StanProblem(PROGRAM, task.totals), attempts, judge)
-    except SoccerhaError as error:
-        return error
+    sampled = sample_until_good(StanProblem(PROGRAM, task.totals), attempts, judge)
     found = sampled.diagnostics
     worst = max(map(max, found.r_hat.values()))
     return Fit(sampled.draws, task.labels, sum(task.totals["count"]), worst, dict(found.ess), found.divergences)
@@ -69,12 +65,9 @@ def fit_all(tasks: Sequence[Task], sampling: Sampling, workers: int | None) -> d
     keys = {task: digest([task.identity, task.totals]) for task in tasks}
     distinct = list({key: task for task, key in keys.items()}.values())
     compile_programs([PROGRAM])
-    results = {}
-    workers = min(workers or available_cores(), len(distinct))
-    with local_executor(workers) as executor, progress("Fitting the metrics", len(distinct)) as advance:
-        for task, result in as_they_finish(executor, partial(fit, sampling=sampling), distinct):
-            results[keys[task]] = result
-            advance()
+    with Pool(workers) as pool:
+        fits = pool.map(attempted(partial(fit, sampling=sampling)), distinct, "Fitting the metrics", runs_stan=True)
+    results = {keys[task]: result for task, result in zip(distinct, fits, strict=True)}
     return {task: results[key] for task, key in keys.items()}
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.parallel import Pool
 from soccer_ha.progress import say
 from soccer_ha.render.publishing import check_replaceable, publish
 from soccer_ha.render.table import Table
@@ -73,7 +74,8 @@ def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
     for name, table in {**study.data_tables, "set_aside": set_aside}.items():
         extra |= {f"{name}.csv": csv_bytes(table), f"{name}.parquet": parquet_bytes(table, provenance)}
     say("Writing the tables and figures.")
-    record = publish(folder, report, replace(provenance, details=details), run.workers, extra)
+    with Pool(run.workers) as pool:
+        record = publish(folder, report, replace(provenance, details=details), pool, extra)
     return _result(folder, record, run.is_default, reused=False)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.engines import Engine, FitTask
-from soccer_ha.inference.tasks import try_to_infer
+from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.matches.odds import CHANCES, OWN_COLUMNS
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
 from soccer_ha.matches.schema import PLAYED
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.families.poisson import POISSON
+from soccer_ha.parallel import attempted
 from soccer_ha.progress import progress
 
 MIN_EARLIER, MAX_EARLIER = 50, 1200
@@ -56,7 +56,7 @@ def _forecast(earlier: pd.DataFrame, coming: pd.DataFrame) -> pd.DataFrame:
     )
     model = default_model(rows, POISSON, Wanted((PERIOD,), hosting_is_ignorable=True))
     league = earlier["league"].iloc[0]
-    fit = try_to_infer(FitTask(league, KNOWN_OUTCOMES["goals"], rows, model, Engine.QUICK))
+    fit = attempted(infer)(FitTask(league, KNOWN_OUTCOMES["goals"], rows, model, Engine.QUICK))
     if isinstance(fit, SoccerhaError):
         raise SoccerhaError(
             f"The model of {league} does not settle on the matches before {coming['date'].min():%Y-%m-%d}. "

@@ -1,0 +1,68 @@
+"""The pool gives the same results in the same order, wherever the tasks run."""
+
+import os
+import signal
+import time
+from functools import partial
+
+import pytest
+
+from soccer_ha import parallel
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.parallel import Pool, attempted
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def wait_for(path, task):
+    """The first task ends only once the second has, so the two need a process each."""
+    if task == "second":
+        path.touch()
+    while not path.exists():
+        time.sleep(0.01)
+    return task, os.getpid()
+
+
+def halve(number):
+    if number % 2:
+        raise SoccerhaError(f"{number} is odd.")
+    return number // 2
+
+
+def test_short_work_starts_no_worker(monkeypatch):
+    monkeypatch.setattr(parallel, "SECONDS_ALONE", 3600)
+    with Pool(2) as pool:
+        assert set(pool.map(process_id, range(20), "Working")) == {os.getpid()}
+
+
+def test_a_worker_joins_long_work_and_serves_the_next(monkeypatch, tmp_path):
+    monkeypatch.setattr(parallel, "SECONDS_ALONE", 0)
+    with Pool(2) as pool:
+        first, second = (
+            dict(pool.map(partial(wait_for, tmp_path / name), ["first", "second"], "Working")) for name in "ab"
+        )
+    assert list(first) == ["first", "second"]
+    (worker,) = {*first.values(), *second.values()} - {os.getpid()}
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker, 0)
+
+
+def test_stan_never_runs_in_this_process():
+    with Pool(1) as pool:
+        assert os.getpid() not in pool.map(process_id, range(3), "Working", runs_stan=True)
+
+
+@pytest.mark.parametrize("in_workers", [False, True])
+def test_a_failure_stops_the_work_unless_it_is_attempted(in_workers):
+    with Pool(2) as pool:
+        with pytest.raises(SoccerhaError, match="3 is odd"):
+            pool.map(halve, [2, 3, 4], "Halving", runs_stan=in_workers)
+        results = pool.map(attempted(halve), [2, 3, 4], "Halving", then=lambda *pair: pair, runs_stan=in_workers)
+    assert [(task, str(result)) for task, result in results] == [(2, "1"), (3, "3 is odd."), (4, "2")]
+
+
+def test_a_killed_worker_is_named():
+    with Pool(1) as pool, pytest.raises(SoccerhaError, match="A worker process was killed"):
+        pool.map(signal.raise_signal, [signal.SIGKILL], "Working", runs_stan=True)
