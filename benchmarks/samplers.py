@@ -10,7 +10,7 @@ from benchmarks.baseline import baseline_data, baseline_program, paired_data
 from benchmarks.measure import cpu_seconds
 from soccer_ha.arrays import Floats
 from soccer_ha.cli.printing import print_table
-from soccer_ha.inference.arviz_bridge import bulk_ess
+from soccer_ha.inference.diagnostics import bulk_ess
 from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.inference.settings import Run, Sampling
 from soccer_ha.inference.stan.problems import stan_problem, usual_run

@@ -1,4 +1,4 @@
-"""The only module that imports ArviZ, whose versions 0.23 and 1.x differ. Arrays have the axes chain, draw, element."""
+"""The only module that imports ArviZ, whose versions 0.23 and 1.x differ."""
 
 import tempfile
 import warnings
@@ -23,19 +23,6 @@ with (
 def for_arviz(groups: dict[str, xarray.Dataset]) -> Any:
     """InferenceData for ArviZ 0.23, and a DataTree for 1.x."""
     return arviz.InferenceData(**groups) if arviz.__version__.startswith("0.") else xarray.DataTree.from_dict(groups)
-
-
-def r_hat(draws: Floats) -> Floats:
-    return np.array([float(arviz.rhat(element)) for element in np.moveaxis(draws, 2, 0)])
-
-
-def bulk_ess(draws: Floats) -> Floats:
-    return np.array([float(arviz.ess(element, method="bulk")) for element in np.moveaxis(draws, 2, 0)])
-
-
-def mean_error(draws: Floats) -> Floats:
-    """The Monte Carlo standard error of each mean."""
-    return np.array([np.asarray(arviz.mcse(element, method="mean")).item() for element in np.moveaxis(draws, 2, 0)])
 
 
 def leave_one_out(log_likelihood: Floats) -> tuple[Floats, Floats]:

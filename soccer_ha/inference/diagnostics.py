@@ -1,6 +1,6 @@
 """The checks that Stan's draws must pass before they are used."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,22 +37,36 @@ class Diagnostics:
 UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
 
 
-def diagnose(
-    draws: Mapping[str, Floats], divergent: Floats, gates: Gates, ungated: Collection[str] = ()
-) -> Diagnostics:
-    from soccer_ha.inference import effective_size
-    from soccer_ha.inference.arviz_bridge import bulk_ess, mean_error, r_hat
+def r_hat(draws: Floats) -> Floats:
+    """The rank-normalised split R-hat of each element, from the axes chain, draw and element."""
+    return _per_element("rhat", draws, method="rank")
 
+
+def bulk_ess(draws: Floats) -> Floats:
+    """The bulk effective sample size of each element."""
+    return _per_element("ess", draws, method="bulk")
+
+
+def mean_error(draws: Floats) -> Floats:
+    """The Monte Carlo standard error of each element's mean."""
+    return _per_element("mcse", draws, method="mean")
+
+
+def _per_element(diagnostic: str, draws: Floats, method: str) -> Floats:
+    from arviz_stats.base import array_stats  # slow to import, and the approximation needs no diagnostics
+
+    return np.asarray(getattr(array_stats, diagnostic)(draws, chain_axis=0, draw_axis=1, method=method))
+
+
+def diagnose(draws: Mapping[str, Floats], divergent: Floats, gates: Gates) -> Diagnostics:
+    """Check every variable of `draws` against its gate, and the changes in home advantage against theirs."""
     reported = {}
     if "home_advantage" in draws:
         change = np.diff(draws["home_advantage"], axis=2)
         draws = {**draws, "change": change}
         reported = {"home_advantage": draws["home_advantage"], "change": change, "p_decline": (change < 0) * 1.0}
-    r_hats = {name: r_hat(values).tolist() for name, values in draws.items() if name not in ungated}
-    ess = {
-        name: (effective_size.bulk_ess if name in ungated else bulk_ess)(values).tolist()
-        for name, values in draws.items()
-    }
+    r_hats = {name: r_hat(values).tolist() for name, values in draws.items()}
+    ess = {name: bulk_ess(values).tolist() for name, values in draws.items()}
     return Diagnostics(
         draws=divergent.size,
         divergences=int(divergent.sum()),

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.diagnostics import Gates, diagnose
+from soccer_ha.inference.diagnostics import Diagnostics, Gates, bulk_ess, diagnose
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.draws import approximate
 from soccer_ha.inference.laplace.hyperparameters import Start, find_peak
@@ -75,17 +75,25 @@ def _handed_over(task: FitTask, design: Design, cores: int, doubt: str) -> Fit:
 def _sampled(task: FitTask, design: Design, cores: int) -> Fit:
     runs = [task.only_run] if task.only_run else task.sampling.runs(usual_run(task.model))
     attempts = [(run, derived_seed(task.sampling.seed, task.identity, number)) for number, run in enumerate(runs)]
-    ungated = [name for name, variable in design.variables.items() if variable.per_team]
-    judge = partial(diagnose, gates=task.gates, ungated=ungated)
+    per_team = [name for name, variable in design.variables.items() if variable.per_team]
+
+    def judge(draws: Draws, divergent: Floats) -> Diagnostics:
+        """Team effects have no gate."""
+        return diagnose({name: draws[name] for name in draws if name not in per_team}, divergent, task.gates)
+
     sampled = sample_until_good(stan_problem(design), attempts, judge, cores, keep_unchecked=bool(task.only_run))
-    outputs = (
+    team_ess = {name: bulk_ess(sampled.draws[name]).tolist() for name in per_team}
+    return Fit(
+        task.league,
+        task.outcome,
+        task.matches,
+        design,
         _compact(design, sampled.draws),
         sampled.run,
-        sampled.diagnostics,
+        replace(sampled.diagnostics, ess={**sampled.diagnostics.ess, **team_ess}),
         sampled.sample_stats,
         toolchain().version,
     )
-    return Fit(task.league, task.outcome, task.matches, design, *outputs)
 
 
 def _compact(design: Design, draws: Draws) -> Draws:

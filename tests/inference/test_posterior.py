@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -6,15 +7,18 @@ from literal import irregular_matches
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference import diagnostics
+from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.inference.diagnostics import Gate, missed_gates
 from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.tasks import run_fits
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.paper.cleaning import clean_matches
 from soccer_ha.paper.rows import select_matches
 from soccer_ha.paper.sampling import gates_of, paper_run
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, Truth, simulate_league
 from soccer_ha.paper.specifications import PUBLISHED, STATED
+from soccer_ha.parallel import Pool
 
 LEAGUE = next(iter(DEMO_LEAGUES))
 
@@ -95,3 +99,20 @@ def test_settings_are_checked_before_sampling():
     for bad in ({"chains": 1}, {"draws": 0}, {"draws": 10**7}):
         with pytest.raises(SoccerhaError):
             replace(Sampling(), **bad)
+
+
+def test_sampling_does_not_import_arviz():
+    """Its import is slow, and every worker would pay for it."""
+    task = FitTask("", GOALS, irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False), Engine.STAN)
+    with Pool(1) as pool:
+        run_fits([task], pool)
+        (imported,) = pool.map(lambda _: set(sys.modules), [None], "Listing", runs_stan=True)
+    assert "arviz_stats" in imported and "arviz" not in imported
+
+
+def test_diagnostics_are_per_element_and_notice_a_stuck_chain():
+    draws = np.random.default_rng(0).standard_normal((4, 1000, 2))
+    draws[0, :, 1] += 1
+    found = diagnostics.diagnose({"sigma": draws}, np.zeros((4, 1000)), {})
+    assert found.r_hat["sigma"][0] < 1.01 < found.r_hat["sigma"][1]
+    assert found.ess["sigma"] == pytest.approx([float(arviz.ess(draws[:, :, element])) for element in (0, 1)])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.diagnostics import Diagnostics
+from soccer_ha.inference.diagnostics import Diagnostics, mean_error, r_hat
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.gaussian import LatentPosterior, latent_posterior
 from soccer_ha.inference.laplace.hyperparameters import peak_of
@@ -76,8 +76,6 @@ def _at_means(draws: Draws) -> PoissonEstimate:
 
 
 def _judge(draws: Draws, divergent: Floats) -> Diagnostics:
-    from soccer_ha.inference.arviz_bridge import mean_error, r_hat
-
     error, agreement = mean_error(draws["home_advantage"]).item(), r_hat(draws["home_advantage"]).item()
     gates = {"Monte Carlo error": (error, MAX_MONTE_CARLO_ERROR), "R-hat": (agreement, MAX_R_HAT)}
     return Diagnostics(

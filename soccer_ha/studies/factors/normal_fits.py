@@ -8,7 +8,7 @@ import numpy as np
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.inference.diagnostics import CHANGE_GATE, diagnose
+from soccer_ha.inference.diagnostics import CHANGE_GATE, diagnose, mean_error
 from soccer_ha.inference.settings import Sampling, derived_seed
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.inference.stan.retries import StanProblem, sample_until_good
@@ -73,8 +73,6 @@ def fit_all(tasks: Sequence[Task], sampling: Sampling, workers: int | None) -> d
 
 def chance_positive(draws: Floats) -> tuple[float, float]:
     """From the axes chain and draw: the probability, and its Monte Carlo error."""
-    from soccer_ha.inference.arviz_bridge import mean_error
-
     positive = (draws > 0) * 1.0
     return float(positive.mean()), float(mean_error(positive[:, :, None])[0]) if np.ptp(positive) else 0.0
 

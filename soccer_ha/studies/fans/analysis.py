@@ -10,7 +10,7 @@ from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.forecast.fixture import FIXTURE_DRAWS, FixturePrediction, predict_fixture
 from soccer_ha.forecast.points import expected_points
 from soccer_ha.forecast.season_tables import predict_season
-from soccer_ha.inference.arviz_bridge import bulk_ess, mean_error, r_hat
+from soccer_ha.inference.diagnostics import bulk_ess, mean_error, r_hat
 from soccer_ha.inference.fit import Fit
 from soccer_ha.studies.fans.two_models import PERIODS, WITH_FANS, WITHOUT_FANS
 from soccer_ha.summaries import Summary, summarise
