@@ -14,7 +14,7 @@ from soccer_ha.inference.diagnostics import bulk_ess
 from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.inference.settings import Run, Sampling
 from soccer_ha.inference.stan.problems import stan_problem, usual_run
-from soccer_ha.inference.stan.sampler import sample, sample_executable
+from soccer_ha.inference.stan.sampler import run_chains, sample
 from soccer_ha.matches.leagues import paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.model.design import Design, build_design
@@ -62,7 +62,7 @@ def literal(design: Design, share: float, tuned: bool = True) -> tuple[Timed, fl
     paper = paper_run(Sampling(), covariance=bool(design.model.family.parameters))
     run = replace(paper, chains=1, warmup=int(paper.warmup * share), draws=int(paper.draws * share))
     program, data = baseline_program("baseline", tuned), baseline_data(design)
-    result = timed(lambda: sample_executable(program, data, run, seed=1)["home_advantage"])
+    result = timed(lambda: run_chains(program, data, run, seed=1)[0]["home_advantage"])
     return result, result.cpu * paper.chains / share
 
 
@@ -75,7 +75,7 @@ def season_costs() -> tuple[float, float]:
     run_batch(Batch(CELLS[4], tuple(range(OUR_SEASONS)), seed=1))
     middle = cpu_seconds()
     for program, data in fits:
-        sample_executable(program, data, Run(1, 2000, 3000, adapt_delta=0.99, adapt_metric=True), seed=1)
+        run_chains(program, data, Run(1, 2000, 3000, adapt_delta=0.99, adapt_metric=True), seed=1)
     return (middle - start) / OUR_SEASONS, 2 * (cpu_seconds() - middle)
 
 

@@ -113,12 +113,14 @@ model {
   if (family == POISSON) {
     log_likelihood = poisson_counts(value, predictor);
   } else if (family == BIVARIATE_POISSON) { // own[1] is gamma = log lambda3
+    vector[n_shared] ratio = exp(own[1] - home[shared_match] - away[shared_match]);
     log_likelihood = poisson_counts(value, predictor) - n_matches * exp(own[1])
-                     + shared_count_terms(exp(own[1] - home[shared_match] - away[shared_match]), polynomial, degree_start);
+                     + shared_count_terms(ratio, polynomial, degree_start);
   } else if (family == DIXON_COLES) {
+    vector[size(low_match)] home_rate = exp(home[low_match]);
+    vector[size(low_match)] away_rate = exp(away[low_match]);
     log_likelihood = poisson_counts(value, predictor)
-                     + dixon_coles_terms(home_value[low_match], away_value[low_match], exp(home[low_match]),
-                                         exp(away[low_match]), own[1]);
+                     + dixon_coles_terms(home_value[low_match], away_value[low_match], home_rate, away_rate, own[1]);
   } else if (family == NEGATIVE_BINOMIAL) {
     log_likelihood = negative_binomial_counts(value, predictor, own[1], sides_above);
   } else if (family == GAMMA) {

@@ -113,7 +113,7 @@ model {
   if (has_covariance) {
     vector[n_cells] root_ratio = exp(0.5 * log_covariance[1]) * inv(cell_rate);
     target += -n_matches * exp(log_covariance[1]);
-    target += shared_count_terms(root_ratio[shared_home_cell] .* root_ratio[shared_away_cell], polynomial,
-                                 degree_start);
+    vector[n_shared] ratio = root_ratio[shared_home_cell] .* root_ratio[shared_away_cell];
+    target += shared_count_terms(ratio, polynomial, degree_start);
   }
 }

@@ -13,7 +13,7 @@ data {
   array[n_seasons + 1] int<lower=1> cell_start;
   array[n_cells] int<lower=1, upper=n_teams> cell_team;
   array[n_cells] int<lower=1, upper=n_teams> cell_opponent;
-  matrix[n_cells, n_periods] cell_at_home;
+  array[n_cells] int<lower=1, upper=n_periods + 1> cell_side; // 1 is away, and 1 + p is at home in period p
   vector[n_cells] cell_matches;
   vector[n_cells] cell_total;
 
@@ -23,7 +23,7 @@ data {
   vector<lower=0>[n_periods] home_advantage_information;
 }
 transformed data {
-  array[n_cells] int cell_season = team_season[cell_team];
+  matrix[n_periods + 1, n_periods] side_at_home = append_row(zeros_row_vector(n_periods), identity_matrix(n_periods));
   vector[n_seasons] mean_cell_matches = season_means(cell_matches, cell_start);
   vector[n_periods] prior_precision = inv_square(home_advantage_sd);
   real overshoot = 0.5 * min(rate_spread ./ rate_guess);
@@ -63,13 +63,14 @@ transformed parameters {
     real information = square(share) * team_information;
     attack = team_effects_jacobian(attack_raw, sigma[1], team_guess[1], inv(share), information, team_season,
                                    season_start);
-    vector[n_cells] effects = cell_at_home * home_advantage + attack[cell_team];
+    vector[n_cells] relative_rate = exp(side_at_home * home_advantage)[cell_side] .* exp(attack)[cell_team];
     if (has_defence) {
       defence = team_effects_jacobian(defence_raw, sigma[2], team_guess[2], inv(share), information, team_season,
                                       season_start);
-      effects += defence[cell_opponent];
+      relative_rate = relative_rate .* exp(defence)[cell_opponent];
     }
-    intercept = log(excess .* mean_cell_matches ./ season_means(cell_matches .* exp(effects), cell_start));
+    vector[n_cells] relative_total = cell_matches .* relative_rate;
+    intercept = log(excess .* mean_cell_matches ./ season_means(relative_total, cell_start));
   }
 }
 model {
@@ -78,11 +79,13 @@ model {
   log_covariance ~ normal(0, log_covariance_sd);
   attack ~ team_prior(sigma[1], sigma_shape, sigma_scale);
 
-  vector[n_cells] log_rate = intercept[cell_season] + cell_at_home * home_advantage + attack[cell_team];
+  // Exponentiated per team and per side, of which there are fewer than cells.
+  vector[n_cells] own_rate = exp(side_at_home * home_advantage)[cell_side]
+                             .* exp(intercept[team_season] + attack)[cell_team];
   if (has_defence) {
     defence ~ team_prior(sigma[2], sigma_shape, sigma_scale);
-    log_rate += defence[cell_opponent];
+    own_rate = own_rate .* exp(defence)[cell_opponent];
   }
-  vector[n_cells] rate = exp(log_rate) + exp(log_covariance[1]);
+  vector[n_cells] rate = own_rate + exp(log_covariance[1]);
   target += dot_product(cell_total, log(rate)) - dot_product(cell_matches, rate);
 }

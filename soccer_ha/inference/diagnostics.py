@@ -33,6 +33,10 @@ class Diagnostics:
     """The Monte Carlo error of `home_advantage`, `change` and the probability `p_decline`."""
     missed: tuple[str, ...] = ()
 
+    @property
+    def diverged_too_often(self) -> bool:
+        return self.divergences > MAX_DIVERGENT_SHARE * self.draws
+
 
 UNSAMPLED = Diagnostics(draws=0, divergences=0, r_hat={}, ess={}, mean_error={})
 

@@ -55,7 +55,7 @@ class Sampling:
     def runs(self, usual: Run = USUAL_RUN) -> list[Run]:
         """The first run, then ever more careful ones."""
         first = replace(usual, chains=self.chains or usual.chains, draws=self.draws or usual.draws)
-        draws = usual.draws * usual.chains // first.chains
+        draws = USUAL_RUN.draws * USUAL_RUN.chains // first.chains
         return [
             first,
             Run(first.chains, 500, max(first.draws, 2 * draws), adapt_delta=0.9, adapt_metric=True),

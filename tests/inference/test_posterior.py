@@ -10,9 +10,14 @@ from soccer_ha.inference import diagnostics
 from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.inference.diagnostics import Gate, missed_gates
 from soccer_ha.inference.engines import Engine, FitTask, infer
-from soccer_ha.inference.settings import Sampling
+from soccer_ha.inference.settings import Run, Sampling
+from soccer_ha.inference.stan.problems import stan_problem
+from soccer_ha.inference.stan.programs import executable, program_source
+from soccer_ha.inference.stan.retries import sample_until_good
+from soccer_ha.inference.stan.sampler import run_chains, sample
 from soccer_ha.inference.tasks import run_fits
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.model.design import build_design
 from soccer_ha.paper.cleaning import clean_matches
 from soccer_ha.paper.rows import select_matches
 from soccer_ha.paper.sampling import gates_of, paper_run
@@ -48,6 +53,46 @@ def test_too_few_draws_are_sampled_again():
     posterior = small_fit(Sampling(draws=50))
     assert posterior.run.draws > 50
     assert posterior.diagnostics.ess["change"][0] >= 4000
+
+
+@pytest.mark.parametrize("adapt_metric", [False, True])
+def test_a_short_run_is_continued_and_not_discarded(adapt_metric):
+    """With the tuning of its warm-up, and whatever the cores."""
+    problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
+    first = Run(2, 150, 100, adapt_delta=0.9, adapt_metric=adapt_metric)
+
+    def judge(_, divergent):
+        return replace(diagnostics.UNSAMPLED, missed=("too short",) if divergent.shape[1] < 400 else ())
+
+    one, two = (sample_until_good(problem, [(first, 1), (Run(2, 150, 900), 2)], judge, cores) for cores in (1, 2))
+    assert one.run == replace(first, draws=400)
+    assert np.array_equal(one.draws["sigma"], two.draws["sigma"])
+    assert np.array_equal(one.draws["sigma"][:, :100], sample(problem.program, problem.data, first, 1)["sigma"])
+    assert not np.array_equal(one.draws["sigma"][:, 110:250], one.draws["sigma"][:, 260:])
+    assert not np.ptp(one.sample_stats["stepsize__"], axis=1).any()
+
+
+def test_a_continued_chain_starts_at_its_last_draw():
+    problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
+    program, run = executable(problem.program, program_source(problem.program)), Run(2, 75, 10)
+    draws, ends = run_chains(program, problem.data, run, seed=1)
+    # A step so long that every proposal is rejected leaves each chain where it started.
+    more, _ = run_chains(program, problem.data, run, seed=2, start=replace(ends, step_sizes=[1e3, 1e3]))
+    assert more["attack"][:, 0] == pytest.approx(draws["attack"][:, -1], abs=1e-3)
+
+
+def test_a_run_that_diverges_is_started_afresh():
+    problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
+    careful, lengths = Run(2, 150, 900, adapt_delta=0.95), []
+
+    def judge(_, divergent):
+        lengths.append(divergent.shape[1])
+        return replace(
+            diagnostics.UNSAMPLED, draws=200, divergences=1, missed=("diverged",) if lengths == [100] else ()
+        )
+
+    assert sample_until_good(problem, [(Run(2, 75, 100), 1), (careful, 2)], judge).run == careful
+    assert lengths == [100, 900]
 
 
 def test_paper_settings_flag_a_missed_gate_and_do_not_retry():

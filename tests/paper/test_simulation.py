@@ -6,7 +6,7 @@ from benchmarks.baseline import baseline_program, paired_data
 from soccer_ha import api
 from soccer_ha.inference.settings import Run
 from soccer_ha.inference.stan.problems import stan_problem
-from soccer_ha.inference.stan.sampler import sample, sample_executable
+from soccer_ha.inference.stan.sampler import run_chains, sample
 from soccer_ha.paper.simulation.estimators import (
     MAX_MONTE_CARLO_ERROR,
     linear_regression,
@@ -43,9 +43,7 @@ def test_the_regressions_are_what_their_codings_imply():
 def test_paired_comparisons_equals_its_stan_fit():
     design = simulate_season(Cell(POISSON, 0.5, -0.8), np.random.default_rng(2)).design
     program = baseline_program("paired_comparisons")
-    draws = sample_executable(program, paired_data(design), Run(4, 500, 2500, adapt_metric=True), seed=1)[
-        "home_advantage"
-    ]
+    draws = run_chains(program, paired_data(design), Run(4, 500, 2500, adapt_metric=True), seed=1)[0]["home_advantage"]
     assert paired_comparisons(design) == pytest.approx(draws.mean(), abs=4 * draws.std() / np.sqrt(draws.size))
 
 

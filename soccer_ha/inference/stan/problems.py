@@ -21,7 +21,7 @@ def program_name(model: Model) -> str:
 
 def usual_run(model: Model) -> Run:
     name = program_name(model)
-    return TUNED[name].RUN if name in TUNED else USUAL_RUN
+    return TUNED[name].first_run(model) if name in TUNED else USUAL_RUN
 
 
 def stan_problem(design: Design) -> StanProblem:

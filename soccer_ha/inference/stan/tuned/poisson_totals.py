@@ -11,7 +11,10 @@ from soccer_ha.model.families.bivariate_poisson import rough_covariance, shared_
 from soccer_ha.model.model import Model
 from soccer_ha.model.terms.levels import PeriodLevel
 
-RUN = Run(chains=4, warmup=75, draws=1000, adapt_delta=0.65)
+
+def first_run(model: Model) -> Run:
+    """About as short as most leagues need to pass the gates. With λ3 > 0, each draw is worth more."""
+    return Run(chains=4, warmup=75, draws=550 if model.family.parameters else 700, adapt_delta=0.65)
 
 
 def covers(model: Model) -> bool:

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from soccer_ha.inference.settings import USUAL_RUN
+from soccer_ha.inference.settings import Run
 from soccer_ha.inference.stan.tuned.common import StanData, group, league_data, starts
 from soccer_ha.inference.stan.tuned.league import PAPER_TERMS, LeagueArrays, has_centred_priors
 from soccer_ha.model.model import Model
 
-RUN = USUAL_RUN
+
+def first_run(model: Model) -> Run:
+    """About as short as most leagues need to pass the gates."""
+    return Run(chains=4, warmup=150, draws=650, adapt_delta=0.85, adapt_metric=True)
 
 
 def covers(model: Model) -> bool:
@@ -28,7 +31,7 @@ def stan_data(league: LeagueArrays) -> StanData:
         "cell_start": starts(league.teams.season[team], league.n_seasons),
         "cell_team": team + 1,
         "cell_opponent": opponent + 1,
-        "cell_at_home": np.eye(league.n_periods + 1)[cell_period, 1:],
+        "cell_side": cell_period + 1,
         "cell_matches": np.bincount(cell),
         "cell_total": np.bincount(cell, league.value),
         "rate_guess": season_total / season_size,
