@@ -25,8 +25,10 @@ class Summary:
         return Summary(factor * self.mean, abs(factor) * self.sd, lower, upper)
 
 
-def summarise(draws: Floats) -> Summary:
-    lower, upper = np.quantile(draws, [0.025, 0.975])
+def summarise(draws: Floats, prob: float = 0.95) -> Summary:
+    """The mean, the sd and the central interval that holds `prob` of the draws."""
+    tail = round((1 - prob) / 2, 12)
+    lower, upper = np.quantile(draws, [tail, 1 - tail])
     return Summary(float(draws.mean()), float(draws.std(ddof=1)), float(lower), float(upper))
 
 
@@ -39,8 +41,15 @@ def normal_summary(mean: float, sd: float) -> Summary:
     return Summary(mean, float(sd), mean - Z_95 * float(sd), mean + Z_95 * float(sd))
 
 
-def evenly_drawn(log_weights: Floats, count: int) -> Ints:
-    """Positions that are drawn in proportion to their weights, at evenly spaced quantiles and so without noise."""
+def normal_draws(count: int, stream: int = 0) -> Floats:
+    """Evenly spaced quantiles of the standard normal, in a random order. Different streams are independent."""
+    from scipy.special import ndtri
+
+    return np.random.default_rng(stream).permutation(ndtri((np.arange(count) + 0.5) / count))
+
+
+def systematic_sample(log_weights: Floats, count: int) -> Ints:
+    """Systematic resampling: positions in proportion to their weights, taken at evenly spaced quantiles."""
     mass = np.cumsum(np.exp(log_weights - log_weights.max()))
     return np.asarray(np.searchsorted(mass, (np.arange(count) + 0.5) / count * mass[-1]))
 

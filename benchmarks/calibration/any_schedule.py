@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import DATA_SETS, Row, Trial, default_estimate, judged, run_trials
-from soccer_ha.estimate.effects import season_effects
+from soccer_ha.estimate.effects import season_estimates
 from soccer_ha.estimate.leagues import pool
 from soccer_ha.estimate.plan.planning import make_plan
 from soccer_ha.estimate.question import Question
@@ -83,8 +83,8 @@ def one_season_shock(rng: Rng) -> Result:
     """The third of four seasons has no home advantage."""
     table = make.round_robins(rng, make.drifting_strengths(rng, 14, 4, 0.2))
     table = make.with_scores(table, rng.poisson(make.rates(table, np.where(table["season"] == "2002", 0, 0.3))))
-    (league,) = make_plan(make.as_match_table(table), Question(by_season=True), ()).leagues
-    return season_effects(infer(league.task()))["2002"], 0
+    (league,) = make_plan(make.as_match_table(table), Question(by=["season"]), ()).leagues
+    return next(row.summary for row in season_estimates(infer(league.task())) if row.season == "2002"), 0
 
 
 def cup(lower_tier_hosts: bool, rng: Rng) -> Result:
@@ -112,7 +112,7 @@ def pooled(leagues: list[Result], size: int) -> list[Result]:
     rng, results = np.random.default_rng(size), []
     for _ in range(DATA_SETS):
         chosen = [leagues[index] for index in rng.choice(len(leagues), size, replace=False)]
-        average = pool([estimate for estimate, _ in chosen], draws=4000).average
+        average = pool([estimate for estimate, _ in chosen]).values.mean(axis=1)
         results.append((summarise(average), float(np.mean([truth for _, truth in chosen]))))
     return results
 

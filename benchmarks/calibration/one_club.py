@@ -6,7 +6,8 @@ import numpy as np
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import Row, default_fits, judged, run_trials
-from soccer_ha.estimate.club import Spell, club_answer
+from soccer_ha.estimate.club import ClubMatches, club_estimates
+from soccer_ha.estimate.estimates import Estimates
 from soccer_ha.estimate.question import Question
 from soccer_ha.summaries import Summary
 
@@ -27,8 +28,8 @@ def club_changes(rng: np.random.Generator) -> list[tuple[Summary, float]]:
     rows, found = fit.design.rows, []
     # A club is set against all the others, of which club 0 is one in 15.
     for club, truth in (("Team 0", OF_CLUB), ("Team 1", -OF_CLUB / 15)):
-        spell = Spell(fit, club, rows[(rows["home"] == club) | (rows["away"] == club)], rows["period"])
-        found.append((club_answer([spell]).changes[0].gap.effect, truth))
+        own = ClubMatches(fit, club, rows[(rows["home"] == club) | (rows["away"] == club)], rows["period"])
+        found.append((Estimates(club_estimates([own])).select("club_change")[0].summary, truth))
     return found
 
 

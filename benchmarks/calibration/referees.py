@@ -8,8 +8,8 @@ import pandas as pd
 
 from benchmarks.calibration.cases import COVERAGE, Row, default_fits, run_trials
 from benchmarks.calibration.real_data import long_run
-from soccer_ha.estimate.group_answers import Groups
-from soccer_ha.estimate.groups import league_groups
+from soccer_ha.estimate.estimates import Estimates
+from soccer_ha.estimate.groups import group_estimates
 from soccer_ha.estimate.question import Question
 from soccer_ha.matches.people import usual_names
 from soccer_ha.matches.schema import LEADING_COLUMNS, SIDES, TRAILING_COLUMNS
@@ -20,13 +20,14 @@ CARDS = ["home_yellow_cards", "away_yellow_cards"]
 SPREAD, STRICTNESS = 0.15, 0.2
 
 
-def groups_of(table: pd.DataFrame, column: str, outcome: str = "yellow-cards") -> Groups:
+def groups_of(table: pd.DataFrame, column: str, outcome: str = "yellow-cards") -> Estimates:
     question = Question(outcome, by=[column])
-    return league_groups(default_fits(table, question)[1][0], question)[column]
+    return Estimates(group_estimates(default_fits(table, question)[1][0], question))
 
 
-def alarms(groups: Groups) -> tuple[bool, bool]:
-    return groups.differ, any(level.singled_out for level in groups.levels)
+def alarms(groups: Estimates) -> tuple[bool, bool]:
+    (spread,) = groups.select("group_spread")
+    return spread.details["differ"], any(level.details["singled_out"] for level in groups.select("group"))
 
 
 def shuffled_referees(table: pd.DataFrame, rng: Rng) -> tuple[bool, bool]:
@@ -61,8 +62,8 @@ def planted_spread(table: pd.DataFrame, rng: Rng) -> tuple[bool, float]:
     """Whether it is found, and the share of the referees whose intervals hold their truth."""
     table, truth = with_made_up_cards(table, SPREAD, rng)
     groups = groups_of(table, "referee")
-    covered = [level.difference.lower <= truth[level.level] <= level.difference.upper for level in groups.levels]
-    return groups.differ, float(np.mean(covered))
+    covered = [level.summary.lower <= truth[level.level] <= level.summary.upper for level in groups.select("group")]
+    return alarms(groups)[0], float(np.mean(covered))
 
 
 def rows(executor: Executor) -> list[Row]:

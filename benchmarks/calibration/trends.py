@@ -11,13 +11,13 @@ import pandas as pd
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import Row, default_fits, judged, run_trials
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.events import event_effects, event_steps
+from soccer_ha.estimate.estimates import AVERAGE, Estimate
+from soccer_ha.estimate.events import event_estimates, event_steps
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.question import Question
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
 from soccer_ha.estimate.second_stage.curves import smooth
-from soccer_ha.estimate.trend import closure_steps, trend_of
-from soccer_ha.estimate.trend_answers import EventEffect
+from soccer_ha.estimate.trend import closure_steps, trend_estimates
 from soccer_ha.summaries import Summary
 
 Rng = np.random.Generator
@@ -57,9 +57,9 @@ def first_stage(table: pd.DataFrame, firsts: Mapping[str, str], splits: Sequence
     return plan, [league_cells(fit, plan.events) for fit in fits]
 
 
-def event_effect(plan: Plan, leagues: Sequence[Cells]) -> EventEffect:
+def event_effect(plan: Plan, leagues: Sequence[Cells]) -> Estimate:
     smoothed = smooth(leagues, [event_steps(cells, plan.events) for cells in leagues])
-    return event_effects(smoothed, plan.events[0].its_states, plan.outcome)[0]
+    return next(event_estimates(smoothed, plan.events[0].its_states, AVERAGE))
 
 
 def every_case(rng: Rng) -> dict[str, tuple[Summary, float]]:
@@ -73,11 +73,11 @@ def every_case(rng: Rng) -> dict[str, tuple[Summary, float]]:
 
     def of_event(*treated: int, controls: Sequence[Cells] = ()) -> tuple[Summary, float]:
         found = event_effect(plan, [*(cells[number] for number in treated), *controls])
-        return found.estimate, float(effects[list(treated)].mean())
+        return found.summary, float(effects[list(treated)].mean())
 
-    trend = trend_of(smooth(cells[-1:], [closure_steps(cells[-1])]), plan.outcome)
+    trend = trend_estimates(smooth(cells[-1:], [closure_steps(cells[-1])]), AVERAGE)[0]
     return {
-        "a trend with no event": (trend.per_decade, np.polyfit(np.arange(SEASONS) / 10, curves[-1], 1)[0]),
+        "a trend with no event": (trend.summary, np.polyfit(np.arange(SEASONS) / 10, curves[-1], 1)[0]),
         "a shared event with season wobble": of_event(0, 1),
         "staggered events with a control": of_event(0, 2, controls=cells[-1:]),
         "an event in one league alone": of_event(1),

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from soccer_ha.cli.import_output import say_how_it_was_read, say_what_was_left_out
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
 from soccer_ha.estimate.power_command import PowerResults
-from soccer_ha.estimate.report.sentences import percent
+from soccer_ha.estimate.report.phrases import percent
 from soccer_ha.summaries import Z_95
 from soccer_ha.text import signed
 

@@ -1,94 +1,127 @@
-"""From a plan's fits to the whole answer."""
+"""From a plan's fits to the whole answer: first what each league says alone, and then what they say together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
-from soccer_ha.estimate.answers import Answer, Change, LeagueAnswer
-from soccer_ha.estimate.club import club_answer, spell_of
-from soccer_ha.estimate.dates_used import calendar_notes, dates_used
-from soccer_ha.estimate.effects import league_answer
-from soccer_ha.estimate.groups import league_groups
-from soccer_ha.estimate.leagues import comparable, pooled_slopes, pooled_values, with_common_steps
-from soccer_ha.estimate.likelihood_ranking import rank
-from soccer_ha.estimate.over_time import OverTime, Step, over_time
+from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.calendar_notes import calendar_notes, dates_used
+from soccer_ha.estimate.club import club_estimates, club_matches
+from soccer_ha.estimate.effects import fit_estimates
+from soccer_ha.estimate.estimates import AVERAGE, Estimate, Estimates
+from soccer_ha.estimate.events import event_steps, judge_events, states_played, with_known_dates
+from soccer_ha.estimate.fitted_league import FittedLeague, comparable, fitted_league
+from soccer_ha.estimate.groups import group_estimates
+from soccer_ha.estimate.leagues import pooled_estimates, with_common_steps
 from soccer_ha.estimate.plan.planning import Plan
+from soccer_ha.estimate.question import SEASON
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
+from soccer_ha.estimate.second_stage.curves import smooth
+from soccer_ha.estimate.trend import beyond_trend, closure_steps, has_enough_seasons, period_steps, trend_estimates
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.progress import QUIET_SECONDS, progress
 
+PERIOD_STEP = "the change between the periods"
+
 
 @dataclass(frozen=True, eq=False)
-class OneLeague:
+class _OneLeague:
     """What is found from a league's own matches alone."""
 
-    answer: LeagueAnswer
-    cells: Cells | None
-    over_time: OverTime
+    fitted: FittedLeague
+    rows: list[Estimate]
+    cells: Cells | None = None
+    not_estimated: list[str] = field(default_factory=list)
 
 
 def whole_answer(
     plan: Plan, fits: Mapping[str, Fit], rivals: Mapping[str, Sequence[Fit]], pool: Pool = ALONE
 ) -> Answer:
-    """`fits` are by league, and so are the `rivals` to rank."""
+    """Every estimate that the question asks for. `fits` are by league, and so are the `rivals` to rank."""
     tasks = [(fit, rivals.get(name, ())) for name, fit in fits.items()]
-    found = pool.map(partial(_one_league, plan, len(fits) == 1), tasks, "Summarising")
-    leagues = with_common_steps([league.answer for league in found])
-    alike = comparable(leagues)
-    unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
-    pooled = pooled_values(alike, plan.outcome, unit)
+    leagues = pool.map(partial(_one_league, plan, len(fits) == 1), tasks, "Summarising")
+    fitted = {league.fitted.name: league.fitted for league in leagues}
+    own = with_common_steps(Estimates(row for league in leagues for row in league.rows))
 
-    names = {league.league for league in alike}
-    cells = [league.cells for league in found if league.cells and league.cells.league in names]
-    together = found[0].over_time if len(found) == 1 else OverTime()
-    if len(found) > 1 and cells:
-        steps = [(value.earlier, value.period) for value in pooled if value.earlier is not None]
+    pooled_leagues = comparable(fitted)
+    unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
+    together = pooled_estimates(own, pooled_leagues, unit)
+    cells = [league.cells for league in leagues if league.cells and league.cells.league in pooled_leagues]
+    not_estimated = leagues[0].not_estimated
+    if len(leagues) > 1 and cells:
+        changes = Estimates(together).select("change") if plan.sets_changes_against_trend else []
         with progress("Fitting the trend", 1, after=QUIET_SECONDS):
-            together = over_time(cells, plan, steps if plan.sets_changes_against_trend else ())
-    spells = [spell for fit in fits.values() if (spell := spell_of(fit))]
-    notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *calendar_notes(plan, cells)]
+            over_time, not_estimated = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
+        together += over_time
+
+    notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *_prior_notes(plan)]
     return Answer(
+        plan.question,
         plan.outcome,
         plan.scale,
-        leagues,
-        [replace(value, beyond_trend=together.changes.get((value.earlier or "", value.period))) for value in pooled],
-        plan.set_aside,
-        [*notes, *together.events.not_estimated],
-        plan.failures,
-        plan.periods_overlap,
-        plan.question,
-        pooled_slopes(alike, unit),
-        together.trend,
-        together.events,
+        Estimates([*together, *own, *club_estimates(club_matches(fits.values()))]),
+        fitted,
         dates_used(plan),
-        club_answer(spells) if spells else None,
+        plan.set_aside,
+        [*notes, *calendar_notes(plan, cells), *not_estimated],
+        not_estimated,
+        plan.failures,
     )
 
 
-def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[Fit]]) -> OneLeague:
-    """Events are judged over all leagues together, so only a league that `is_alone` judges them here."""
+def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[Fit]]) -> _OneLeague:
     question, (fit, rivals) = plan.question, fit_and_rivals
-    answer = replace(league_answer(fit), groups=league_groups(fit, question), comparison=rank(rivals) if rivals else [])
-    if not (question.trend or question.events or plan.sets_changes_against_trend):
-        return OneLeague(answer, None, OverTime())
+    own_plan = next(league for league in plan.leagues if league.name == fit.league)
+    fitted = fitted_league(fit, rivals, own_plan.periods_overlap)
+    rows = [*fit_estimates(fit), *group_estimates(fit, question)]
+    if not (
+        question.trend or question.events or plan.sets_changes_against_trend or own_plan.sets_changes_against_trend
+    ):
+        return _OneLeague(fitted, rows)
     cells = league_cells(fit, plan.events)
-    steps = [_step(change) for change in answer.all_changes] if plan.sets_changes_against_trend else []
-    own = over_time([cells], plan, steps, with_events=is_alone)
-
-    def with_beyond(change: Change) -> Change:
-        return replace(change, beyond_trend=own.changes.get(_step(change)))
-
-    first_to_last = answer.first_to_last and with_beyond(answer.first_to_last)
-    answer = replace(answer, changes=list(map(with_beyond, answer.changes)), first_to_last=first_to_last)
-    return OneLeague(replace(answer, trend=own.trend if question.trend else None), cells, own)
+    changes = Estimates(rows).select("change") if own_plan.sets_changes_against_trend else []
+    over_time, not_estimated = _over_time([cells], plan, fit.league, changes, is_whole_answer=is_alone)
+    return _OneLeague(fitted, rows + over_time, cells, not_estimated)
 
 
-def _step(change: Change) -> Step:
-    return change.earlier, change.later
+def _over_time(
+    leagues: Sequence[Cells], plan: Plan, label: str, changes: Sequence[Estimate], is_whole_answer: bool
+) -> tuple[list[Estimate], list[str]]:
+    """The trend, these `changes` beyond it, and the events; with a sentence for each event that has no estimate.
+
+    One league among several only allows for the events, which are judged over all the leagues together. It gets a
+    trend of its own only if that was asked for.
+    """
+    question, rows, trend = plan.question, [], []
+    not_estimated: list[str] = []
+    wants_trend = question.trend or is_whole_answer
+    if changes and has_enough_seasons(leagues):
+        smoothed = smooth(leagues, [period_steps(cells) for cells in leagues])
+        rows += [row for change in changes if (row := beyond_trend(smoothed, change))]
+        if wants_trend:
+            trend = trend_estimates(smoothed, label, [PERIOD_STEP])
+
+    if question.events and wants_trend:
+        known, with_events = with_known_dates(leagues), None
+        played = [event for event in plan.events if states_played(known, event)]
+        if any(event.is_asked for event in played):
+            with_events = smooth(known, [event_steps(one, plan.events, plan.events_allow_for_periods) for one in known])
+        if with_events and has_enough_seasons(known):
+            allows_for = [event.noun for event in played]
+            if plan.events_allow_for_periods:
+                allows_for.append(PERIOD_STEP)
+            trend = trend_estimates(with_events, label, allows_for)
+        if is_whole_answer:
+            effects, not_estimated = judge_events(with_events, plan, label)
+            rows += effects
+
+    if question.trend and not trend and has_enough_seasons(leagues):
+        trend = trend_estimates(smooth(leagues, [closure_steps(cells) for cells in leagues]), label)
+    return [*trend, *rows], not_estimated
 
 
 def _engine_note(fit: Fit) -> str:
@@ -97,3 +130,19 @@ def _engine_note(fit: Fit) -> str:
     return (
         f"{fit.league}: the approximation may be inaccurate, as {fit.doubt}. Leave out --quick to let Stan take over."
     )
+
+
+def _prior_notes(plan: Plan) -> list[str]:
+    """A user's prior belongs to the fit, and the second stage goes back to the matches."""
+    question = plan.question
+    parts = {
+        "the trend": question.trend,
+        "the events' effects": question.events,
+        "the change beyond the trend": any(league.sets_changes_against_trend for league in plan.leagues),
+        "the differences between groups": set(question.by) - {SEASON},
+        "the club's difference from its league": question.team,
+    }
+    untouched = [part for part, is_asked in parts.items() if is_asked]
+    if not question.priors or not untouched:
+        return []
+    return [f"Your prior is used for the periods, seasons and covariates, and not for {' or '.join(untouched)}."]

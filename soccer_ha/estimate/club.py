@@ -1,130 +1,123 @@
 """`--team NAME`: one club's home advantage against the other clubs' in the same seasons, through all its leagues."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
-from operator import add
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.average_match import AverageMatches, hosted_rows, one_match
-from soccer_ha.estimate.group_answers import Club, ClubChange, ClubPeriod, Gap
-from soccer_ha.estimate.plan.calendar_periods import compared_pairs
+from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.club import CLUB_COLUMN
-from soccer_ha.estimate.plan.periods import stretches
-from soccer_ha.estimate.second_stage.information import Information, home_effects_of, surprises
+from soccer_ha.estimate.plan.periods import compared_pairs, stretches
+from soccer_ha.estimate.second_stage.exchangeable import Exchangeable, shrink_effects, shrink_to_convergence
+from soccer_ha.estimate.second_stage.information import Information, Regression, fitted_matches, home_effects_of
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.team_names import name_key, only_club
-from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.terms.base import indicators, positions
-from soccer_ha.summaries import probability_of_decline, summarise
 
-DRAWS = 4000
+CLUB_PRIOR = Exchangeable(mean_sd=0, spread=1, is_spread_known=True)
+"""As vague as that of a league's own home effect."""
 
 
 @dataclass(frozen=True, eq=False)
-class Spell:
-    """A club's matches in one league."""
+class ClubMatches:
+    """A club's matches in one league, at home and away."""
 
     fit: Fit
     name: str
     rows: pd.DataFrame
-    """Those that it played at home or away."""
     stretches: pd.Series
-    """Of every fitted match."""
+    """Of every fitted match of the league."""
 
 
-def spell_of(fit: Fit) -> Spell | None:
-    """None if no club was asked about, or if there is no league here to set it against."""
-    rows = hosted_rows(fit)
-    if CLUB_COLUMN not in rows or rows[CLUB_COLUMN].isna().all() or only_club(rows):
-        return None
-    own = rows[rows[CLUB_COLUMN].notna()]
-    return Spell(fit, own[CLUB_COLUMN].iloc[0], own, stretches(fit.design.rows))
+def club_matches(fits: Iterable[Fit]) -> list[ClubMatches]:
+    """Those of the club that was asked about, in each league that has other clubs to set it against."""
+    found = []
+    for fit in fits:
+        rows = hosted_rows(fit)
+        if CLUB_COLUMN in rows and rows[CLUB_COLUMN].notna().any() and not only_club(rows):
+            own = rows[rows[CLUB_COLUMN].notna()]
+            found.append(ClubMatches(fit, own[CLUB_COLUMN].iloc[0], own, stretches(fit.design.rows)))
+    return found
 
 
-def club_answer(spells: Sequence[Spell]) -> Club:
-    """Its periods are those in which it played: the question's, or an event's states."""
-    played = pd.concat([spell.rows[["date"]].assign(part=spell.stretches) for spell in spells])
-    parts = played.groupby("part", sort=False)["date"].median().sort_values(kind="stable").index.tolist()
-    information = reduce(add, (_information(spell, parts) for spell in spells))
-    fit, together = spells[0].fit, np.ones((len(parts), 1))
-    unit = effect_unit(fit.design.rows, fit.family)
-    gaps = dict(zip(parts, _draws(information, unit).T, strict=True))
-    overall = _draws(Information(together.T @ information.score, together.T @ information.precision @ together), unit)
-    changes = []
-    for earlier, later in ((parts[first], parts[second]) for first, second in compared_pairs(parts)[0]):
-        change = gaps[later] - gaps[earlier]
-        worth = _gap(_worths(spells, [earlier], change), change)
-        changes.append(ClubChange(earlier, later, worth, probability_of_decline(change, fit.outcome)))
-    return Club(
-        spells[0].name,
-        [spell.fit.league for spell in spells],
-        _period(spells, WHOLE, parts, overall[:, 0]),
-        [_period(spells, part, [part], gaps[part]) for part in parts],
-        changes,
+def club_estimates(leagues: Sequence[ClubMatches]) -> list[Estimate]:
+    """The club's difference from its league: over all its matches, in each period in which it played, and changes."""
+    if not leagues:
+        return []
+    played = pd.concat([own.rows[["date"]].assign(period=own.stretches) for own in leagues])
+    periods = played.groupby("period", sort=False)["date"].median().sort_values(kind="stable").index.tolist()
+    regressions = [_regression(own, periods) for own in leagues]
+    found = shrink_to_convergence(regressions, CLUB_PRIOR)
+    gaps = dict(zip(periods, found.effects.values.T, strict=True))
+    if_constant = Information(
+        found.information.score.sum(keepdims=True), found.information.precision.sum(keepdims=True)
     )
+    overall = shrink_effects(if_constant, CLUB_PRIOR, regressions[0].fitted.unit).values[:, 0]
+
+    names = [own.fit.league for own in leagues]
+    league = names[0] if len(names) == 1 else AVERAGE
+    club = Estimate(
+        "club", leagues[0].fit.outcome, overall, league=league, level=leagues[0].name, details={"leagues": names}
+    )
+    rows = list(_with_its_worth(club, leagues, periods))
+    for period in periods:
+        rows += _with_its_worth(replace(club, effect=gaps[period], period=period), leagues, [period])
+    for first, second in compared_pairs(periods)[0]:
+        earlier, later = periods[first], periods[second]
+        change = replace(
+            club, quantity="club_change", effect=gaps[later] - gaps[earlier], period=later, earlier=earlier
+        )
+        rows += _with_its_worth(change, leagues, [earlier])
+    return rows
 
 
-def _information(spell: Spell, parts: list[str]) -> Information:
+def _regression(club: ClubMatches, periods: list[str]) -> Regression:
     """The club's strength is free in each period too, so that a better team is not read as a better home."""
-    rows = spell.fit.design.rows
-    hosts, visits = ((rows[side].map(name_key) == name_key(spell.name)).to_numpy(float) for side in ("home", "away"))
-    at_home = indicators(positions(parts, spell.stretches), len(parts), np.where(rows["neutral"], 0, hosts))
-    stretch = rows.groupby(["season", spell.stretches]).ngroup().to_numpy()
+    rows = club.fit.design.rows
+    hosts, visits = ((rows[side].map(name_key) == name_key(club.name)).to_numpy(float) for side in ("home", "away"))
+    at_home = indicators(positions(periods, club.stretches), len(periods), np.where(rows["neutral"], 0, hosts))
+    stretch = rows.groupby(["season", club.stretches]).ngroup().to_numpy()
     strength = indicators(stretch, stretch.max() + 1, hosts - visits)
-    return surprises(spell.fit).about(at_home, strength, home_effects_of(rows, rows["season"], spell.stretches))
+    over_time = home_effects_of(rows, rows["season"], club.stretches)
+    return Regression(fitted_matches(club.fit), at_home, [strength, over_time])
 
 
-def _draws(information: Information, unit: float) -> Floats:
-    """With the prior of a league's own home effect. The axes are draw and effect."""
-    covariance = np.linalg.inv(information.precision + np.eye(len(information.score)) / unit**2)
-    noise = np.random.default_rng(0).standard_normal((DRAWS // 2, len(covariance)))
-    noise = np.sqrt(len(noise)) * np.linalg.qr(noise)[0]
-    return np.asarray(covariance @ information.score + np.vstack([noise, -noise]) @ np.linalg.cholesky(covariance).T)
-
-
-@dataclass(frozen=True, eq=False)
-class Worths:
-    """Draws for a club of average strength, with its league's home effect and with a gap added."""
-
-    matches: int
-    league: Floats
-    own: Floats
-    points: Floats | None
-    """What the gap adds over a season's home matches."""
-
-
-def _worths(spells: Sequence[Spell], parts: list[str], gap: Floats) -> Worths:
-    """Averaged over its leagues, by its matches in each."""
-    matches, margins, points = [], [], []
-    for spell in spells:
-        fit, rows = spell.fit, spell.rows[spell.stretches[spell.rows.index].isin(parts)]
+def _with_its_worth(gap: Estimate, leagues: Sequence[ClubMatches], periods: list[str]) -> Iterator[Estimate]:
+    """The gap, with what it comes to for a club of average strength in these periods. Leagues count by its matches."""
+    n_draws = len(gap.effect)
+    matches, effects, league_margins, club_margins, points = [], [], [], [], []
+    for own in leagues:
+        fit, rows = own.fit, own.rows[own.stretches[own.rows.index].isin(periods)]
         if rows.empty:
             continue
-        league = one_match(fit, rows)
-        home, away = league.predictors
-        half = np.resize(gap, home.shape) / 2
-        own = AverageMatches(fit, (home + half, away - half))
+        home, away = (np.resize(draws, (len(draws), 1)) for draws in one_match(fit, rows).predictors)
+        half = np.resize(gap.effect, home.shape) / 2
+        league, club = AverageMatches(fit, (home, away)), AverageMatches(fit, (home + half, away - half))
         matches.append(len(rows))
-        margins.append([np.resize(one.margin, DRAWS) for one in (league, own)])
+        effects.append(np.resize(league.effect, n_draws))
+        league_margins.append(np.resize(league.margin, n_draws))
+        club_margins.append(np.resize(club.margin, n_draws))
         if fit.outcome.name == "goals" and not counts_wins(fit):
-            gain = expected_points(fit, own.result_chances - league.result_chances)[0]
-            points.append(home_matches_per_season(fit) * np.resize(gain, DRAWS))
-    of_league, of_club = np.average(margins, axis=0, weights=matches)
-    has_points = len(points) == len(matches)
-    return Worths(sum(matches), of_league, of_club, np.average(points, axis=0, weights=matches) if has_points else None)
+            gained = expected_points(fit, club.result_chances - league.result_chances)[0]
+            points.append(home_matches_per_season(fit) * np.resize(gained, n_draws))
 
+    def average(draws: list[Floats]) -> Floats:
+        return np.asarray(np.average(draws, axis=0, weights=matches))
 
-def _gap(worths: Worths, gap: Floats) -> Gap:
-    points = None if worths.points is None else summarise(worths.points)
-    return Gap(summarise(gap), summarise(worths.own - worths.league), points)
+    def counted(draws: Floats) -> Floats | None:
+        return draws if leagues[0].fit.family.has_level else None
 
-
-def _period(spells: Sequence[Spell], name: str, parts: list[str], gap: Floats) -> ClubPeriod:
-    worths = _worths(spells, parts, gap)
-    return ClubPeriod(name, worths.matches, summarise(worths.own), summarise(worths.league), _gap(worths, gap))
+    if not gap.earlier:
+        gap = replace(gap, matches=sum(matches))
+        of_league = average(effects)
+        yield replace(gap, quantity="club_league", effect=of_league, counted=counted(average(league_margins)))
+        yield replace(
+            gap, quantity="club_home_advantage", effect=of_league + gap.effect, counted=counted(average(club_margins))
+        )
+    yield replace(gap, counted=counted(average(club_margins) - average(league_margins)))
+    if len(points) == len(matches):
+        yield replace(gap, quantity="club_points", effect=average(points), unit="points a season")

@@ -1,107 +1,132 @@
-"""What one league's fit says about home advantage: in each period, its changes, and by season and covariate."""
+"""What one league's fit itself says: home advantage in each period and season, its changes, and covariates' slopes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from soccer_ha.estimate.answers import Change, LeagueAnswer, Period, Slope, Worth
-from soccer_ha.estimate.average_match import AverageMatches, average_matches, hosted_rows, one_match
-from soccer_ha.estimate.plan.calendar_periods import compared_pairs
+from soccer_ha.arrays import Floats
+from soccer_ha.estimate.average_match import AverageMatches, average_matches, hosted_rows, one_match, period_matches
+from soccer_ha.estimate.estimates import Estimate, as_count, as_linear_count
+from soccer_ha.estimate.plan.periods import compared_pairs
 from soccer_ha.estimate.plan.separability import confounded_with_strength
-from soccer_ha.estimate.predictive_checks import predictive_checks
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.team_names import only_club
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
 from soccer_ha.model.terms.home import SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
-from soccer_ha.summaries import Summary, probability_of_decline, summarise
 
 SCENARIO_MATCHES = 200
 """Evenly spaced matches that stand for a league's mix of seasons and periods."""
 
 
-def league_answer(fit: Fit) -> LeagueAnswer:
-    rows, names = hosted_rows(fit), fit.model.periods
-    at_home = average_matches(fit, rows, rows["period"], names)
-    neutral = average_matches(fit, rows.assign(neutral=True), rows["period"], names)
-    counts, effect = fit.design.rows["period"].value_counts(), at_home.effect
-    periods = [
-        Period(name, int(counts[name]), summarise(effect[:, index]), worth)
-        for index, (name, worth) in enumerate(zip(names, _worths(fit, at_home, neutral), strict=True))
+def fit_estimates(fit: Fit) -> list[Estimate]:
+    """Every estimate that is a prediction of the fit, and so needs no second stage."""
+    at_home = period_matches(fit)
+    parameters = [
+        Estimate("parameter", fit.outcome, draws.ravel(), unit="its own", league=fit.league, level=name)
+        for name, draws in fit.parameters.items()
     ]
-    steps, span = compared_pairs(names)
-    return LeagueAnswer(
-        fit.league,
-        periods,
-        [change_between(at_home, *pair) for pair in steps],
-        change_between(at_home, *span) if span else None,
-        season_effects(fit) if fit.model.find(SeasonHomeEffect) else {},
-        _slopes(fit, rows),
-        predictive_checks(fit),
-        fit.family.name,
-        fit.model.dispersion,
-        "stan" if fit.run else "quick",
-        {name: summarise(draws) for name, draws in fit.parameters.items()},
-        _span(fit),
-        only_club(fit.design.rows),
-    )
+    return [*period_estimates(at_home), *_worth(at_home), *season_estimates(fit), *_slopes(fit), *parameters]
 
 
-def _span(fit: Fit) -> tuple[str, str]:
-    dates, seasons = fit.design.rows["date"].dropna(), fit.design.teams.seasons
-    return (str(dates.min().year), str(dates.max().year)) if len(dates) else (seasons[0], seasons[-1])
+def period_estimates(at_home: AverageMatches) -> list[Estimate]:
+    """The home advantage in each period, and then the changes between them, later minus earlier."""
+    fit, effect, names = at_home.fit, at_home.effect, at_home.fit.model.periods
+    matches = fit.design.rows["period"].value_counts()
+    home, away = at_home.means
+    rows = []
+    for index, name in enumerate(names):
+        count = away[:, index] if fit.family.has_level else None
+        rows.append(_row(fit, "home_advantage", effect[:, index], count, period=name, matches=int(matches[name])))
+    steps, first_to_last = compared_pairs(names)
+    for earlier, later in [*steps, first_to_last] if first_to_last else steps:
+        rows.append(
+            _row(
+                fit,
+                "change",
+                effect[:, later] - effect[:, earlier],
+                home[:, earlier] if fit.family.has_level else None,
+                period=names[later],
+                earlier=names[earlier],
+                matches=int(matches[names[earlier]] + matches[names[later]]),
+                details={"is_first_to_last": (earlier, later) == first_to_last},
+            )
+        )
+    return rows
 
 
-def _worths(fit: Fit, at_home: AverageMatches, neutral: AverageMatches) -> list[Worth]:
-    by_field = {"per_match": at_home.margin}
+def _row(fit: Fit, quantity: str, effect: Floats, count: Floats | None, **labels: Any) -> Estimate:
+    mean_count = None if count is None else float(count.mean())
+    return Estimate(quantity, fit.outcome, effect, as_count(effect, count), mean_count, league=fit.league, **labels)
+
+
+def _worth(at_home: AverageMatches) -> Iterator[Estimate]:
+    """What each period's home advantage comes to between two average teams: counts, wins and points."""
+    fit, rows = at_home.fit, hosted_rows(at_home.fit)
+    neutral = average_matches(fit, rows.assign(neutral=True), rows["period"], fit.model.periods)
+    found = {}
     if fit.family.has_level:
-        by_field |= {"neutral_count": neutral.means[0], "away_count": at_home.means[1]}
+        found["neutral_count"] = neutral.means[0], fit.outcome.unit
+        found["away_count"] = at_home.means[1], fit.outcome.unit
     if fit.outcome.name in ("goals", "points"):
         chances = at_home.result_chances
-        gain = chances - neutral.result_chances
-        by_field |= {"home_win": chances[0], "win_probability": gain[0]}
+        over_neutral = chances - neutral.result_chances
+        found["home_win"] = chances[0], "probability"
+        found["win_probability"] = over_neutral[0], "probability"
         if not counts_wins(fit):
-            by_field["points_per_season"] = home_matches_per_season(fit) * expected_points(fit, gain)[0]
+            points = home_matches_per_season(fit) * expected_points(fit, over_neutral)[0]
+            found["points_per_season"] = points, "points a season"
+    for quantity, (draws, unit) in found.items():
+        for period, own in zip(fit.model.periods, draws.T, strict=True):
+            yield Estimate(quantity, fit.outcome, own, unit=unit, league=fit.league, period=period)
+
+
+def season_estimates(fit: Fit) -> list[Estimate]:
+    """Each season on its own, if that was asked. One so young that its hosts might be its stronger teams has none."""
+    if not fit.model.find(SeasonHomeEffect):
+        return []
+    rows, matches = hosted_rows(fit), fit.design.rows["season"].value_counts()
+    names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]
+    seasons = average_matches(fit, rows, rows["season"], names)
+    too_young = []
+    if fit.model.term(LinkedStrength).hosting_sd is not None:
+        too_young = confounded_with_strength(fit.design.rows, fit.design.rows["season"], names)
+    season = partial(_row, fit, "season")
     return [
-        Worth(**{name: summarise(draws[:, index]) for name, draws in by_field.items()})
-        for index in range(len(fit.model.periods))
+        season(effect, away if fit.family.has_level else None, season=name, matches=int(matches[name]))
+        for name, effect, away in zip(names, seasons.effect.T, seasons.means[1].T, strict=True)
+        if name not in too_young
     ]
 
 
-def change_between(average: AverageMatches, earlier: int, later: int) -> Change:
-    fit, effect = average.fit, average.effect
-    change = effect[:, later] - effect[:, earlier]
-    per_match = average.means[0][:, earlier] * np.expm1(change) if fit.family.has_level else change
-    names = fit.model.periods[earlier], fit.model.periods[later]
-    return Change(*names, summarise(change), probability_of_decline(change, fit.outcome), summarise(per_match))
-
-
-def season_effects(fit: Fit) -> dict[str, Summary]:
-    """Without a season so young that its hosts might simply be its stronger teams."""
-    rows = hosted_rows(fit)
-    names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]
-    effects = dict(zip(names, average_matches(fit, rows, rows["season"], names).effect.T, strict=True))
-    if fit.model.term(LinkedStrength).hosting_sd is not None:
-        for name in confounded_with_strength(fit.design.rows, fit.design.rows["season"], names):
-            del effects[name]
-    return {name: summarise(draws) for name, draws in effects.items()}
-
-
-def _slopes(fit: Fit, rows: pd.DataFrame) -> list[Slope]:
-    """Each covariate half a step above its mean, against half a step below."""
-    term, slopes = fit.model.find(HomeSlopes), []
-    mix = _evenly_spaced(rows)
-    for index, name in enumerate(term.covariates if term else ()):
+def _slopes(fit: Fit) -> Iterator[Estimate]:
+    """Home advantage with each covariate half a round step above its mean, less that with it half a step below."""
+    term = fit.model.find(HomeSlopes)
+    if term is None:
+        return
+    mix = _evenly_spaced(hosted_rows(fit))
+    for index, name in enumerate(term.covariates):
         values = fit.design.rows[covariate_column(index)]
         step = np.ptp(values) if values.nunique() == 2 else 10 ** np.round(np.log10(values.std(ddof=0)))
-        low, high = (
-            one_match(fit, mix.assign(**{values.name: values.mean() + half})) for half in (-step / 2, step / 2)
+        low = one_match(fit, mix.assign(**{values.name: values.mean() - step / 2}))
+        high = one_match(fit, mix.assign(**{values.name: values.mean() + step / 2}))
+        slope = (high.effect - low.effect)[:, 0]
+        count = float(np.mean([low.means[0], high.means[0]])) if fit.family.has_level else None
+        details = {"per": float(step), "centre": float(values.mean()), "is_yes_or_no": set(values.unique()) == {0, 1}}
+        yield Estimate(
+            "covariate",
+            fit.outcome,
+            slope,
+            as_linear_count(slope, count),
+            count,
+            league=fit.league,
+            column=name,
+            matches=len(values),
+            details=details,
         )
-        slope = summarise((high.effect - low.effect)[:, 0])
-        count = float(np.mean([low.means[0], high.means[0]])) if fit.family.has_level else 1
-        is_yes_or_no = set(values.unique()) == {0, 1}
-        slopes.append(Slope(name, float(step), float(values.mean()), slope, slope.times(count), is_yes_or_no))
-    return slopes
 
 
 def _evenly_spaced(rows: pd.DataFrame) -> pd.DataFrame:

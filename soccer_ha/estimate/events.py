@@ -1,20 +1,21 @@
-"""Each event's effect beyond the trend, with the leagues that did not have it as controls."""
+"""Each event's effect beyond the trend, with the leagues that did not have it as controls. See docs/trends.md."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc
 
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.plan.events import Event, State
-from soccer_ha.estimate.second_stage.cells import Cells
-from soccer_ha.estimate.second_stage.curves import Smoothed
-from soccer_ha.estimate.trend import as_count, home_count, period_columns
-from soccer_ha.estimate.trend_answers import EventEffect, LeagueEffect
+from soccer_ha.estimate.estimates import AVERAGE, Estimate, as_linear_count
+from soccer_ha.estimate.plan.events import UNKNOWN_STATES, Event, State
+from soccer_ha.estimate.plan.planning import Plan
+from soccer_ha.estimate.second_stage.cells import Cells, home_count
+from soccer_ha.estimate.second_stage.curves import Smoothed, smooth
+from soccer_ha.estimate.trend import period_columns, seen_as_count
 from soccer_ha.matches.calendars import AFTER, CLOSED, COVID
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.summaries import probability_of_decline, summarise
+from soccer_ha.summaries import probability_of_decline
 from soccer_ha.text import listed
 
 MIN_MATCHES = 10
@@ -22,6 +23,20 @@ SAME_DAYS = 0.05
 """In years: how far apart the middles of two leagues' seasons may be."""
 MIN_SHARE = 0.05
 """Of what the data would say about a state alone, that must be left once the other states are allowed for."""
+EARLIER, LATER, BASELINE = 3, 4, 3
+"""Seasons: those checked before the event, those shown after its first, and those that must be left for the trend."""
+
+
+def with_known_dates(leagues: Sequence[Cells]) -> list[Cells]:
+    """Without the matches that may or may not have had an event, which are neither cases nor controls."""
+    known = (cells.only(~cells.states.isin(UNKNOWN_STATES).any(axis=1)) for cells in leagues)
+    return [cells for cells in known if len(cells.table)]
+
+
+def states_played(leagues: Sequence[Cells], event: Event) -> list[State]:
+    """Those of the event's states in which any match was played."""
+    played = {state for cells in leagues for state in cells.states[event.name]}
+    return [state for state in event.its_states if state.name in played]
 
 
 def event_steps(cells: Cells, events: Sequence[Event], with_periods: bool = False) -> pd.DataFrame:
@@ -31,8 +46,40 @@ def event_steps(cells: Cells, events: Sequence[Event], with_periods: bool = Fals
     return pd.concat([steps, period_columns(cells)], axis=1) if with_periods else steps
 
 
-def why_no_estimate(leagues: Sequence[Cells], events: Sequence[Event], with_periods: bool) -> dict[State, str]:
-    """For each state that the data holds, but cannot tell from the leagues' own levels or from other steps."""
+def judge_events(smoothed: Smoothed | None, plan: Plan, league: str) -> tuple[list[Estimate], list[str]]:
+    """The effects of the events that were asked about, and a sentence for each that has no estimate.
+
+    `smoothed` has the `event_steps`, and is None if none of the events was played. `league` labels the averages.
+    """
+    asked, leagues = [event for event in plan.events if event.is_asked], smoothed.leagues if smoothed else []
+    rows: list[Estimate] = []
+    not_estimated = [_why_not_in_the_data(event) for event in asked if not states_played(leagues, event)]
+    if smoothed is None:
+        return rows, not_estimated
+    reasons = _why_no_estimate(leagues, plan.events, plan.events_allow_for_periods)
+    for event in asked:
+        estimable = []
+        for state in states_played(leagues, event):
+            if state in reasons:
+                not_estimated.append(f"The effect of {state.noun} is not estimated: {reasons[state]}.")
+            else:
+                estimable.append(state)
+        if estimable:
+            rows += event_estimates(smoothed, estimable, league)
+            rows += _event_study(leagues, event, plan, league)
+    return rows, not_estimated
+
+
+def _why_not_in_the_data(event: Event) -> str:
+    start = f"The effect of {event.noun} is not estimated: "
+    if all(spells is None for spells in event.spells.values()):
+        keys = "`closed`" if event.name == COVID else "`var`"
+        return f"{start}its dates are not known for any of these leagues. Give them as {keys} in leagues.toml."
+    return f"{start}no match was played on its dates."
+
+
+def _why_no_estimate(leagues: Sequence[Cells], events: Sequence[Event], with_periods: bool) -> dict[State, str]:
+    """The reason for each state that the data holds, but cannot tell from the leagues' levels or from other steps."""
     columns = pd.concat([_centred(cells, event_steps(cells, events, with_periods)) for cells in leagues]).fillna(0)
     states = {state.label: state for event in events for state in event.its_states}
     reasons = {}
@@ -58,53 +105,114 @@ def _centred(cells: Cells, steps: pd.DataFrame) -> pd.DataFrame:
     return (values - matches @ values / matches.sum()).mul(np.sqrt(matches), axis=0)
 
 
-def state_draws(smoothed: Smoothed, state: State) -> dict[Cells, Floats]:
-    """The effect in each league that was in the state, and has matches from before the event."""
-    return {
-        cells: draws[:, smoothed.position(state.label)]
-        for cells, draws in zip(smoothed.leagues, smoothed.whole, strict=True)
-        if _measures(cells, state)
-    }
-
-
 def _measures(cells: Cells, state: State) -> bool:
+    """Whether the league was in the state, and has matches from before the event."""
     return bool((cells.states[state.event] == state.name).any() and not cells.begun[state.event].all())
 
 
-def event_effects(smoothed: Smoothed, states: Sequence[State], outcome: Outcome) -> list[EventEffect]:
-    effects = {state: _effect(smoothed, state, outcome) for state in states}
-    closed, after = State(COVID, CLOSED), State(COVID, AFTER)
-    if closed in effects and after in effects:
-        before, since = state_draws(smoothed, closed), state_draws(smoothed, after)
-        if changes := [since[cells] - before[cells] for cells in since if cells in before]:
-            recovered = 1 - probability_of_decline(np.mean(changes, axis=0), outcome)
-            effects[after] = replace(effects[after], p_recovered=recovered)
-    return list(effects.values())
+def _state_draws(smoothed: Smoothed, state: State) -> dict[Cells, Floats]:
+    """The state's partially pooled effect in each league that measures it."""
+    by_league = zip(smoothed.leagues, smoothed.steps[state.label], strict=True)
+    return {cells: draws for cells, draws in by_league if _measures(cells, state)}
 
 
-def _effect(smoothed: Smoothed, state: State, outcome: Outcome) -> EventEffect:
-    draws = state_draws(smoothed, state)
-    chosen = {cells: cells.states[state.event] == state.name for cells in draws}
-    leagues = [
-        LeagueEffect(
-            cells.league,
-            int(cells.table.loc[own, "matches"].sum()),
-            summarise(draws[cells]),
-            summarise(as_count(draws[cells], home_count([cells], [own]))),
-        )
-        for cells, own in chosen.items()
-    ]
-    began = min(cells.table.loc[own, "time"].min() for cells, own in chosen.items())
-    untouched = [cells for cells in smoothed.leagues if not cells.begun[state.event].any()]
-    average = np.mean(list(draws.values()), axis=0)
-    return EventEffect(
-        state.event,
-        state.name,
-        sum(league.matches for league in leagues),
-        summarise(average),
-        probability_of_decline(average, outcome),
-        summarise(as_count(average, home_count(list(chosen), list(chosen.values())))),
-        summarise(smoothed.shared[:, smoothed.position(state.label)]),
-        leagues,
-        [cells.league for cells in untouched if cells.table["time"].max() > began - SAME_DAYS],
+def event_estimates(smoothed: Smoothed, states: Sequence[State], league: str) -> Iterator[Estimate]:
+    """For each state: the average of the leagues that measure it, that of leagues in general, and each one's own."""
+    for state in states:
+        draws = _state_draws(smoothed, state)
+        began = min(cells.table.loc[cells.states[state.event] == state.name, "time"].min() for cells in draws)
+        untouched = [cells for cells in smoothed.leagues if not cells.begun[state.event].any()]
+        details = {
+            "leagues": [cells.league for cells in draws],
+            "controls": [cells.league for cells in untouched if cells.table["time"].max() > began - SAME_DAYS],
+            "p_recovered": _p_recovered(smoothed, state, states),
+        }
+        average = replace(_average_effect(state, draws, league), details=details)
+        shared = smoothed.shared_steps[state.label]
+        yield average
+        yield replace(average, quantity="event_in_general", effect=shared, counted=seen_as_count(shared, average.count))
+        if league == AVERAGE:
+            yield from (_average_effect(state, {cells: own}, cells.league) for cells, own in draws.items())
+
+
+def _average_effect(state: State, draws: dict[Cells, Floats], league: str) -> Estimate:
+    leagues, effect = list(draws), np.mean(list(draws.values()), axis=0)
+    in_state = [cells.states[state.event] == state.name for cells in leagues]
+    count = home_count(leagues, in_state)
+    return Estimate(
+        "event",
+        leagues[0].outcome,
+        effect,
+        seen_as_count(effect, count),
+        count,
+        league=league,
+        event=state.event,
+        state=state.name,
+        matches=sum(int(cells.table.loc[own, "matches"].sum()) for cells, own in zip(leagues, in_state, strict=True)),
     )
+
+
+def _p_recovered(smoothed: Smoothed, state: State, estimable: Sequence[State]) -> float | None:
+    """For the crowds' return: the probability that home advantage is higher than it was behind closed doors."""
+    closed = State(COVID, CLOSED)
+    if state != State(COVID, AFTER) or closed not in estimable:
+        return None
+    before, since = _state_draws(smoothed, closed), _state_draws(smoothed, state)
+    changes = [since[cells] - before[cells] for cells in since if cells in before]
+    return 1 - probability_of_decline(np.mean(changes, axis=0), smoothed.leagues[0].outcome) if changes else None
+
+
+def _event_study(leagues: Sequence[Cells], event: Event, plan: Plan, league: str) -> Iterator[Estimate]:
+    """The effect season by season, counted from the event's first, with the seasons before it as a check.
+
+    It is the second stage again, with a step for each such season in place of the event's own.
+    """
+    first_years = {cells: cells.table.loc[cells.begun[event.name], "year"].min() for cells in leagues}
+    if event.name == COVID:
+        # It came everywhere at once, though some leagues did not play on until the next season.
+        first_years = dict.fromkeys(leagues, pd.Series(first_years.values()).min())
+    event_times = [_seasons_from(cells, event, first_years[cells]) for cells in leagues]
+    earliest = int(max(-EARLIER, min(pd.concat(event_times).min() + BASELINE, 0)))
+    other_events = [other for other in plan.events if other is not event]
+    steps = []
+    for cells, times in zip(leagues, event_times, strict=True):
+        of_seasons = {int(number): times == number for number in times.dropna().unique() if number >= earliest}
+        of_others = event_steps(cells, other_events, plan.events_allow_for_periods)
+        steps.append(pd.concat([pd.DataFrame(of_seasons, times.index), of_others], axis=1))
+
+    smoothed, draws = smooth(leagues, steps), {}
+    for number in range(earliest, LATER + 1):
+        if having := [index for index, own in enumerate(steps) if number in own]:
+            draws[number] = smoothed.steps[number][having].mean(axis=0)
+    details = {"p_earlier": _wald_test([values for number, values in draws.items() if number < 0])}
+    count = home_count(leagues, [cells.table["matches"] > 0 for cells in leagues])
+    for number, effect in draws.items():
+        yield Estimate(
+            "event_study",
+            leagues[0].outcome,
+            effect,
+            as_linear_count(effect, count),
+            count,
+            league=league,
+            event=event.name,
+            season=str(number),
+            details=details,
+        )
+
+
+def _seasons_from(cells: Cells, event: Event, first_year: float) -> pd.Series:
+    """Each cell's event time, which is null for a control. The last one shown stands for all later seasons too."""
+    year, begun = cells.table["year"], cells.begun[event.name]
+    if not begun.any():
+        return pd.Series(np.nan, year.index)
+    seasons_since = (year - first_year).clip(upper=LATER)
+    seasons_before = year - year[~begun].max() - 1  # the last untreated season, or part of one, is −1
+    return seasons_since.where(begun, seasons_before).astype(float)
+
+
+def _wald_test(effects: list[Floats]) -> float | None:
+    """The p-value of the hypothesis that all these effects are 0, or None if there are none."""
+    if not effects:
+        return None
+    means, covariance = np.mean(effects, axis=1), np.atleast_2d(np.cov(effects))
+    return float(chdtrc(len(means), means @ np.linalg.solve(covariance, means)))

@@ -1,113 +1,109 @@
 """`--by COLUMN`: whether a column's levels differ in home advantage, and each one's partially pooled difference."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.special import chdtrc, ndtri
 
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.average_match import hosted_rows, one_match
-from soccer_ha.estimate.group_answers import Groups, Level
+from soccer_ha.estimate.estimates import Estimate, as_linear_count
 from soccer_ha.estimate.plan.groups import row_columns
 from soccer_ha.estimate.plan.periods import stretches
 from soccer_ha.estimate.question import Question
-from soccer_ha.estimate.second_stage.information import Information, Surprises, home_effects_of, surprises
+from soccer_ha.estimate.second_stage.exchangeable import Exchangeable, shrink_to_convergence
+from soccer_ha.estimate.second_stage.information import (
+    FittedMatches,
+    Information,
+    Regression,
+    fitted_matches,
+    home_effects_of,
+)
 from soccer_ha.inference.fit import Fit
-from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.terms.base import indicators, positions
-from soccer_ha.summaries import evenly_drawn, summarise
 
 FALSE_ALARMS = 0.025
 """How often levels that are all alike are said to differ: one tail of a 95% interval."""
-SPREAD_PRIOR_SCALE = 0.15
-GRID_POINTS, DRAWS = 1000, 4000
-MIN_INFORMATION = 1e-3
-"""Below this, in matches' worth, the levels cannot be told from team strength or from the seasons."""
+BETWEEN_LEVELS = Exchangeable(mean_sd=0, spread=0.15)
 
 
-@dataclass(frozen=True, eq=False)
-class _League:
-    fit: Fit
-    surprises: Surprises
-    own_effects: sparse.csr_array
-    """A column for its home effect in each season and period, so that a change over time is put down to no level."""
-    home_count: float
-    """What an effect multiplies."""
-
-
-def league_groups(fit: Fit, question: Question) -> dict[str, Groups]:
-    """By column."""
+def group_estimates(fit: Fit, question: Question) -> list[Estimate]:
+    """For each column, compare its levels over all the matches, and then within each period if there are several."""
     columns, rows = row_columns(question), fit.design.rows
     if not columns:
-        return {}
-    stretch, average = stretches(rows), one_match(fit, hosted_rows(fit))
-    count = float(average.means[0].mean()) if fit.family.has_level else 1.0
-    league = _League(fit, surprises(fit), home_effects_of(rows, rows["season"], stretch), count)
-    order, answers = rows["date"].groupby(stretch).median().sort_values(kind="stable").index, {}
+        return []
+    fitted, average, stretch = fitted_matches(fit), one_match(fit, hosted_rows(fit)), stretches(rows)
+    count = float(average.means[0].mean()) if fit.family.has_level else None
+    periods = rows["date"].groupby(stretch).median().sort_values(kind="stable").index
+    found = []
     for name, column in columns.items():
         levels = rows[column].mask(rows["neutral"])
-        parts = {part: levels.where(stretch == part) for part in order} if len(order) > 1 else {}
-        within = {
-            part: _compare(league, own, None, FALSE_ALARMS / len(parts))
-            for part, own in parts.items()
-            if own.nunique() > 1
-        }
-        answers[name] = replace(_compare(league, levels, average.effect[:, 0], FALSE_ALARMS), within=within)
-    return answers
+        league = Estimate("group", fit.outcome, average.effect[:, 0], count=count, league=fit.league, column=name)
+        overall = list(_compare_levels(fitted, levels, league, FALSE_ALARMS))
+        found += overall
+        for difference in overall[1:]:
+            own = np.resize(league.effect, len(difference.effect)) + difference.effect
+            found.append(_with_draws(difference, "group_home_advantage", own))
+        if len(periods) == 1:
+            continue
+        for period in periods:
+            within = levels.where(stretch == period)
+            if within.nunique() > 1:
+                found += _compare_levels(fitted, within, replace(league, period=period), FALSE_ALARMS / len(periods))
+    return found
 
 
-def _compare(league: _League, levels: pd.Series, mean: Floats | None, alarms: float) -> Groups:
-    """`levels` is null for matches to leave out, and `mean` has draws of the league's own home effect."""
-    fit, found, matches = league.fit, league.surprises, levels.value_counts().sort_index()
+def _compare_levels(fitted: FittedMatches, levels: pd.Series, league: Estimate, alarms: float) -> Iterator[Estimate]:
+    """The spread between the levels with its verdict, and then each level's difference from the league's mean.
+
+    `levels` is null for matches to leave out, and `league` has the labels that all the rows share.
+    """
+    rows, matches = fitted.fit.design.rows, levels.value_counts().sort_index()
     members = indicators(positions(matches.index.tolist(), levels), len(matches))
-    # Neutral matches still tell of strength.
-    is_counted = levels.notna() | fit.design.rows["neutral"]
-    information = found.only(is_counted).about(members, league.own_effects)
-    if information.precision.trace() < MIN_INFORMATION * found.weight.mean():
-        information = Information(np.zeros(len(matches)), np.zeros((len(matches), len(matches))))
+    # The league's own home effect is free in each season and period, so that no level takes a change over time.
+    over_time = home_effects_of(rows, rows["season"], stretches(rows))
+    counted = levels.notna() | rows["neutral"]  # neutral matches still tell of strength
+    found = shrink_to_convergence([Regression(fitted, members, [over_time], counted)], BETWEEN_LEVELS)
 
-    spread, effects = _posterior(information, effect_unit(fit.design.rows, fit.family))
+    p_value = variance_score_test(found.at_zero)
+    verdict = {"differ": p_value < alarms, "p_value": p_value, "levels": len(matches)}
+    yield _with_draws(
+        replace(league, matches=int(matches.sum()), details=verdict), "group_spread", found.effects.spread
+    )
+
+    effects = found.effects.values
     differences = effects - np.average(effects, axis=1, weights=matches)[:, None]
-    chance = chance_if_alike(information)
-    stands_out = _stand_out(information) & (chance < alarms)
-    ranks = (-effects if fit.outcome.more_is_better else effects).argsort(axis=1).argsort(axis=1) + 1
+    ranks = (-league.sign * effects).argsort(axis=1).argsort(axis=1) + 1  # 1 is the most home advantage
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
-    answers = []
+    stands_out = _stands_out(found.at_zero)
     for index, (name, played) in enumerate(matches.items()):
-        difference = summarise(differences[:, index])
-        own = None if mean is None else summarise(np.resize(mean, DRAWS) + differences[:, index])
-        is_clear = bool(stands_out[index]) and not difference.lower <= 0 <= difference.upper
-        per_match = difference.times(league.home_count)
-        answers.append(Level(name, played, difference, per_match, own, int(best[index]), int(worst[index]), is_clear))
-    return Groups(chance < alarms, chance, summarise(spread), summarise(spread * league.home_count), answers)
+        level = _with_draws(replace(league, level=name, matches=played), "group", differences[:, index])
+        singled_out = bool(verdict["differ"] and stands_out[index] and level.is_clear)
+        details = {"best_rank": int(best[index]), "worst_rank": int(worst[index]), "singled_out": singled_out}
+        yield replace(level, details=details)
 
 
-def chance_if_alike(information: Information) -> float:
-    """The score test of a spread of 0. Its statistic is a sum of chi-squares, here matched on three moments."""
-    sizes = np.linalg.eigvalsh(information.precision).clip(0)
-    if not sizes.any():
+def _with_draws(row: Estimate, quantity: str, draws: Floats) -> Estimate:
+    return replace(row, quantity=quantity, effect=draws, counted=as_linear_count(draws, row.count))
+
+
+def variance_score_test(information: Information) -> float:
+    """The p-value of the hypothesis that the effects' variance is 0.
+
+    The statistic is a weighted sum of chi-squares, which is matched on three moments by a single one.
+    """
+    weights = np.linalg.eigvalsh(information.precision).clip(0)
+    if not weights.any():
         return 1.0
-    first, second, third = (np.sum(sizes**power) for power in (1, 2, 3))
+    first, second, third = (np.sum(weights**power) for power in (1, 2, 3))
     freedom = second**3 / third**2
     statistic = (information.score @ information.score - first) * np.sqrt(freedom / second) + freedom
     return float(chdtrc(freedom, max(statistic, 0)))
 
 
-def _stand_out(information: Information) -> Floats:
-    """Whether each level's own matches set it apart from the rest, at 5% for all the levels together."""
+def _stands_out(information: Information) -> Floats:
+    """Whether each level's own matches set it apart from the rest, at 5% with Bonferroni's correction."""
     needed = -ndtri(0.025 / len(information.score))
     return np.asarray(np.abs(information.score) > needed * np.sqrt(information.precision.diagonal().clip(0)))
-
-
-def _posterior(information: Information, unit: float) -> tuple[Floats, Floats]:
-    """Draws of the spread, from a fine grid, and of effects ~ normal(0, spread), which are normal given it."""
-    sizes, axes = np.linalg.eigh(information.precision)
-    score = axes.T @ information.score
-    grid = ((np.arange(GRID_POINTS) + 0.5) / GRID_POINTS) * 10 * SPREAD_PRIOR_SCALE * unit
-    variance = 1 / (sizes.clip(0) + grid[:, None] ** -2)
-    log_mass = 0.5 * (variance @ score**2 + np.log(variance / grid[:, None] ** 2).sum(axis=1))
-    log_mass -= 0.5 * (grid / (SPREAD_PRIOR_SCALE * unit)) ** 2
-    point = evenly_drawn(log_mass, DRAWS)
-    return grid[point], np.random.default_rng(0).normal(variance[point] * score, np.sqrt(variance[point])) @ axes.T

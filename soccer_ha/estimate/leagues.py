@@ -1,127 +1,77 @@
-"""Pool one quantity over leagues: estimate ~ normal(league's value, its sd), and values ~ normal(mean, spread)."""
+"""Pool a quantity over leagues: each estimate is normal around its league's true value, and those are exchangeable."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean, median_low
 
 import numpy as np
 
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.answers import LeagueAnswer, PooledValue, Slope
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.summaries import Summary, evenly_drawn, probability_of_decline, summarise
+from soccer_ha.estimate.estimates import AVERAGE, Estimate, Estimates, as_count, as_linear_count
+from soccer_ha.estimate.second_stage.exchangeable import Effects, Exchangeable, shrink_effects
+from soccer_ha.estimate.second_stage.information import Information
+from soccer_ha.summaries import Summary
 
-MEAN_PRIOR_SD, SPREAD_PRIOR_SCALE = 1.0, 0.1
-GRID_POINTS, DRAWS = 2000, 40_000
-
-
-@dataclass(frozen=True, eq=False)
-class Pooled:
-    """Draws."""
-
-    mean: Floats
-    spread: Floats
-    leagues: Floats
-    """Shrunken towards the mean, with the axes draw and league."""
-    new_league: Floats
-
-    @property
-    def average(self) -> Floats:
-        """Of these very leagues. `mean` is that of leagues in general, and is vaguer."""
-        return np.asarray(self.leagues.mean(axis=1))
+BETWEEN_LEAGUES = Exchangeable(mean_sd=1.0, spread=0.1)
+NO_DATA = Summary(0, np.inf, -np.inf, np.inf)
+"""A new league is one about which nothing is known."""
 
 
-def pool(estimates: Sequence[Summary], unit: float = 1.0, draws: int = DRAWS) -> Pooled:
-    """Given the spread, all is normal. So the spread is drawn from a fine grid, and the rest exactly."""
-    value, variance = np.array([(estimate.mean, estimate.sd**2) for estimate in estimates]).T
-    reach = max(5 * SPREAD_PRIOR_SCALE * unit, 2 * value.std())
-    grid = (np.arange(GRID_POINTS) + 0.5) / GRID_POINTS * reach
-    weight = 1 / (variance + grid[:, None] ** 2)
-    precision = weight.sum(axis=1) + (MEAN_PRIOR_SD * unit) ** -2
-    centre = weight @ value / precision
-    log_mass = 0.5 * (np.log(weight).sum(axis=1) - np.log(precision) - weight @ value**2 + precision * centre**2)
-    log_mass -= 0.5 * (grid / (SPREAD_PRIOR_SCALE * unit)) ** 2
-    point = evenly_drawn(log_mass, draws)
-
-    rng = np.random.default_rng(0)
-    spread = grid[point]
-    mean = rng.normal(centre[point], precision[point] ** -0.5)
-    trust = spread[:, None] ** 2 * weight[point]
-    leagues = rng.normal(trust * value + (1 - trust) * mean[:, None], np.sqrt(trust * variance))
-    return Pooled(mean, spread, leagues, rng.normal(mean, spread))
+def pool(estimates: Sequence[Summary], unit: float = 1.0) -> Effects:
+    """Draws of each league's true value, of their mean and of their spread."""
+    means, precisions = np.array([(estimate.mean, estimate.sd**-2) for estimate in estimates]).T
+    return shrink_effects(Information(precisions * means, np.diag(precisions)), BETWEEN_LEAGUES, unit)
 
 
-def pooled_value(
-    period: str,
-    earlier: str | None,
-    leagues: dict[str, Summary],
-    outcome: Outcome,
-    unit: float = 1,
-    count: float | None = None,
-) -> PooledValue:
-    """`count` is what the effect multiplies."""
-    pooled = pool(list(leagues.values()), unit)
-    return PooledValue(
-        period,
-        earlier,
-        summarise(pooled.average),
-        None if earlier is None else probability_of_decline(pooled.average, outcome),
-        summarise(pooled.mean),
-        summarise(pooled.spread),
-        summarise(pooled.new_league),
-        {name: summarise(draws) for name, draws in zip(leagues, pooled.leagues.T, strict=True)},
-        None if count is None else summarise(count * np.expm1(pooled.average)),
+def pooled_estimates(estimates: Estimates, leagues: Sequence[str], unit: float = 1.0) -> list[Estimate]:
+    """Pool each period, change and slope that at least two of these leagues have."""
+    alike: dict[tuple[str, ...], list[Estimate]] = {}
+    for quantity in ("home_advantage", "change", "covariate"):
+        for row in estimates.select(quantity):
+            if row.league in leagues:
+                alike.setdefault((quantity, row.period, row.earlier, row.column), []).append(row)
+    return [pooled for rows in alike.values() if len(rows) > 1 for pooled in pooled_rows(rows, unit)]
+
+
+def pooled_rows(rows: Sequence[Estimate], unit: float = 1.0) -> list[Estimate]:
+    """From the same quantity in several leagues. The first row is the average of these very leagues.
+
+    The others are the mean of leagues in general, which is vaguer; the sd between leagues; the value in a new league;
+    and each league's value, shrunken towards the rest.
+    """
+    first, found = rows[0], pool([*(row.summary for row in rows), NO_DATA], unit)
+    *leagues, new_league = found.values.T
+    counts = [row.count for row in rows if row.count is not None]
+    count = fmean(counts) if counts else None
+    convert = as_linear_count if first.quantity == "covariate" else as_count
+    details = {**first.details, "leagues": [row.league for row in rows]}
+    if first.quantity == "covariate":
+        details["centre"] = fmean(row.details["centre"] for row in rows)
+        details["is_yes_or_no"] = all(row.details["is_yes_or_no"] for row in rows)
+    together = replace(
+        first, league=AVERAGE, count=count, matches=sum(row.matches or 0 for row in rows), details=details
     )
 
-
-def comparable(leagues: Sequence[LeagueAnswer]) -> list[LeagueAnswer]:
-    """One club's matches say nothing of its league, so they are pooled only where there is nothing else."""
-    return [league for league in leagues if not league.only_club] or list(leagues)
-
-
-def pooled_values(answers: Sequence[LeagueAnswer], outcome: Outcome, unit: float) -> list[PooledValue]:
-    """Each period, then each change, that two leagues or more have."""
-    groups: dict[tuple[str, str | None], dict[str, Summary]] = {}
-    for answer in answers:
-        for period in answer.periods:
-            groups.setdefault((period.period, None), {})[answer.league] = period.home_advantage
-    for answer in answers:
-        for change in answer.all_changes:
-            groups.setdefault((change.later, change.earlier), {})[answer.league] = change.estimate
-    periods = {(answer.league, period.period): period for answer in answers for period in answer.periods}
-
-    def count(period: str, earlier: str | None, leagues: Iterable[str]) -> float | None:
-        """A home effect multiplies the away side's count, and a change the home side's in the earlier period."""
-        worths = [periods[league, earlier or period].worth for league in leagues]
-        away = [worth.away_count.mean for worth in worths if worth.away_count]
-        if not away:
-            return None
-        return fmean(away) + (fmean(worth.per_match.mean for worth in worths) if earlier else 0)
+    def part(row: Estimate, suffix: str, draws: Floats) -> Estimate:
+        return replace(row, quantity=row.quantity + suffix, effect=draws, counted=convert(draws, row.count))
 
     return [
-        pooled_value(*key, leagues, outcome, unit, count(*key, leagues))
-        for key, leagues in groups.items()
-        if len(leagues) > 1
+        part(together, "", np.mean(leagues, axis=0)),
+        part(together, "_in_general", found.mean),
+        part(together, "_spread", found.spread),
+        part(together, "_new_league", new_league),
+        *(part(row, "_shrunken", draws) for row, draws in zip(rows, leagues, strict=True)),
     ]
 
 
-def with_common_steps(leagues: Sequence[LeagueAnswer]) -> list[LeagueAnswer]:
-    """Every league's slope on a covariate is for the same step of it."""
-    steps = [median_low(slope.per for slope in same) for same in zip(*(one.slopes for one in leagues), strict=True)]
-    return [replace(league, slopes=list(map(_per, league.slopes, steps))) for league in leagues]
-
-
-def _per(slope: Slope, step: float) -> Slope:
-    ratio = step / slope.per
-    return replace(slope, per=step, estimate=slope.estimate.times(ratio), per_match=slope.per_match.times(ratio))
-
-
-def pooled_slopes(leagues: Sequence[LeagueAnswer], unit: float) -> list[Slope]:
-    """Each is the average of these leagues', which have common steps."""
-    pooled = []
-    for same in zip(*(league.slopes for league in leagues), strict=True) if len(leagues) > 1 else ():
-        average = summarise(pool([slope.estimate for slope in same], unit).average)
-        count = fmean(slope.per_match.sd / slope.estimate.sd for slope in same)
-        centre, is_yes_or_no = fmean(slope.centre for slope in same), all(slope.is_yes_or_no for slope in same)
-        pooled.append(Slope(same[0].covariate, same[0].per, centre, average, average.times(count), is_yes_or_no))
-    return pooled
+def with_common_steps(estimates: Estimates) -> Estimates:
+    """Give every league's slope on a covariate for the same step of it, so that they can be compared and pooled."""
+    rows = []
+    for row in estimates:
+        if row.quantity == "covariate":
+            step = median_low(same.details["per"] for same in estimates.select("covariate", column=row.column))
+            effect = row.effect * step / row.details["per"]
+            details = {**row.details, "per": step, "rate": f"per {step:,.6g} of {row.column}"}
+            row = replace(row, effect=effect, counted=as_linear_count(effect, row.count), details=details)
+        rows.append(row)
+    return Estimates(rows)

@@ -81,7 +81,7 @@ def power(
         workspace: Where to look for your own `leagues.toml`.
     """
     question = question.with_fields(asked)
-    has_terms = question.by_season or question.by_team or question.by or question.team or question.covariates
+    has_terms = question.by or question.team or question.covariates
     if has_terms or len(question.splits) != (0 if question.events else 1):
         raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
     if not 10 <= simulations <= MAX_SIMULATIONS:

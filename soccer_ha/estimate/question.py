@@ -1,7 +1,7 @@
 """What a user can ask."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -21,8 +21,6 @@ class Question:
         splits: The first day of each later period, or `restart` for each league's own.
         period_column: A column whose values are the periods.
         period_names: Names for the periods that `splits` makes, in order.
-        by_season: Give each season's own estimate.
-        by_team: Give each club's, partially pooled.
         covariates: Columns of numbers, or of yes and no, to set home advantage against.
         likelihood: By default it is chosen from each league's data, and allows for the data's dispersion.
         better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
@@ -44,8 +42,7 @@ class Question:
     splits: Sequence[str | date] = ()
     period_column: str | None = None
     period_names: Sequence[str] = ()
-    by_season: bool = False
-    by_team: bool = False
+    _: KW_ONLY
     covariates: Sequence[str] = ()
     likelihood: str | None = None
     better: str | None = None
@@ -66,10 +63,7 @@ class Question:
         for name in LISTS:
             value = () if getattr(self, name) is None else getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
-        named = dict.fromkeys(name.strip().lower() for name in self.by)
-        object.__setattr__(self, "by_season", self.by_season or SEASON in named)
-        object.__setattr__(self, "by_team", self.by_team or TEAM in named)
-        object.__setattr__(self, "by", tuple(name for name in named if name not in (SEASON, TEAM)))
+        object.__setattr__(self, "by", tuple(dict.fromkeys(name.strip().lower() for name in self.by)))
 
     def with_fields(self, asked: Mapping[str, Any]) -> Self:
         """With the fields that a caller gave as keywords."""

@@ -11,16 +11,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimate.answers import Answer
-from soccer_ha.estimate.report.findings import opening_sentences
+from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.estimates import PER_MATCH
+from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.methods import methods
-from soccer_ha.estimate.report.page import estimate_charts, estimate_report
-from soccer_ha.estimate.report.sentences import misfits
-from soccer_ha.estimate.report.tables import estimate_tables
+from soccer_ha.estimate.report.page import estimate_report
+from soccer_ha.estimate.report.topics import estimate_charts, estimate_tables, opening_sentences
 from soccer_ha.inference.datasets import predictive_groups, stored_groups
 from soccer_ha.inference.engines import FitTask
 from soccer_ha.inference.fit import Fit
-from soccer_ha.inference.netcdf import fit_bytes
+from soccer_ha.inference.netcdf import fit_bytes, netcdf_bytes
 from soccer_ha.inference.tasks import task_provenance
 from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.parallel import ALONE, Pool
@@ -29,9 +29,11 @@ from soccer_ha.render.style import chart_figure
 from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.artefacts import Provenance, tool_versions, write_files
 from soccer_ha.store.locking import folder_lock
-from soccer_ha.text import counted, slug
+from soccer_ha.text import counted, csv_bytes, slug
 
 Item = TypeVar("Item")
+DRAWS_FILE = "tidy.draws.nc"
+"""A league's file has only one suffix, so no league can have this name."""
 SHOWN_CAUTIONS = 3
 SHOWN_TABLES = ("overview", "club", "verdicts", "covariates")
 
@@ -59,6 +61,24 @@ class Estimated:
         """
         return _chosen("table", name, estimate_tables(self.answer)).data
 
+    def tidy(self, prob: float = 0.95, scale: str = PER_MATCH) -> pd.DataFrame:
+        """Every estimate, with the same columns for every question. A fall in home advantage is negative.
+
+        Args:
+            prob: The share of the draws between `lower` and `upper`.
+            scale: `per_match`, in the outcome's own units as the sentences are; or `model`, for log ratios.
+        """
+        return self.answer.estimates.tidy(prob, scale)
+
+    def draws(self, quantity: str, scale: str = PER_MATCH) -> pd.DataFrame:
+        """The draws behind a quantity's rows in `tidy`, with a column for each row.
+
+        Args:
+            quantity: Such as `home_advantage`, `change`, `trend`, `event`, `group` or `club`.
+            scale: As for `tidy`.
+        """
+        return self.answer.estimates.draws(quantity, scale)
+
     def plot(self, name: str = "home-advantage") -> Figure:
         """A figure, as on the page.
 
@@ -83,6 +103,8 @@ class Estimated:
     def to_arviz(self, league: str | None = None) -> Any:
         """One league's posterior, with its observed data, pointwise log likelihood and posterior predictive draws.
 
+        The group `estimates` has the draws of every row of `tidy`.
+
         Args:
             league: Its name or slug, where there are several.
 
@@ -98,7 +120,7 @@ class Estimated:
             raise SoccerhaError(f"Name a league. {hint}")
         known = [League(slug(name), name) for name in self.fits]
         fit = self.fits[find_league(league, known, hint).name if league else known[0].name]
-        groups = stored_groups(fit) | predictive_groups(fit)
+        groups = stored_groups(fit) | predictive_groups(fit) | {"estimates": self.answer.estimates.as_group()}
         return for_arviz({name: xarray.Dataset(group) for name, group in groups.items()})
 
     def predict(self, fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
@@ -133,6 +155,8 @@ class Estimated:
         report = estimate_report(self.answer, self.methods.split("\n\n"), list(self._provenance_lines()))
         provenance = estimate_provenance({task: name for name, (task, _) in self.files.items()})
         extra = {"estimate.json": json.dumps(self.answer.as_json(), indent=1).encode()}
+        extra["tidy.csv"] = csv_bytes(self.tidy())
+        extra[DRAWS_FILE] = netcdf_bytes({"posterior": self.answer.estimates.as_group()}, provenance)
         extra["methods.txt"] = f"{self.methods}\n".encode()
         publish(folder, report, provenance, pool, extra, kept=[folder / name for name in self.files])
         posteriors = {fit.league: folder / name for name, (_, fit) in self.files.items() if fit in self.fits.values()}

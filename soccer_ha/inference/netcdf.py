@@ -14,7 +14,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference import format1
-from soccer_ha.inference.datasets import stored_groups
+from soccer_ha.inference.datasets import Group, stored_groups
 from soccer_ha.inference.diagnostics import Diagnostics
 from soccer_ha.inference.fit import SAMPLE_STATS, Fit
 from soccer_ha.inference.settings import Run
@@ -42,13 +42,18 @@ def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
     if fit.run:
         details |= {"run": asdict(fit.run), "diagnostics": asdict(fit.diagnostics)}
     record = replace(provenance, details=details, tools={"cmdstan": fit.stan_version} if fit.stan_version else {})
+    return netcdf_bytes(stored_groups(fit), record, is_rounded=fit.run is None)
+
+
+def netcdf_bytes(groups: dict[str, Group], provenance: Provenance, is_rounded: bool = False) -> bytes:
+    """A sealed file of these groups. `is_rounded` says that team effects may be packed without loss."""
     buffer = io.BytesIO()
     with h5netcdf.File(buffer, "w") as file:
-        file.attrs[PROVENANCE_KEY] = record.stamped_json()
-        for name, group in stored_groups(fit).items():
+        file.attrs[PROVENANCE_KEY] = provenance.stamped_json()
+        for name, group in groups.items():
             stored = file.create_group(name)
             for variable, (dimensions, values) in group.items():
-                _write(stored, variable, dimensions, values, is_rounded=fit.run is None)
+                _write(stored, variable, dimensions, values, is_rounded)
     content = buffer.getvalue()
     return content + SEAL + digest(content).encode()
 

@@ -10,8 +10,11 @@ from soccer_ha.render.table import Table, with_interval
 from soccer_ha.summaries import Summary
 from soccer_ha.text import probability, signed
 
-Format = int | Literal["text", "count", "probability"]
-"""A number is the digits after the point, of a number or of an estimate with its interval."""
+Format = int | Literal["text", "count", "probability", "significant"]
+"""A number is the digits after the point, of a number or of an estimate with its interval.
+
+`significant` is for a number in a user's own units, whose size is not known beforehand.
+"""
 
 HEADINGS = {"xg": "xG", "r2": "R²", "se": "SE", "sd": "SD", "ess": "ESS", "z": "z", "p": "p", "df": "df"}
 
@@ -43,6 +46,8 @@ def shown(value: Any, form: Format) -> str:
         return str(value)
     if form == "count":
         return f"{value:,.0f}".replace("-", "−")
+    if form == "significant":
+        return f"{value:,.6g}"
     if form == "probability":
         return probability(value)
     return with_interval(value, form) if isinstance(value, Summary) else signed(value, form)

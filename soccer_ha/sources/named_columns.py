@@ -75,7 +75,7 @@ def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column.astype("float64")
     words = column.astype("str").str.casefold()
-    if words.dropna().isin(YES | NO).all():
+    if _is_yes_or_no(words):
         return words.isin(YES).astype("float64").where(words.notna())
     odd = column[words.notna() & pd.to_numeric(words, errors="coerce").isna()]
     raise SoccerhaError(
@@ -90,10 +90,15 @@ def as_labels(column: pd.Series) -> pd.Series:
 
 def yes_no_words(labels: pd.Series, name: str) -> dict[str, str]:
     """How the values of a yes-or-no column read in a sentence. It is empty for any other column."""
-    values = labels.dropna().unique()
-    if not {value.casefold() for value in values} <= YES | NO:
+    if not _is_yes_or_no(labels.str.casefold()):
         return {}
-    return {value: f"{'with' if value.casefold() in YES else 'without'} {name}" for value in values}
+    return {value: f"{'with' if value.casefold() in YES else 'without'} {name}" for value in labels.dropna().unique()}
+
+
+def _is_yes_or_no(words: pd.Series) -> bool:
+    """One word must stand against one other. Y and Yes are the same word, but X and Y are two categories."""
+    values = set(words.dropna().unique())
+    return values <= YES | NO and all(len({word[0] for word in values & side}) <= 1 for side in (YES, NO))
 
 
 def strength_values(table: pd.DataFrame, name: str, outcome: Outcome) -> tuple[pd.Series, pd.Series]:

@@ -123,7 +123,7 @@ def test_a_play_off_visitor_is_left_out_as_in_fit():
 def test_results_without_dates_answer_what_needs_none():
     table = results(rng(), n_teams=8)
     assert home_effect(table.drop(columns="date")).mean == pytest.approx(home_effect(table).mean, abs=0.005)
-    assert len(api.estimate(table.drop(columns="date"), by_season=True).answer.leagues[0].seasons) == 2
+    assert len(api.estimate(table.drop(columns="date"), by="season").answer.leagues[0].seasons) == 2
     with pytest.raises(api.SoccerhaError, match="no dates"):
         api.estimate(table.drop(columns="date"), splits=[SPLIT])
 

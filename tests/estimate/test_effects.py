@@ -6,9 +6,9 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.report.findings import findings
-from soccer_ha.estimate.report.sentences import describe_change, misfits
-from soccer_ha.estimate.report.tables import estimate_tables
+from soccer_ha.estimate.report.checks import misfits
+from soccer_ha.estimate.report.phrases import describe_change
+from soccer_ha.estimate.report.topics import estimate_tables, findings
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.summaries import Summary
 
@@ -23,7 +23,7 @@ def test_each_periods_effect_and_worth_are_predictions_on_its_matches():
     late = table["date"] >= "2018-01-01"
     table["buzz"] = rng().normal(10 + 2 * late, 1)
     table[["home_goals", "away_goals"]] += rng().poisson(np.exp(table["buzz"] - 12).to_numpy()[:, None], (792, 2))
-    result = api.estimate(table, splits=["2018-01-01"], by_season=True, covariates=["buzz"])
+    result = api.estimate(table, splits=["2018-01-01"], by="season", covariates=["buzz"])
     fit, league = result.fits["Toy"], result.answer.leagues[0]
     for period in league.periods:
         rows = fit.design.rows.query("period == @period.period").drop(columns="covariate_1")
@@ -36,7 +36,7 @@ def test_each_periods_effect_and_worth_are_predictions_on_its_matches():
 
 def test_a_one_season_shock_is_not_smoothed_away():
     table = results(rng(), 0.5, 0.5, seasons=6, n_teams=20, home_bonus=lambda t: -0.5 * (t["season"] == 2016))
-    seasons = api.estimate(table, by_season=True).answer.leagues[0].seasons
+    seasons = api.estimate(table, by="season").answer.leagues[0].seasons
     own = table.loc[table["season"] == 2016, ["home_goals", "away_goals"]].sum()
     assert seasons["2016-2017"].mean == pytest.approx(np.log(own.iloc[0] / own.iloc[1]), abs=0.01)
 
@@ -95,7 +95,8 @@ def test_two_leagues_that_agree_are_more_precise_than_one_and_sentences_quote_th
     ],
 )
 def test_a_direction_is_named_from_95_percent_with_its_own_probability(outcome, p_decline, words):
-    sentence = describe_change(Summary(0.2, 0.1, 0, 0.4), p_decline, outcome, "x", "now")
+    gain = Summary(0.2, 0.1, 0, 0.4).times(1 if outcome.more_is_better else -1)
+    sentence = describe_change(gain, p_decline, outcome, "x", "now")
     assert sentence == f"home advantage in {outcome.label} {words}"
 
 
@@ -105,3 +106,20 @@ def test_a_misfit_is_raised_only_where_the_intervals_are_wrong():
     assert not misfits(api.estimate(results(rng(), likelihood="dixon-coles"), likelihood="poisson").answer)
     (warning,) = misfits(api.estimate(table, likelihood="poisson").answer)
     assert "too narrow. Leave out --likelihood" in warning
+
+
+def test_periods_with_like_names_keep_their_own_columns():
+    table = results(rng(), n_teams=8).assign(phase=lambda t: np.where(t["date"] < SPLIT, -1, 1))
+    result = api.estimate(table, period_column="phase")
+    before, after = (period.worth.per_match.mean for period in result.answer.leagues[0].periods)
+    assert result.table("overview").loc[0, ["worth_minus_1_mean", "worth_1_mean"]].tolist() == [before, after]
+
+
+def test_periods_called_pre_and_post_are_not_a_restart():
+    result = api.estimate(results(rng(), n_teams=6), splits="2019-07-01", period_names=["pre", "post"])
+    assert "between “pre” and “post”" in repr(result) and "restart" not in repr(result)
+
+
+def test_period_names_are_not_silently_ignored():
+    with pytest.raises(api.SoccerhaError, match="are named by its values"):
+        api.estimate(results(rng(), n_teams=6), period_column="season", period_names=["one", "two"])

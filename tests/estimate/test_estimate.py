@@ -6,11 +6,12 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.leagues import pool
-from soccer_ha.estimate.report.findings import findings
-from soccer_ha.estimate.report.tables import changes_table
+from soccer_ha.estimate.estimates import Estimate
+from soccer_ha.estimate.leagues import pool, pooled_rows
+from soccer_ha.estimate.report.topics import estimate_tables, findings
 from soccer_ha.inference.arviz_bridge import arviz
-from soccer_ha.summaries import Summary
+from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.summaries import Summary, normal_draws
 
 
 @pytest.fixture
@@ -31,6 +32,10 @@ def as_league(table, name):
     return table.assign(league=name, home=name + table["home"], away=name + table["away"], date=table["date"] + days)
 
 
+def clubs(league):
+    return {level.level: level.home_advantage for level in league.groups["team"].levels}
+
+
 def near(summary, truth, widest):
     return abs(summary.mean - truth) < 3 * summary.sd and summary.sd < widest
 
@@ -48,12 +53,17 @@ def test_compare_prefers_the_generating_model_which_recovers_the_effects(ask, li
 )
 def test_stan_and_quick_agree_on_every_kind_of_term(ask, likelihood, unit, outcome):
     table = results(rng(), 0.5, 0.0, likelihood=likelihood, n_teams=10)
-    question = {"splits": [SPLIT], "by_season": True, "by_team": True, "covariates": ["attendance"], "outcome": outcome}
+    question = {"splits": [SPLIT], "by": ["season", "team"], "covariates": ["attendance"], "outcome": outcome}
     stan, quick = (ask(table, quick, **question).answer for quick in (False, True))
     assert stan.likelihood == likelihood and near(stan.leagues[0].changes[0].estimate, -0.5 * unit, 0.25 * unit)
 
     def estimates(league):
-        return [league.changes[0].estimate, league.slopes[0].estimate, *league.seasons.values(), *league.teams.values()]
+        return [
+            league.changes[0].estimate,
+            league.slopes[0].estimate,
+            *league.seasons.values(),
+            *clubs(league).values(),
+        ]
 
     for exact, rough in zip(estimates(stan.leagues[0]), estimates(quick.leagues[0]), strict=True):
         assert rough.mean == pytest.approx(exact.mean, abs=0.15 * exact.sd)
@@ -68,7 +78,7 @@ def test_a_fall_in_both_rates_is_not_a_change_in_home_advantage(ask):
 def test_strong_teams_with_big_crowds_get_no_extra_home_advantage(ask):
     table = results(rng(), n_teams=14, seasons=12)
     assert near(ask(table, covariates=["Crowd"]).answer.leagues[0].slopes[0].estimate, 0, 0.04)
-    teams = ask(table, by_team=True).answer.leagues[0].teams
+    teams = clubs(ask(table, by="team").answer.leagues[0])
     assert abs(teams["Club 14"].mean - teams["Club 1"].mean) < 0.1
 
 
@@ -76,7 +86,7 @@ def test_a_team_that_played_in_one_period_is_not_ranked_by_it(ask):
     table = results(rng(), 0.8, 0.0, seasons=2)
     late = table["season"] == 2019
     table.loc[late, ["home", "away"]] = table.loc[late, ["home", "away"]].replace("Club 8", "Newcomers")
-    teams = ask(table, splits=["2019-08-01"], by_team=True).answer.leagues[0].teams
+    teams = clubs(ask(table, splits=["2019-08-01"], by="team").answer.leagues[0])
     assert abs(teams["Newcomers"].mean - teams["Club 8"].mean) < 0.1
 
 
@@ -84,9 +94,9 @@ def test_real_team_season_and_covariate_effects_are_found(ask):
     def league(bonus, **question):
         return ask(results(rng(), seasons=8, home_bonus=bonus), **question).answer.leagues[0]
 
-    teams = league(lambda t: 0.7 * (t["home"] == 4), by_team=True).teams
+    teams = clubs(league(lambda t: 0.7 * (t["home"] == 4), by="team"))
     assert max(teams, key=lambda team: teams[team].mean) == "Club 5"
-    seasons = league(lambda t: 0.08 * (2019 - t["season"]), by_season=True).seasons
+    seasons = league(lambda t: 0.08 * (2019 - t["season"]), by="season").seasons
     assert near(seasons["2012-2013"], 0.86, 0.1) and near(seasons["2019-2020"], 0.3, 0.1)
     slope = league(lambda t: t["attendance"] * 3e-5 - 0.6, covariates=["attendance"]).slopes[0]
     assert slope.per == 10_000 and near(slope.estimate, 0.3, 0.04)
@@ -134,7 +144,7 @@ def test_groups_that_overlap_in_time_neither_rise_nor_fall(ask):
     table = results(rng(), home_bonus=lambda t: 0.6 * (t["away"] % 2))
     table["kit"] = np.where(table["away"].str[-1].astype(int) % 2, "plain", "striped")
     answer = ask(table, period_column="kit").answer
-    assert "later" not in changes_table(answer).caption
+    assert "later" not in estimate_tables(answer)["changes"].caption
     (sentence,) = findings(answer)
     assert "is higher for “striped” than for “plain”" in sentence or "is lower for “plain” than" in sentence
 
@@ -155,9 +165,13 @@ def test_pooling_matches_a_direct_integration():
     weights = np.exp(log_mass - 0.5 * mean**2 - 0.5 * (spread / 0.1) ** 2)
     pooled = pool([Summary(v, s, 0, 0) for v, s in zip(value, sd, strict=True)])
     first = (value[0] * spread**2 + mean * sd[0] ** 2) / variance[..., 0]
-    for draws, exact in ((pooled.mean, mean), (pooled.spread, spread), (pooled.leagues[:, 0], first)):
+    for draws, exact in ((pooled.mean, mean), (pooled.spread, spread), (pooled.values[:, 0], first)):
         assert draws.mean() == pytest.approx(np.average(exact, weights=weights), abs=0.002)
-    assert pooled.new_league.var() == pytest.approx(pooled.mean.var() + np.mean(pooled.spread**2), rel=0.03)
+    rows = [
+        Estimate("change", GOALS, v + s * normal_draws(4000), league=str(v)) for v, s in zip(value, sd, strict=True)
+    ]
+    found = {row.quantity: row.effect for row in pooled_rows(rows)}
+    assert found["change_new_league"].var() == pytest.approx(pooled.mean.var() + np.mean(pooled.spread**2), rel=0.03)
 
 
 @pytest.mark.parametrize("quick", [True, False])
@@ -195,10 +209,10 @@ def test_unlinked_teams_are_named(ask):
 
 def test_out_replaces_an_earlier_estimate_and_nothing_else(ask, tmp_path):
     table = results(rng(), n_teams=6)
-    ask(table, out=tmp_path / "mine", by_team=True)
+    ask(table, out=tmp_path / "mine", by="team")
     (tmp_path / "mine" / "teams.md").write_text("My notes")
     ask(table.assign(league="Other"), out=tmp_path / "mine")
-    assert [path.name for path in (tmp_path / "mine").glob("t*")] == ["teams.md"]
+    assert [path.name for path in (tmp_path / "mine").glob("team*")] == ["teams.md"]
     assert (tmp_path / "mine" / "other.nc").exists()
     with pytest.raises(api.SoccerhaError, match="holds other files"):
         ask(table, out=tmp_path)

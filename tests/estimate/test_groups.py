@@ -6,7 +6,7 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.report.findings import findings, opening_sentences
+from soccer_ha.estimate.report.topics import findings, opening_sentences
 from soccer_ha.matches.people import usual_names
 from soccer_ha.render.table import with_interval
 from soccer_ha.summaries import Summary
@@ -175,3 +175,19 @@ def test_a_covariate_of_cards_has_one_sign_and_a_sentence_names_its_rows():
 
 def test_a_rare_outcome_is_not_rounded_to_nothing():
     assert with_interval(Summary(0.002, 0.001, 0.0004, 0.004), 2) == "0.002 (0.000 to 0.004)"
+
+
+def test_categories_that_look_like_yes_and_no_stay_apart():
+    table = results(rng(), n_teams=8).assign(pool=lambda t: np.resize(list("XYN"), len(t)))
+    assert [level.level for level in api.estimate(table, by="pool").answer.leagues[0].groups["pool"].levels] == list(
+        "NXY"
+    )
+    with pytest.raises(api.SoccerhaError, match="must be numbers, or yes and no"):
+        api.estimate(table, covariates="pool")
+    halves = table.assign(half=np.where(table["date"] < SPLIT, "x", "y"))
+    assert "between “x” and “y”" in repr(api.estimate(halves, period_column="half"))
+
+
+def test_an_empty_list_undoes_a_questions_groups():
+    question = api.Question(by=["season"])
+    assert not api.estimate(results(rng(), n_teams=6), question, by=[]).answer.leagues[0].seasons

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.calibration.real_data import long_run
 from soccer_ha import api
-from soccer_ha.estimate.report.sentences import misfits
+from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.inference.outliers import impossible, unrecorded
 from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.model.families.poisson import POISSON

@@ -7,8 +7,8 @@ from scipy import stats
 
 from benchmarks.calibration import schedules, trends
 from soccer_ha import api
-from soccer_ha.estimate.report.findings import opening_sentences
-from soccer_ha.estimate.report.trend_findings import dates_lines
+from soccer_ha.estimate.report.events import dates_lines
+from soccer_ha.estimate.report.topics import opening_sentences
 from soccer_ha.estimate.second_stage.cells import Cells
 from soccer_ha.estimate.second_stage.curves import LEVEL_SD, SCALES, SLOPE_SD, STEP_SD, smooth
 
@@ -41,11 +41,19 @@ def test_the_second_stage_matches_a_plain_integration_over_its_priors():
     years, noise, effects = np.arange(6), 0.03, np.array([[3, 4, 2, 3, 0, 1], [5, 3, 4, 2, 3, 2]]) / 10
     step = np.array([years >= 4, years < 0])
     leagues = [
-        Cells(str(n), pd.DataFrame({"year": years, "time": years, "effect": own}), None, None, noise**2 * np.eye(6), 1)
+        Cells(
+            str(n),
+            None,
+            pd.DataFrame({"year": years, "time": years, "effect": own}),
+            None,
+            None,
+            noise**2 * np.eye(6),
+            1,
+        )
         for n, own in enumerate(effects)
     ]
     smoothed = smooth(leagues, [pd.DataFrame({"step": own}) for own in step])
-    found = smoothed.whole[0, :, smoothed.position("step")]
+    found = smoothed.steps["step"][0]
 
     year, same, has = np.tile(years, 2), np.kron(np.eye(2), np.ones((6, 6))), step.ravel() * 1.0
     line, walk, season = np.outer(year - 2.5, year - 2.5) / 100, np.minimum.outer(year, year), year == year[:, None]

@@ -158,7 +158,7 @@ def test_an_estimates_covariates_and_ratings_are_used():
     crowd = np.random.default_rng(1).integers(1000, 9000, 180)
     table = results(np.random.default_rng(0), n_teams=10, home_bonus=lambda own: pd.Series(crowd - 5000) / 5000)
     ratings = {f"{side}_elo": table[side].str[5:].astype(int) for side in ("home", "away")}
-    asked = {"covariates": "attendance", "strength": "elo", "by_team": True, "splits": SPLIT}
+    asked = {"covariates": "attendance", "strength": "elo", "by": "team", "splits": SPLIT}
     estimated = api.estimate(table.assign(attendance=crowd, **ratings), quick=True, **asked)
     chances = estimated.predict(pd.DataFrame({"home": "Club 5", "away": "Club 6", "Attendance": [1000, 9000]}))
     assert chances["p_home"][1] > chances["p_home"][0] + 0.2

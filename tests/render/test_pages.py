@@ -55,14 +55,14 @@ def test_folded_sections_are_printed(browser, finished_demo):
 def test_names_stay_text_in_an_estimate(browser, tmp_path):
     table = results(np.random.default_rng(0), n_teams=5, league=HOSTILE).replace("Club 1", HOSTILE + "x" * 80)
     table.to_csv(tmp_path / "results.csv", index=False)
-    api.estimate(tmp_path / "results.csv", api.Question(splits=[SPLIT], by_team=True), quick=True, out=tmp_path / "out")
+    api.estimate(tmp_path / "results.csv", api.Question(splits=[SPLIT], by="team"), quick=True, out=tmp_path / "out")
     page = opened(browser, tmp_path / "out" / "report.html", 360)
     assert page.title() == "Home advantage in goals"
     assert page.locator("#opening p").first.inner_text().startswith(HOSTILE)
 
 
 def test_a_table_of_teams_sorts_by_its_numbers(browser, tmp_path):
-    api.estimate(results(np.random.default_rng(0)), by_team=True, out=tmp_path)
+    api.estimate(results(np.random.default_rng(0)), by="team", out=tmp_path)
     table = opened(browser, tmp_path / "report.html", 1200).locator("table", has_text="Best rank")
     table.get_by_role("button", name="Difference").click()
     cells = table.locator("tbody td:nth-child(5)").all_inner_texts()

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimate.question import TEAM, Question
+from soccer_ha.estimate.question import SEASON, TEAM, Question
 from soccer_ha.matches.people import names_people, usual_names
 from soccer_ha.matches.schema import OUTCOME_COLUMNS
 from soccer_ha.matches.team_names import usual_spellings
@@ -19,13 +19,14 @@ CLOCK = r"^\s*(\d{1,2})[:.h]\d\d\s*(?::\d\d\s*)?([ap]m)?"
 
 
 def added_columns(question: Question) -> dict[str, str]:
-    """Where each column of `--by` is in the rows."""
-    return {name: group_column(index) for index, name in enumerate(question.by)}
+    """Where each column of `--by` is in the rows. Seasons and teams are there already."""
+    names = [name for name in question.by if name not in (SEASON, TEAM)]
+    return {name: group_column(index) for index, name in enumerate(names)}
 
 
 def row_columns(question: Question) -> dict[str, str]:
-    """With the clubs too. A club's matches, as a group, are those that it hosts."""
-    return added_columns(question) | ({TEAM: "home"} if question.by_team else {})
+    """The columns whose levels are compared. A club's matches, as a group, are those that it hosts."""
+    return added_columns(question) | ({TEAM: "home"} if TEAM in question.by else {})
 
 
 def group_labels(table: pd.DataFrame, name: str) -> pd.Series:

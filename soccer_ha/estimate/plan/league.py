@@ -10,12 +10,17 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.plan import separability
-from soccer_ha.estimate.plan.calendar_periods import TOO_SHORT
 from soccer_ha.estimate.plan.club import only_club_note
 from soccer_ha.estimate.plan.groups import added_columns, settle_groups
-from soccer_ha.estimate.plan.periods import check_each_has_matches, listed_reasons, periods_of
-from soccer_ha.estimate.question import Question
-from soccer_ha.estimate.second_stage.cells import season_years
+from soccer_ha.estimate.plan.periods import (
+    TOO_SHORT,
+    by_events,
+    check_each_has_matches,
+    listed_reasons,
+    periods_of,
+    season_years,
+)
+from soccer_ha.estimate.question import SEASON, TEAM, Question
 from soccer_ha.inference import outliers
 from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.laplace.hyperparameters import Start
@@ -24,6 +29,7 @@ from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import ODDS, Outcome
+from soccer_ha.matches.periods import overlap
 from soccer_ha.matches.team_names import only_club
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.design import used_rows
@@ -35,6 +41,8 @@ from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
 from soccer_ha.text import counted
 
 MAX_LISTED = 10
+LONG_PERIOD = 5
+"""Seasons."""
 UNRECORDED = "in a run of 0–0 too long for chance, which usually means that they were not recorded"
 IMPOSSIBLE = "with a score that looks mistyped"
 
@@ -52,6 +60,9 @@ class LeaguePlan:
     set_aside: Counter[str]
     notes: list[str]
     start: Start | None = None
+    periods_overlap: bool = False
+    """Whether its periods are groups of matches, such as weekdays, and not stretches of time."""
+    sets_changes_against_trend: bool = False
 
     def task(self, engine: Engine = Engine.EITHER, sampling: Sampling = Sampling()) -> FitTask:
         identity = f"{self.name} {self.outcome.name} {self.model.family.name}"
@@ -87,14 +98,27 @@ def plan_league(
     notes += settle_groups(rows, question)
     used = used_rows(rows)
     if club := only_club(used):
-        if question.by_team:
+        if TEAM in question.by:
             raise SoccerhaError(f"These are the matches of {club} alone, so --by team has no clubs to compare.")
         notes.append(only_club_note(club))
     if question.trend and season_years(used).isna().any():
         raise SoccerhaError("--trend needs dates, or seasons that are named by their years, such as 2019-20.")
     model, start = _model(used, question, family, tuple(periods))
     matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
-    return LeaguePlan(name, outcome, matches, model, Counter(rows["reason"].dropna()), notes + _unlinked(used), start)
+    periods_overlap = bool(question.period_column) and overlap(matches["date"], matches["period"])
+    against_trend = not periods_overlap and _changes_take_in_trend(used, question)
+    set_aside = Counter(rows["reason"].dropna())
+    return LeaguePlan(
+        name, outcome, matches, model, set_aside, notes + _unlinked(used), start, periods_overlap, against_trend
+    )
+
+
+def _changes_take_in_trend(used: pd.DataFrame, question: Question) -> bool:
+    """With `--trend`, or where a period is so long that a plain contrast would take in much of the trend."""
+    if by_events(question) or used["period"].nunique() < 2:
+        return False
+    years = season_years(used)
+    return bool(years.notna().all() and (question.trend or years.groupby(used["period"]).nunique().max() > LONG_PERIOD))
 
 
 def _check_size_and_values(rows: pd.DataFrame, outcome: Outcome) -> None:
@@ -167,14 +191,14 @@ def _model(
     used: pd.DataFrame, question: Question, family: Family, periods: tuple[str, ...]
 ) -> tuple[Model, Start | None]:
     covariates = tuple(dict.fromkeys(question.covariates))
-    if question.by_season and used["season"].nunique() < 2:
+    if SEASON in question.by and used["season"].nunique() < 2:
         raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
     if unhosted := sorted(set(periods) - set(used.loc[~used["neutral"], "period"].unique())):
         raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
     separability.check_covariates(used, covariates)
     ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
     groups = tuple(added_columns(question).values())
-    wanted = Wanted(periods, question.by_season, question.by_team, covariates, ignorable, groups)
+    wanted = Wanted(periods, SEASON in question.by, TEAM in question.by, covariates, ignorable, groups)
     model = default_model(used, family, wanted)
     start = None
     if question.likelihood is None:

@@ -1,21 +1,35 @@
 """The periods that a question compares, in one league."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.estimate.plan.calendar_periods import restart_periods, state_periods
 from soccer_ha.estimate.plan.events import EVENT_STATE
+from soccer_ha.estimate.plan.separability import confounded_with_strength
 from soccer_ha.estimate.question import Question
+from soccer_ha.matches import calendars
 from soccer_ha.matches import periods as cuts
+from soccer_ha.matches.calendars import AFTER, CLOSED, LIMITED, NO_EVENT
 from soccer_ha.matches.leagues import League
+from soccer_ha.matches.periods import RESTART_PERIODS
+from soccer_ha.model.design import used_rows
 from soccer_ha.text import counted
+
+MIN_MATCHES = 10
+"""In a period that a calendar makes. The user did not choose it, so one that is tiny must not stop the run."""
+TOO_SHORT = "in a period too short to estimate"
 
 
 def check_splits(question: Question, dates: pd.Series) -> None:
-    """Against the dates of all the leagues together."""
+    """Refuse periods that cannot be made, judged by the dates of all the leagues together."""
+    if question.period_column and question.period_names:
+        raise SoccerhaError(
+            "--period-name names the periods of --split. Those of --period-column are named by its values."
+        )
     if by_events(question) and question.period_names:
         raise SoccerhaError("--period-name names the periods of --split. An event is named by its file's column name.")
     if not question.splits:
@@ -41,9 +55,9 @@ def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League
         present = set(rows.loc[rows["used"], "period"])
         return rows["period"].astype("str"), [period for period in rows["period"].cat.categories if period in present]
     if by_restart(question):
-        return restart_periods(rows, name, league, question.period_names)
+        return _restart_periods(rows, name, league, question.period_names)
     if by_events(question):
-        return state_periods(rows, rows[EVENT_STATE])
+        return _state_periods(rows, rows[EVENT_STATE])
     dates = cuts.split_dates(question.splits)
     names = list(question.period_names or cuts.span_names(dates))
     if len(set(names)) != len(dates) + 1:
@@ -79,3 +93,61 @@ def by_events(question: Question) -> bool:
 
 def by_restart(question: Question) -> bool:
     return [str(split).strip().lower() for split in question.splits] == [cuts.RESTART]
+
+
+def _restart_periods(
+    rows: pd.DataFrame, name: str, league: League | None, own_names: Sequence[str]
+) -> tuple[pd.Series, list[str]]:
+    """Before the restrictions, behind closed doors, with limited crowds, and on any other day since they began."""
+    crowds = calendars.crowd_spells(league)
+    if not crowds:
+        raise SoccerhaError(f"No restart date is known for {name}. Give --split a date, or add it in leagues.toml.")
+    before, closed, later = (*own_names, *RESTART_PERIODS[len(own_names) :])[:3]
+    names = {NO_EVENT: before, CLOSED: closed, LIMITED: LIMITED, AFTER: later}
+    if len(set(names.values())) < len(names) or len(own_names) > len(RESTART_PERIODS):
+        raise SoccerhaError(
+            "With --split restart, give up to three different --period-name: for before, closed doors and later."
+        )
+    period = calendars.states_on(rows["date"], calendars.with_return(crowds)).map(names).mask(rows["date"].isna())
+    kept = _long_enough(rows, period, list(names.values()))
+    if len(kept) < 2:
+        spells = "; ".join(f"{spell.state} {spell}" for spell in crowds)
+        raise SoccerhaError(
+            f"--split restart has nothing to compare: all but a few of its matches are in the period {kept[0]!r}. "
+            f"Its dates are: {spells}. Add matches of another period, or leave out --split."
+        )
+    return period, kept
+
+
+def _state_periods(rows: pd.DataFrame, states: pd.Series) -> tuple[pd.Series, list[str]]:
+    """The states of the question's events, in the order in which they began."""
+    began = used_rows(rows)["date"].groupby(states).min().sort_values(kind="stable")
+    return states, _long_enough(rows, states, list(began.index))
+
+
+def compared_pairs(names: Sequence[str]) -> tuple[list[tuple[int, int]], tuple[int, int] | None]:
+    """The positions of each period and the next; and of the first and the last, if there are others between them.
+
+    Limited crowds came and went at different stages, so they are set against the first period and not in the chain.
+    """
+    chain = [index for index, name in enumerate(names) if name != LIMITED or index == 0]
+    off_the_chain = [(0, index) for index in range(len(names)) if index not in chain]
+    first_to_last = (0, chain[-1]) if len(chain) > 2 else None
+    return [*pairwise(chain), *off_the_chain], first_to_last
+
+
+def _long_enough(rows: pd.DataFrame, period: pd.Series, names: list[str]) -> list[str]:
+    """The periods that can be estimated. The largest always stays: if not even that can be, the refusal says why."""
+    used = used_rows(rows)
+    hosted = period[used.index][~used["neutral"]].value_counts()
+    kept = [name for name in names if name == hosted.idxmax() or hosted.get(name, 0) >= MIN_MATCHES]
+    confounded = confounded_with_strength(used, period[used.index], kept)
+    return kept if hosted.idxmax() in confounded else [name for name in kept if name not in confounded]
+
+
+def season_years(rows: pd.DataFrame) -> pd.Series:
+    """The year in which each row's season ends, by its name or else by its dates. It is null if neither tells."""
+    by_date = (rows["date"].groupby(rows["season"]).median() + pd.DateOffset(months=3)).dt.year
+    names = {season: re.fullmatch(r"(?:\d{4}-)?((?:18|19|20)\d\d)", season) for season in by_date.index}
+    years = {season: int(found[1]) if found else by_date[season] for season, found in names.items()}
+    return rows["season"].map(years).astype("float64")

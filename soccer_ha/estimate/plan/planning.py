@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import pandas as pd
 
@@ -13,9 +13,8 @@ from soccer_ha.estimate.plan.club import CLUB_COLUMN, with_club
 from soccer_ha.estimate.plan.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.estimate.plan.groups import added_columns, group_labels
 from soccer_ha.estimate.plan.league import LeaguePlan, Origins, plan_league
-from soccer_ha.estimate.plan.periods import by_events, by_restart, check_splits, listed_reasons
+from soccer_ha.estimate.plan.periods import by_events, by_restart, check_splits, listed_reasons, season_years
 from soccer_ha.estimate.question import Question
-from soccer_ha.estimate.second_stage.cells import season_years
 from soccer_ha.forecast.columns import forecast_columns
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League
@@ -39,8 +38,6 @@ from soccer_ha.sources.named_columns import (
 )
 
 KEPT_COLUMNS = ["league", "season", "date", "home", "away", "status", "neutral", "venue"]
-LONG_PERIOD = 5
-"""Seasons."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +61,10 @@ class Plan:
     def notes(self) -> list[str]:
         return [f"{league.name}: {note}" for league in self.leagues for note in league.notes]
 
-    @cached_property
+    @property
     def sets_changes_against_trend(self) -> bool:
-        """With `--trend`, or where a period is so long that a plain contrast would take in much of the trend."""
-        used = [used_rows(league.matches) for league in self.leagues]
-        if by_events(self.question) or self.periods_overlap or all(rows["period"].nunique() < 2 for rows in used):
-            return False
-        years = [season_years(rows) for rows in used]
-        longest = max(own.groupby(rows["period"]).nunique().max() for own, rows in zip(years, used, strict=True))
-        return all(own.notna().all() for own in years) and (self.question.trend or longest > LONG_PERIOD)
+        """Whether the leagues' average does. Each league's own answer goes by its own plan."""
+        return not self.periods_overlap and any(league.sets_changes_against_trend for league in self.leagues)
 
     @property
     def events_allow_for_periods(self) -> bool:
@@ -80,11 +72,9 @@ class Plan:
         question = self.question
         return bool(question.events) and not (by_events(question) or by_restart(question) or self.periods_overlap)
 
-    @cached_property
+    @property
     def periods_overlap(self) -> bool:
-        if not self.question.period_column:
-            return False
-        return any(cuts.overlap(league.matches["date"], league.matches["period"]) for league in self.leagues)
+        return any(league.periods_overlap for league in self.leagues)
 
 
 def make_plan(

@@ -5,12 +5,14 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from soccer_ha.estimate import groups as levels
-from soccer_ha.estimate import leagues as pooling
-from soccer_ha.estimate.answers import Answer
-from soccer_ha.estimate.report.sentences import chosen_rows, misfits
-from soccer_ha.estimate.report.trend_findings import check_verdict, dates_lines
-from soccer_ha.estimate.second_stage import curves as second_stage
+from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.estimates import AVERAGE
+from soccer_ha.estimate.groups import BETWEEN_LEVELS, FALSE_ALARMS
+from soccer_ha.estimate.leagues import BETWEEN_LEAGUES
+from soccer_ha.estimate.report.checks import misfits
+from soccer_ha.estimate.report.events import check_lines, dates_lines
+from soccer_ha.estimate.report.phrases import where_clause
+from soccer_ha.estimate.second_stage.curves import SCALES
 from soccer_ha.inference.diagnostics import Gate
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
@@ -34,7 +36,7 @@ def _data(answer: Answer, fits: Mapping[str, Fit]) -> str:
     dates = pd.concat([fit.design.rows["date"] for fit in fits.values()])
     when = f", played from {dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}" if dates.notna().any() else ""
     matches = counted(len(dates), "match", "matches")
-    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}{chosen_rows(answer)}."
+    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}{where_clause(answer)}."
     if answer.set_aside:
         text += f" We left out {listed([f'{count:,} {why}' for why, count in answer.set_aside.items()], 30)}."
     if answer.dates:
@@ -65,29 +67,29 @@ def _model(fit: Fit, leagues: int) -> str:
 
 def _second_stages(answer: Answer, fit: Fit) -> str:
     unit, parts = effect_unit(fit.design.rows, fit.family), []
-    if answer.pooled:
+    if answer.estimates.find("home_advantage", league=AVERAGE):
         parts.append(
             "Leagues' estimates were pooled in a normal random-effects model, with a half-normal prior of scale "
-            f"{pooling.SPREAD_PRIOR_SCALE * unit:.2g} on their sd. A pooled value is the average of these leagues."
+            f"{BETWEEN_LEAGUES.spread * unit:.2g} on their sd. A pooled value is the average of these leagues."
         )
-    if answer.trend or answer.events.effects:
-        scales = listed([f"{scale * unit:.2g} ({name})" for name, scale in second_stage.SCALES.items()])
+    if answer.estimates.find("trend") or answer.estimates.find("event"):
+        scales = listed([f"{scale * unit:.2g} ({name})" for name, scale in SCALES.items()])
         parts.append(
             "Each league's home effect was then estimated in each season, period and state of an event, with team "
             "strengths left free. These estimates, with their covariances, were modelled as a level, a linear trend, "
             "a random walk, independent season effects and a step for each state or period, each with a part shared "
             f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}."
         )
-    if any(league.groups for league in answer.leagues):
+    if answer.estimates.find("group"):
         parts.append(
             "Levels of a column were compared by regressing each match's residual difference on them, with team "
             "strengths and the league's home effect in each season and period left free. They were said to differ if "
-            f"a score test of zero variance gave p < {levels.FALSE_ALARMS}, and were singled out with a Bonferroni "
-            f"correction. Their sd had a half-normal prior of scale {levels.SPREAD_PRIOR_SCALE * unit:.2g}."
+            f"a score test of zero variance gave p < {FALSE_ALARMS}, and were singled out with a Bonferroni "
+            f"correction. Their sd had a half-normal prior of scale {BETWEEN_LEVELS.spread * unit:.2g}."
         )
-    if answer.club:
+    if club := answer.estimates.find("club"):
         parts.append(
-            f"The difference of {answer.club.name} from its league came from regressing each match's residual "
+            f"The difference of {club.level} from its league came from regressing each match's residual "
             "difference on the club's being at home, with its strength and the league's home effect free in each "
             "season and period."
         )
@@ -111,6 +113,4 @@ def _engine(answer: Answer, fits: Mapping[str, Fit]) -> str:
     parts += misfits(answer) or [
         "Predictive checks of the sides' difference showed no misfit that bears on the answer."
     ]
-    return " ".join(
-        [*parts, *map(check_verdict, answer.events.studies), "Intervals are central 95% posterior intervals."]
-    )
+    return " ".join([*parts, *check_lines(answer), "Intervals are central 95% posterior intervals."])

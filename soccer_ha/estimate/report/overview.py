@@ -1,102 +1,121 @@
-"""One wide table, with a row per league and a pooled row, in the outcome's own units."""
+"""The numbers that answer the question, league by league: one wide table, and the order in which leagues are shown."""
 
 import math
-from collections.abc import Iterable
 
-from soccer_ha.estimate.answers import Answer, Change, LeagueAnswer
+from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import State
-from soccer_ha.estimate.report.period_findings import compares_periods, pooled_changes
-from soccer_ha.estimate.report.sentences import gain, shown
-from soccer_ha.estimate.report.trend_findings import trend_rate
-from soccer_ha.render.summary_table import Cell, summary_table
+from soccer_ha.estimate.plan.periods import by_events
+from soccer_ha.estimate.report.exhibits import keys_for, table_of
+from soccer_ha.estimate.report.phrases import periods_overlap, shown
+from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary
 
-AVERAGE = "Average of the leagues"
 MAX_PERIODS = 4
+MAX_GROUPS = 3
+"""With more periods than this that overlap in time, some pair will differ by chance."""
+DECADE = 10
 
 
-def in_order(answer: Answer) -> list[LeagueAnswer]:
-    """By the estimate that was asked for: the largest fall first, or else the largest advantage."""
-
-    def place(league: LeagueAnswer) -> float:
-        if compares_periods(answer) and league.changes:
-            return gain(quoted_change(league.changes[0]), answer.outcome).mean
-        effects = [one for effect in answer.events.effects[:1] for one in effect.leagues if one.league == league.league]
-        if answer.events.effects and not answer.question.trend:
-            return gain(effects[0].per_match, answer.outcome).mean if effects else math.inf
-        if league.trend:
-            return gain(league.trend.per_match, answer.outcome).mean
-        return -gain(league.periods[0].worth.per_match, answer.outcome).mean
-
-    return sorted(answer.leagues, key=place)
+def has_many_groups(answer: Answer) -> bool:
+    return periods_overlap(answer) and max(len(league.periods) for league in answer.fitted.values()) > MAX_GROUPS
 
 
-def quoted_change(change: Change) -> Summary:
-    """As a count a match, and beyond the trend where that is known."""
-    return (change.beyond_trend or change).per_match
+def compares_periods(answer: Answer) -> bool:
+    """Whether its periods' changes are an answer. An event's are judged against the trend instead."""
+    return bool(answer.estimates.select("change")) and not has_many_groups(answer) and not by_events(answer.question)
 
 
-def change_heading(change: Change, answer: Answer) -> str:
-    if answer.periods_overlap:
-        return f"{shown(change.later, answer)}, less {shown(change.earlier, answer)}"
-    is_only = len({(one.earlier, one.later) for league in answer.leagues for one in league.changes}) == 1
-    heading = "Change" if is_only else f"{shown(change.earlier, answer)} → {shown(change.later, answer)}"
-    return f"{heading} beyond trend" if change.beyond_trend else heading
+def quoted_changes(answer: Answer, league: str) -> list[Estimate]:
+    """Each change between periods, beyond the trend where that is known. Those about limited crowds come last."""
+    changes = answer.estimates.select("change", league=league) if compares_periods(answer) else []
+    quoted = [answer.estimates.beside(change, "change_beyond_trend") or change for change in changes]
+    return sorted(quoted, key=lambda change: LIMITED in (change.earlier, change.period))
 
 
-def worths(answer: Answer) -> dict[str, dict[str, Summary]]:
-    """What playing at home is worth, by row and then by period."""
-    pooled = {one.period: one.per_match or one.mean for one in answer.pooled if one.earlier is None}
-    rows = {AVERAGE: pooled} if pooled else {}
-    rows |= {one.league: {own.period: own.worth.per_match for own in one.periods} for one in in_order(answer)}
-    return {row: {shown(period, answer): value for period, value in own.items()} for row, own in rows.items()}
+def trend_years(trend: Estimate, answer: Answer) -> tuple[int, str]:
+    """How many years a trend is quoted for, and the word for that. A few seasons are not stretched to a decade."""
+    times = [season.details["time"] for season in answer.estimates.select("trend_curve", league=trend.league)]
+    return (DECADE, "decade") if times[-1] - times[0] > DECADE - 1.5 else (1, "year")
+
+
+def in_order(answer: Answer) -> list[str]:
+    """The leagues by the estimate that was asked for: the largest fall first, or else the largest advantage."""
+    estimates, event = answer.estimates, answer.estimates.find("event")
+
+    def place(league: str) -> float:
+        if changes := quoted_changes(answer, league):
+            return changes[0].gain.mean
+        if event and not answer.question.trend:
+            own = estimates.find("event", league=league, event=event.event, state=event.state)
+            return own.gain.mean if own else math.inf
+        if trend := estimates.find("trend", league=league):
+            return trend.gain.mean
+        return -estimates.select("home_advantage", league=league)[0].gain.mean
+
+    return sorted(answer.fitted, key=place)
+
+
+def with_average(answer: Answer) -> list[str]:
+    """The rows of an overview: the average, where there are several leagues, and then the leagues in order."""
+    return [AVERAGE, *in_order(answer)] if len(answer.fitted) > 1 else in_order(answer)
 
 
 def changes(answer: Answer) -> dict[str, dict[str, Summary]]:
-    """Each change, trend and event that was asked about, by row and then by heading."""
-
-    def of_periods(own: Iterable[Change]) -> dict[str, Summary]:
-        return {change_heading(one, answer): quoted_change(one) for one in own} if compares_periods(answer) else {}
-
-    is_alone = len(answer.leagues) == 1
-    rows = {} if is_alone else {AVERAGE: of_periods(change for _, change in pooled_changes(answer))}
-    rows |= {league.league: of_periods(league.all_changes) for league in in_order(answer)}
-    if answer.question.trend and answer.trend:
-        per = trend_rate(answer.trend)[1]
-        trends = {AVERAGE: answer.trend} | {league.league: league.trend for league in answer.leagues if league.trend}
-        for row in rows.keys() & trends.keys():
-            rows[row][f"Trend per {per}"] = trends[row].per_match.times(1 if per == "decade" else 0.1)
-    for effect in answer.events.effects:
-        values = {AVERAGE: effect.per_match} | {league.league: league.per_match for league in effect.leagues}
-        for row in rows.keys() & values.keys():
-            rows[row][State(effect.event, effect.state).label] = values[row]
+    """Each change, trend and event that was asked about, by league and then by heading. A fall is negative."""
+    estimates, rows = answer.estimates, {}
+    overall_trend = estimates.find("trend", league=answer.subject) if answer.question.trend else None
+    for league in with_average(answer):
+        cells = {_heading(change, answer): change.gain for change in quoted_changes(answer, league)}
+        if overall_trend and (trend := estimates.find("trend", league=league)):
+            count, per = trend_years(overall_trend, answer)
+            cells[f"Trend per {per}"] = trend.gain.times(count / DECADE)
+        for effect in estimates.select("event", league=league):
+            cells[State(effect.event, effect.state).label] = effect.gain
+        rows[league] = cells
     return rows
 
 
+def _heading(change: Estimate, answer: Answer) -> str:
+    earlier, later = shown(change.earlier, answer), shown(change.period, answer)
+    if periods_overlap(answer):
+        return f"{later}, less {earlier}"
+    is_only = len({(one.earlier, one.period) for one in answer.estimates.select("change")}) == 1
+    heading = "Change" if is_only else f"{earlier} → {later}"
+    return f"{heading} beyond trend" if change.quantity == "change_beyond_trend" else heading
+
+
 def overview_table(answer: Answer, with_periods: bool = True) -> Table:
-    matches = {AVERAGE: sum(league.matches for league in answer.leagues)}
-    matches |= {league.league: league.matches for league in answer.leagues}
-    of_periods, of_changes = worths(answer), changes(answer)
+    """A row for each league and for their average, in the outcome's own units."""
+    of_changes = changes(answer)
     has_changes = any(of_changes.values())
-    periods = list(dict.fromkeys(period for own in of_periods.values() for period in own))
+    worths = {league: answer.estimates.select("home_advantage", league=league) for league in of_changes}
+    periods = list(dict.fromkeys(row.period for rows in worths.values() for row in rows))
     if has_changes and (not with_periods or len(periods) > MAX_PERIODS or not compares_periods(answer)):
         periods = []
-    clubs = {one.league: f"{one.only_club} in {one.league}" for one in answer.leagues if one.only_club}
-    rows: list[dict[str, Cell]] = []
-    for row in dict.fromkeys([*of_changes, *of_periods]):
-        values = {
-            "Worth" if len(periods) == 1 else f"Worth: {name}": of_periods.get(row, {}).get(name) for name in periods
-        }
-        values |= of_changes.get(row, {})
-        if any(values.values()):
-            gains = {heading: value and gain(value, answer.outcome) for heading, value in values.items()}
-            rows.append({"League": clubs.get(row, row), "Matches": matches[row], **gains})
+    worth_headings = {name: "Worth" if len(periods) == 1 else f"Worth: {shown(name, answer)}" for name in periods}
+    change_headings = [heading for cells in of_changes.values() for heading in cells]
+    keys = keys_for(["League", "Matches", *worth_headings.values(), *change_headings])
+
+    rows = []
+    for league, cells in of_changes.items():
+        cells = {worth_headings[row.period]: row.gain for row in worths[league] if row.period in periods} | cells
+        if cells:
+            values = {key: cells.get(heading) for heading, key in keys.items()}
+            rows.append(values | _league_cells(answer, league))
     caption = f"Home advantage in {answer.outcome.unit}, with 95% intervals."
     if periods:
         caption += " Its worth is that of playing at home, against away, between average teams."
-    if has_changes and not answer.periods_overlap:
+    if has_changes and not periods_overlap(answer):
         caption += " A fall is negative."
     if has_changes and periods and answer.scale == "log":
         caption += " A change leaves out any shift in both sides' counts."
-    return summary_table("overview", caption, rows, 1, digits=2)
+    return table_of("overview", caption, rows, 2, {key: heading for heading, key in keys.items()})
+
+
+def _league_cells(answer: Answer, name: str) -> dict[str, object]:
+    if name == AVERAGE:
+        return {"league": name, "matches": sum(league.matches for league in answer.fitted.values())}
+    league = answer.fitted[name]
+    return {"league": f"{league.only_club} in {name}" if league.only_club else name, "matches": league.matches}

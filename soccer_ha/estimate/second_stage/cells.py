@@ -1,8 +1,7 @@
-"""The first stage: one league's unsmoothed home effect in each *cell*, a part of a season in which nothing changed."""
+"""One league's unsmoothed home effect in each *cell*: a part of a season in which no period or event changed."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,19 +10,24 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.average_match import average_matches, hosted_rows
 from soccer_ha.estimate.plan.events import Event
-from soccer_ha.estimate.second_stage.information import surprises
+from soccer_ha.estimate.plan.periods import season_years
+from soccer_ha.estimate.second_stage.exchangeable import Exchangeable, shrink_to_convergence
+from soccer_ha.estimate.second_stage.information import Regression, fitted_matches
 from soccer_ha.inference.fit import Fit
-from soccer_ha.model.defaults import effect_unit
+from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.terms.base import NONE, indicators
 from soccer_ha.summaries import Summary, normal_summary
 
 VAGUE = 10
 """In units: the sd of a cell about which the schedule says nothing, such as a first round."""
+AROUND_THE_FIT = Exchangeable(mean_sd=1, spread=0.15)
+"""It only chooses where the likelihood is linearised. The cells' estimates are not shrunk."""
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
     league: str
+    outcome: Outcome
     table: pd.DataFrame
     """A row per cell, with its `effect`, when it was played, and `count`: the home side's mean, null for a margin."""
     states: pd.DataFrame
@@ -35,9 +39,9 @@ class Cells:
     unit: float
 
     def only(self, kept: pd.Series) -> Self:
-        parts = (frame[kept].reset_index(drop=True) for frame in (self.table, self.states, self.begun))
-        table, states, begun = parts
-        return type(self)(self.league, table, states, begun, self.covariance[np.ix_(kept, kept)], self.unit)
+        """The same, with only some of the cells."""
+        table, states, begun = (frame[kept].reset_index(drop=True) for frame in (self.table, self.states, self.begun))
+        return replace(self, table=table, states=states, begun=begun, covariance=self.covariance[np.ix_(kept, kept)])
 
     def seasons(self) -> dict[str, Summary]:
         """Each season's own estimate, where it has one."""
@@ -55,15 +59,14 @@ class Cells:
         return np.asarray(matches / matches.sum())
 
 
-def season_years(rows: pd.DataFrame) -> pd.Series:
-    """The year in which each row's season ends, by its name or else by its dates. It is null if neither tells."""
-    by_date = (rows["date"].groupby(rows["season"]).median() + pd.DateOffset(months=3)).dt.year
-    names = {season: re.fullmatch(r"(?:\d{4}-)?((?:18|19|20)\d\d)", season) for season in by_date.index}
-    years = {season: int(found[1]) if found else by_date[season] for season, found in names.items()}
-    return rows["season"].map(years).astype("float64")
+def home_count(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float | None:
+    """The home side's mean count in the chosen cells, averaged over leagues. None for a margin."""
+    counts = [cells.weights(own) @ cells.table["count"] for cells, own in zip(leagues, chosen, strict=True)]
+    return None if np.isnan(counts).any() else float(np.mean(counts))
 
 
 def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
+    """Cut the league's matches into cells, and estimate each one's home effect with team strengths left free."""
     rows = hosted_rows(fit)
     year = season_years(rows)
     # Without a date, a match counts as played in the middle of its season.
@@ -76,7 +79,8 @@ def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
     count, first = cell.max() + 1, cell.drop_duplicates().sort_values().index
 
     members = indicators(cell.reindex(fit.design.rows.index, fill_value=NONE).to_numpy(), count)
-    information, unit = surprises(fit).about(members), effect_unit(fit.design.rows, fit.family)
+    regression = Regression(fitted_matches(fit), members)
+    information, unit = shrink_to_convergence([regression], AROUND_THE_FIT).information, regression.fitted.unit
     covariance = np.linalg.inv(information.precision + np.eye(count) / (VAGUE * unit) ** 2)
     fitted = average_matches(fit.at_mean, rows, cell, range(count))
     table = rows.loc[first, ["season", "period"]].assign(
@@ -88,6 +92,5 @@ def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
         effect=fitted.effect[0] + covariance @ information.score,
         count=rows["home_value"].groupby(cell).mean().to_numpy() if fit.family.has_level else np.nan,
     )
-    frames = (frame.reset_index(drop=True) for frame in (table, states.loc[first], begun.loc[first]))
-    table, states, begun = frames
-    return Cells(fit.league, table, states, begun, covariance, unit)
+    table, states, begun = (frame.reset_index(drop=True) for frame in (table, states.loc[first], begun.loc[first]))
+    return Cells(fit.league, fit.outcome, table, states, begun, covariance, unit)

@@ -5,9 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from soccer_ha.estimate.answers import PooledValue
-from soccer_ha.estimate.leagues import pooled_value
-from soccer_ha.estimate.report.tables import pooled_table
+from soccer_ha.estimate.estimates import AVERAGE, Estimate, Estimates
+from soccer_ha.estimate.leagues import pooled_rows
+from soccer_ha.estimate.report.exhibits import table_of
+from soccer_ha.estimate.report.periods import pooled_table
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST, PRE
 from soccer_ha.paper.report.opening import WholeRate
@@ -15,50 +16,57 @@ from soccer_ha.paper.report.results import Results, SpecResults
 from soccer_ha.paper.report.spec_outputs import data_span, source_name
 from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.style import Chart
-from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
 from soccer_ha.text import counted
 
-Pooled = dict[Outcome, PooledValue]
+Pooled = dict[Outcome, Estimates]
+"""T′ − T pooled over leagues, for each outcome that was fitted in more than one."""
 
 
 def pooled_changes(spec: SpecResults) -> Pooled:
-    fits = {outcome: spec.fits(outcome) for outcome in PAPER_OUTCOMES.values()}
-    return {
-        outcome: pooled_value(POST, PRE, {k.name: fit.contrast.change for k, fit in leagues.items()}, outcome)
-        for outcome, leagues in fits.items()
-        if len(leagues) > 1
-    }
+    pooled = {}
+    for outcome in PAPER_OUTCOMES.values():
+        changes = []
+        for league, fit in spec.fits(outcome).items():
+            before, after = fit.posterior.pooled("home_advantage").T
+            changes.append(Estimate("change", outcome, after - before, league=league.name, period=POST, earlier=PRE))
+        if len(changes) > 1:
+            pooled[outcome] = Estimates(pooled_rows(changes))
+    return pooled
+
+
+def _average(estimates: Estimates) -> tuple[Estimate, Estimates]:
+    return estimates.select("change", league=AVERAGE)[0], estimates
 
 
 def pooled_tables(results: Results, pooled: Pooled, rates: Sequence[WholeRate]) -> list[Table]:
     if not pooled:
         return []
-    shrunken: list[dict[str, Cell]] = [
-        {"Outcome": outcome.label, "League": league, "Change": change}
-        for outcome, value in pooled.items()
-        for league, change in value.shrunken.items()
+    shrunken = [
+        {"outcome": outcome.label, "league": row.league, "change": row.summary}
+        for outcome, estimates in pooled.items()
+        for row in estimates.select("change_shrunken")
     ]
     caption = f"T′ − T under the {results.quoted.spec.name} specification, pooled over leagues, with 95% intervals."
-    values = {outcome.label: value for outcome, value in pooled.items()}
+    averages = {outcome.label: _average(estimates) for outcome, estimates in pooled.items()}
     for rate in rates:
-        if rate.pooled:
-            values[rate.outcome.label + ("" if rate.outcome == GOALS else ", whole rate")] = rate.pooled
+        if rate.change.league == AVERAGE:
+            averages[rate.outcome.label + ("" if rate.outcome == GOALS else ", whole rate")] = _average(rate.estimates)
     tables = [
-        pooled_table(values, caption),
-        summary_table("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken, 2),
+        pooled_table(averages, caption),
+        table_of("shrunken", "Each league's T′ − T, shrunken towards the pooled mean.", shrunken),
     ]
     return [table.noted(f"Source: {source_name(results.source)}.") for table in tables]
 
 
 def pooled_by_specification(pooled: Mapping[str, Pooled]) -> list[Table]:
-    values = {
-        f"{outcome.label}, {name}": changes[outcome]
+    averages = {
+        f"{outcome.label}, {name}": _average(changes[outcome])
         for outcome in PAPER_OUTCOMES.values()
         for name, changes in pooled.items()
         if outcome in changes
     }
-    return [pooled_table(values, "T′ − T pooled over leagues, with 95% intervals.")] if values else []
+    return [pooled_table(averages, "T′ − T pooled over leagues, with 95% intervals.")] if averages else []
 
 
 def specifications_chart(results: Results) -> Chart | None:

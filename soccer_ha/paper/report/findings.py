@@ -5,20 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from soccer_ha.estimate.leagues import pool
-from soccer_ha.estimate.report.sentences import CLEAR, PROBABLE, describe_change, in_favour, pooled_sentence
+from soccer_ha.estimate.estimates import AVERAGE
+from soccer_ha.estimate.report.exhibits import table_of
+from soccer_ha.estimate.report.phrases import CLEAR, PROBABLE, amount, describe_change
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
 from soccer_ha.matches.periods import POST
 from soccer_ha.paper.report.across_specs import Pooled
-from soccer_ha.paper.report.opening import WholeRate
+from soccer_ha.paper.report.opening import WholeRate, restart_sentence
 from soccer_ha.paper.report.results import Results
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import POISSON_ESTIMATOR, REGRESSION, SUM_TO_ZERO, mean_absolute_bias
 from soccer_ha.paper.specifications import REVISED, STATED
-from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
-from soccer_ha.summaries import Summary, summarise
+from soccer_ha.summaries import Summary
 from soccer_ha.text import counted, interval, listed
 
 SOME_CROWDS = {
@@ -78,20 +78,22 @@ def findings(results: Results, by_specification: Mapping[str, Pooled], rates: Se
         if outcome not in pooled:
             yield from (league_sentence(results, league, outcome) for league in fits)
             continue
-        sentence = pooled_sentence(pooled[outcome], outcome)
+        (change,) = pooled[outcome].select("change")
+        sentence = restart_sentence(change, "on the log scale")
         rate = next((rate for rate in rates if rate.outcome == outcome), None)
         if rate:
             yield _typical_league(rate)
-        if rate and rate.pooled and outcome != GOALS:
-            whole = in_favour(rate.pooled.mean, outcome, "on the log scale", sign=-1)
+        if rate and outcome != GOALS:
+            whole = amount(rate.change.summary.times(-change.sign), "on the log scale")
             sentence += f" That is T; on the whole rate of cards, which compares with goals, the fall is {whole}."
-        if spec == REVISED and outcome in stated and stated[outcome].shrunken.keys() == pooled[outcome].shrunken.keys():
-            fall = in_favour(stated[outcome].mean, outcome, "on the log scale", sign=-1)
+        as_stated = stated[outcome].find("change") if spec == REVISED and outcome in stated else None
+        if as_stated and as_stated.details["leagues"] == change.details["leagues"]:
+            fall = amount(as_stated.gain.times(-1), "on the log scale")
             sentence += f" The paper's own equations put the fall in T at {fall}."
         yield sentence
         fell = [league.name for league, fit in fits.items() if fit.contrast.p_decline >= CLEAR]
         rose = [league.name for league, fit in fits.items() if fit.contrast.p_decline <= 1 - CLEAR]
-        spread = pooled[outcome].spread
+        spread = pooled[outcome].select("change_spread")[0].summary
         yield (
             f"Taken one at a time, the change in {outcome.label} is a clear fall in {_listed(fell)} and a clear rise "
             f"in {_listed(rose)}. Allowing for chance, the standard deviation of the change between leagues is "
@@ -107,14 +109,14 @@ def findings(results: Results, by_specification: Mapping[str, Pooled], rates: Se
 
 
 def _typical_league(rate: WholeRate) -> str:
+    before, after = rate.estimates.select("home_advantage", league=AVERAGE)
     return (
-        f"On average in these leagues, playing at home changed a side's {rate.outcome.label} by {_edge(rate.before)} "
-        f"before the restart, and by {_edge(rate.after)} after it."
+        f"On average in these leagues, playing at home changed a side's {rate.outcome.label} by "
+        f"{_edge(before.summary)} before the restart, and by {_edge(after.summary)} after it."
     )
 
 
-def _edge(effects: Sequence[Summary]) -> str:
-    effect = summarise(pool(effects).average)
+def _edge(effect: Summary) -> str:
     mean, lower, upper = (
         f"{np.expm1(value):+z.0%}".replace("-", "−") for value in (effect.mean, effect.lower, effect.upper)
     )
@@ -127,25 +129,25 @@ def _listed(names: Sequence[str]) -> str:
 
 def league_sentence(results: Results, league: League, outcome: Outcome) -> str:
     contrast = results.quoted.fits(outcome)[league].contrast
-    return f"{league.name}: " + describe_change(
-        contrast.change, contrast.p_decline, outcome, "on the log scale", "at the restart"
-    )
+    gain = contrast.change.times(1 if outcome.more_is_better else -1)
+    return f"{league.name}: " + describe_change(gain, contrast.p_decline, outcome, "on the log scale", "at the restart")
 
 
 def league_table(results: Results, league: League) -> Table:
     truth = DEMO_LEAGUES.get(league)
-    rows: Iterator[dict[str, Cell]] = (
+    rows = (
         {
-            "Outcome": outcome.label,
-            "Specification": name,
-            "Before (T)": fit.contrast.pre,
-            "After (T′)": fit.contrast.post,
-            "Change": fit.contrast.change,
-            "P(decline)": fit.contrast.p_decline,
-            "True change": truth.change(outcome) if truth else None,
+            "outcome": outcome.label,
+            "specification": name,
+            "before": fit.contrast.pre,
+            "after": fit.contrast.post,
+            "change": fit.contrast.change,
+            "p_decline": fit.contrast.p_decline,
+            "true_change": truth.change(outcome) if truth else None,
         }
         for outcome in PAPER_OUTCOMES.values()
         for name, spec in results.specs.items()
         if (fit := spec.fits(outcome).get(league))
     )
-    return summary_table(league.slug, f"{league.name}, on the log scale, with 95% intervals.", rows, 2)
+    caption = f"{league.name}, on the log scale, with 95% intervals."
+    return table_of(league.slug, caption, rows, headings={"before": "Before (T)", "after": "After (T′)"})

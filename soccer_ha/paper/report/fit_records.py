@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from soccer_ha.estimate.report.exhibits import table_of
 from soccer_ha.paper.archive import BASE
 from soccer_ha.paper.report.results import Results
 from soccer_ha.paper.report.spec_outputs import source_name
-from soccer_ha.render.summary_table import Cell, summary_table
 from soccer_ha.render.table import Table
 from soccer_ha.store.workspace import ARCHIVE
 
@@ -18,20 +18,20 @@ PAPER = (
 
 
 def diagnostics_table(results: Results) -> Table:
-    rows: list[dict[str, Cell]] = []
+    rows = []
     for spec in results.specs.values():
         for (outcome, covariance), fits in spec.variants.items():
             if checks := [fit.posterior.diagnostics for fit in fits.values()]:
                 rows.append(
                     {
-                        "Model": spec.spec.variant(outcome, covariance),
-                        "Fits": len(checks),
-                        "Gates met": sum(not check.missed for check in checks),
-                        "Highest R-hat": float(
+                        "model": spec.spec.variant(outcome, covariance),
+                        "fits": len(checks),
+                        "gates_met": sum(not check.missed for check in checks),
+                        "highest_r_hat": float(
                             np.max([v for check in checks for r in check.r_hat.values() for v in r])
                         ),
-                        "Lowest ESS of the change": round(min(check.ess["change"][0] for check in checks)),
-                        "Divergences": sum(check.divergences for check in checks),
+                        "lowest_ess_of_the_change": round(min(check.ess["change"][0] for check in checks)),
+                        "divergences": sum(check.divergences for check in checks),
                     }
                 )
     caption = (
@@ -39,7 +39,7 @@ def diagnostics_table(results: Results) -> Table:
         "chains agree (R-hat near 1), its effective sample sizes (ESS) are large enough, and hardly any draws diverge. "
         "λ3 is the rate that the two sides share."
     )
-    return summary_table("diagnostics", caption, rows, 1)
+    return table_of("diagnostics", caption, rows, headings={"highest_r_hat": "Highest R-hat"})
 
 
 def provenance_lines(results: Results) -> Iterator[str]:

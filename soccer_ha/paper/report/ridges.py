@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.report.sentences import CLEAR
+from soccer_ha.estimate.report.phrases import CLEAR
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, Outcome
 from soccer_ha.paper.report.results import LeagueFit

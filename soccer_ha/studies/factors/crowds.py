@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtri
 
-from soccer_ha.estimate.answers import Answer
+from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.command import estimate
 from soccer_ha.estimate.question import Question
 from soccer_ha.inference.settings import Sampling

@@ -1,6 +1,7 @@
 """The calendar dates that an answer rests on, and what the user should know of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -8,16 +9,27 @@ from soccer_ha.estimate.plan.events import UNKNOWN_STATES, Event
 from soccer_ha.estimate.plan.periods import by_restart
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.second_stage.cells import Cells
-from soccer_ha.estimate.trend_answers import Dates
 from soccer_ha.matches.calendars import CLOSED, COVID, USUAL_CLOSURE, Spell
 from soccer_ha.model.design import used_rows
 from soccer_ha.text import listed
 
 
+@dataclass(frozen=True)
+class Dates:
+    """One spell of a calendar that was used."""
+
+    league: str
+    state: str
+    first: str
+    last: str | None
+    confirmed: bool
+
+
 def dates_used(plan: Plan) -> list[Dates]:
     """Each spell that began before a league's last match, if calendars have a part in the answer."""
     question = plan.question
-    if not (question.trend or question.events or by_restart(question) or plan.sets_changes_against_trend):
+    has_long_period = any(league.sets_changes_against_trend for league in plan.leagues)
+    if not (question.trend or question.events or by_restart(question) or has_long_period):
         return []
     return [
         Dates(league.name, spell.state, str(spell.first), str(spell.last) if spell.last else None, spell.confirmed)
@@ -34,7 +46,9 @@ def _meets(spell: Spell, dates: pd.Series) -> bool:
 
 
 def calendar_notes(plan: Plan, leagues: Sequence[Cells]) -> Iterator[str]:
-    for event in plan.events if leagues else ():
+    """Warn of dates that are unknown or unconfirmed, and of what a change between periods takes in."""
+    events = plan.events if leagues else ()
+    for event in events:
         yield from event.notes
         yield from _unknown_dates(plan, event, leagues)
         if doubted := [cells.league for cells in leagues if cells.league in event.unconfirmed_controls]:
