@@ -18,6 +18,7 @@ from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.model.terms.strength import LinkedStrength
 from soccer_ha.sources.fixtures import read_fixtures
+from soccer_ha.store.manifest import read_manifest
 
 
 def predict(
@@ -101,6 +102,8 @@ def _fit_files(path: Path, league: str | None) -> list[Path]:
     if path.is_file():
         return [path]
     files = [file for file in sorted(path.glob("*.nc")) if len(file.suffixes) == 1]
+    if manifest := read_manifest(path):  # a user's copy, or what an interrupted run left, is no part of the estimate
+        files = [file for file in files if file.name in manifest.details["files"]]
     if not files:
         raise SoccerhaError(f"There is no fit at {path}. Name a .nc file, or a folder that `soccerha estimate` wrote.")
     if not league:
