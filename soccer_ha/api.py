@@ -1,5 +1,6 @@
 """The function behind each command, for notebooks and scripts. See docs/python-api.md."""
 
+from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.command import estimate
 from soccer_ha.estimate.power_command import power
@@ -16,6 +17,7 @@ from soccer_ha.paper.stages.report import report
 from soccer_ha.paper.stages.run import demo, run
 from soccer_ha.paper.stages.scrape import scrape
 from soccer_ha.paper.stages.simulate import simulate
+from soccer_ha.render.result import Result
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import import_matches
 from soccer_ha.store.workspace import Workspace
@@ -30,6 +32,7 @@ __all__ = [
     "Focus",
     "Question",
     "ReadOptions",
+    "Result",
     "RowFilter",
     "Sampling",
     "SoccerhaError",
@@ -54,3 +57,22 @@ __all__ = [
     "simulate",
     "xg_study",
 ]
+
+backtest = public(backtest)
+clean = public(clean)
+demo = public(demo)
+doctor = public(doctor)
+estimate = public(estimate)
+factors_study = public(factors_study)
+fans_study = public(fans_study)
+fit = public(fit)
+goal_timing_study = public(goal_timing_study)
+import_matches = public(import_matches)
+leagues_of = public(leagues_of)
+power = public(power)
+predict = public(predict)
+report = public(report)
+run = public(run)
+scrape = public(scrape)
+simulate = public(simulate)
+xg_study = public(xg_study)

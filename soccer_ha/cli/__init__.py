@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+import soccer_ha
 from soccer_ha.cli import estimating, forecasting, importing, paper, setup, studies
 from soccer_ha.cli.help import GroupedHelp
 from soccer_ha.errors import SoccerhaError
@@ -37,9 +38,7 @@ _use_grouped_help(app)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"soccerha {version('soccerha')}")
+        print(f"soccerha {soccer_ha.__version__}")
         raise typer.Exit
 
 
@@ -61,7 +60,7 @@ def main() -> None:
     try:
         app(prog_name="soccerha")
     except SoccerhaError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {error.with_flags}")
     except MemoryError:
         sys.exit("Error: There is not enough memory. Use fewer --workers, or less data with --league or --since.")
     except OSError as error:

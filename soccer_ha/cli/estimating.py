@@ -99,7 +99,7 @@ def estimate(
     scheduler: Scheduler = None,
 ) -> None:
     """Home advantage and its changes, in any data that `import` reads."""
-    from soccer_ha.cli.estimate_output import print_estimated
+    from soccer_ha.cli.printing import print_result
     from soccer_ha.estimate.command import estimate
     from soccer_ha.inference.settings import Sampling
 
@@ -124,11 +124,21 @@ def estimate(
         trend=trend,
         events=events or (),
     )
-    sampling = Sampling(seed, chains, draws)
     estimated = estimate(
-        paths, question, options, quick, compare, out, sampling, workers, stan=stan, scheduler=scheduler
+        paths,
+        question=question,
+        options=options,
+        quick=quick,
+        compare=compare,
+        out=out,
+        sampling=Sampling(seed=seed, chains=chains, draws=draws),
+        workers=workers,
+        stan=stan,
+        scheduler=scheduler,
     )
-    print_estimated(estimated, as_json, check, verbose)
+    hint = "" if verbose else "--verbose prints every table and sentence.\n"
+    last_line = f"{hint}The posterior, figures and report.html are in {estimated.folder}"
+    print_result(estimated, as_json=as_json, last_line=last_line, verbose=verbose, check=check)
 
 
 def _mean_and_sd(text: str) -> tuple[float, float]:
@@ -168,12 +178,12 @@ def power(
     scheduler: Scheduler = None,
 ) -> None:
     """The chance that your schedule would detect a change."""
-    from soccer_ha.cli.power_output import print_power
+    from soccer_ha.cli.printing import print_result
     from soccer_ha.estimate.power_command import power
 
     question = Question(
-        outcome,
-        splits or (),
+        outcome=outcome,
+        splits=splits or (),
         likelihood=likelihood,
         better=better,
         leagues=leagues or (),
@@ -185,4 +195,14 @@ def power(
         keep_outliers=keep_outliers,
         events=events or (),
     )
-    print_power(power(paths, question, change, options, simulations, seed, workers, scheduler), as_json)
+    result = power(
+        paths,
+        question=question,
+        change=change,
+        options=options,
+        simulations=simulations,
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    print_result(result, as_json=as_json)

@@ -41,25 +41,25 @@ def predict(
     seed: Seed = DEFAULT_SEED,
 ) -> None:
     """Forecast a fixture, a list of them, or a season's final table."""
-    from soccer_ha.cli.prediction_output import print_prediction
+    from soccer_ha.cli.printing import print_result
     from soccer_ha.forecast.predict import predict
 
     if as_csv and (as_json or not (next_round or fixtures)):
         raise SoccerhaError("--csv goes with --next or --fixtures, and not with --json.")
     prediction = predict(
         fit,
-        home,
-        away,
-        season,
-        league,
-        whole,
-        seed,
+        home=home,
+        away=away,
+        season=season,
+        league=league,
+        whole=whole,
+        seed=seed,
         next_round=next_round,
         fixtures=fixtures,
         new_teams=new_teams or (),
         date_format=date_format,
     )
-    print_prediction(prediction, as_json, as_csv, verbose)
+    print_result(prediction, as_json=as_json, as_csv=as_csv, verbose=verbose)
 
 
 @commands.command()
@@ -82,12 +82,12 @@ def backtest(
     scheduler: Scheduler = None,
 ) -> None:
     """Forecast past weeks from earlier ones, and score the forecasts."""
-    from soccer_ha.cli.backtest_output import print_backtest
+    from soccer_ha.cli.printing import print_result
     from soccer_ha.forecast.backtest import backtest
 
     result = backtest(
         paths,
-        since,
+        since=since,
         until=until,
         where=where_values(where),
         leagues=leagues or (),
@@ -100,4 +100,6 @@ def backtest(
         workers=workers,
         scheduler=scheduler,
     )
-    print_backtest(result, as_json, verbose)
+    print_result(
+        result, as_json=as_json, last_line=f"forecasts.csv and report.html are in {result.folder}", verbose=verbose
+    )

@@ -44,7 +44,16 @@ def _read_options(
     ] = None,
 ) -> ReadOptions:
     mapped, renamed = pairs("--column", "NAME=HEADER", columns), pairs("--rename", "OLD=NEW", renames)
-    return ReadOptions(mapped, ignored or (), renamed, league_name, season_start, date_format, encoding, hosts or ())
+    return ReadOptions(
+        columns=mapped,
+        ignore_columns=ignored or (),
+        renames=renamed,
+        league_name=league_name,
+        season_start=season_start,
+        date_format=date_format,
+        encoding=encoding,
+        hosts=hosts or (),
+    )
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,9 +95,8 @@ def import_(
 
     They may be CSV, TSV, xlsx, parquet, JSON, R or Stata data, or saved FBref pages.
     """
-    from soccer_ha.cli.import_output import print_imported
+    from soccer_ha.cli.printing import print_result
     from soccer_ha.sources.import_matches import import_matches
 
-    imported = import_matches(paths, out, options, overwrite)
-    print_imported(imported)
-    print(f"Wrote {len(imported.matches):,} rows to {out}.")
+    imported = import_matches(paths, out=out, options=options, overwrite=overwrite)
+    print_result(imported, last_line=f"Wrote {len(imported.matches):,} rows to {out}.")

@@ -1,9 +1,12 @@
-"""Options that several studies share."""
+"""What the studies' commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from soccer_ha.studies.frame.study_result import StudyResult
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs.")]
 ShotPaths = Annotated[
@@ -13,3 +16,11 @@ ShotPaths = Annotated[
 KeepIncomplete = Annotated[
     bool, typer.Option("--keep-incomplete", help="Keep matches whose goal rows fall short of the score.")
 ]
+
+
+def print_study(study: "StudyResult", verbose: bool) -> None:
+    from soccer_ha.cli.printing import print_result
+
+    state = "Already current" if study.reused else "Wrote"
+    hint = "" if verbose else " (--verbose prints more of it)"
+    print_result(study, last_line=f"{state}: {study.folder / 'report.html'}{hint}", verbose=verbose)

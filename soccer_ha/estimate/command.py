@@ -1,8 +1,9 @@
 """Home advantage and its changes, in any data that `import` reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,8 @@ from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.publishing import check_replaceable
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.import_matches import Paths, is_in_memory, read_inputs
-from soccer_ha.sources.match_table import Imported
+from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
+from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import digest
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.workspace import Workspace
@@ -42,13 +43,32 @@ def estimate(
     *,
     stan: bool = False,
     scheduler: str | None = None,
-    **asked: Any,
+    outcome: str | None = None,
+    splits: str | date | Sequence[str | date] | None = None,
+    period_column: str | None = None,
+    period_names: Sequence[str] | None = None,
+    by: Sequence[str] | None = None,
+    team: str | None = None,
+    covariates: Sequence[str] | None = None,
+    trend: bool | None = None,
+    events: str | Path | Sequence[str | Path] | None = None,
+    likelihood: str | None = None,
+    better: str | None = None,
+    leagues: Sequence[str] | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    where: Mapping[str, object] | None = None,
+    strength: str | None = None,
+    random_hosts: bool | None = None,
+    keep_outliers: bool | None = None,
+    priors: Mapping[str, tuple[float, float]] | None = None,
 ) -> Estimated:
     """Estimate home advantage and its changes in each league, and pool the leagues.
 
     Args:
         paths: A DataFrame, a file or a folder, or several, in any layout that `import_matches` reads.
-        question: What is asked. Its fields may be given as keywords instead, as in `splits=["2020-03-12"]`.
+        question: What is asked. The keywords from `outcome` on replace its fields, as in `splits=["2020-03-12"]`;
+            `help(Question)` describes them.
         options: What the inputs do not say for themselves, such as which header holds which column.
         quick: Use the approximation even where it doubts its accuracy. By default Stan takes over there.
         compare: Rank the likelihoods by PSIS-LOO.
@@ -60,15 +80,38 @@ def estimate(
         stan: Sample with Stan.
         scheduler: The address of a Dask scheduler to fit on.
     """
+    question = with_keywords(
+        question,
+        outcome=outcome,
+        splits=splits,
+        period_column=period_column,
+        period_names=period_names,
+        by=by,
+        team=team,
+        covariates=covariates,
+        trend=trend,
+        events=events,
+        likelihood=likelihood,
+        better=better,
+        leagues=leagues,
+        since=since,
+        until=until,
+        where=where,
+        strength=strength,
+        random_hosts=random_hosts,
+        keep_outliers=keep_outliers,
+        priors=priors,
+    )
+    paths = as_inputs(paths)
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
     with Pool(workers, scheduler) as pool:
-        imported, plan = read_and_plan(paths, question.with_fields(asked), options, workspace, pool)
+        imported, plan = read_and_plan(paths, question, options, workspace, pool)
         main = {league.name: league.task(engine, sampling) for league in plan.leagues}
         compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
         file_names = _file_names(plan, main, compared)
         folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(plan, file_names, workspace)
         if folder:
-            check_replaceable(folder)
+            check_replaceable(folder, "estimate")
         with folder_lock(folder) if folder else nullcontext():
             results = fit_or_reuse(file_names, folder, pool)
             fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
@@ -83,6 +126,11 @@ def estimate(
             files = {file_names[task]: (task, fit) for task, fit in fitted.items()}
             estimated = Estimated(answer, fits, imported, files)
             return estimated.published(folder, pool) if folder else estimated
+
+
+def with_keywords(question: Question, **keywords: Any) -> Question:
+    """The question with the fields that a caller gave as keywords. None stands for one that was not given."""
+    return replace(question, **{name: value for name, value in keywords.items() if value is not None})
 
 
 def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, list[FitTask]]) -> dict[FitTask, str]:

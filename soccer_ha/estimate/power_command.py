@@ -1,14 +1,16 @@
 """What change the user's own schedule could detect."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
 
 import numpy as np
 
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.answering import whole_answer
-from soccer_ha.estimate.command import read_and_plan
+from soccer_ha.estimate.command import read_and_plan, with_keywords
 from soccer_ha.estimate.plan.events import State
 from soccer_ha.estimate.plan.league import LeaguePlan
 from soccer_ha.estimate.plan.planning import Plan
@@ -21,11 +23,11 @@ from soccer_ha.estimate.power import (
     simulated_changes,
     trend_power,
 )
+from soccer_ha.estimate.power_result import PowerResults
 from soccer_ha.estimate.question import Question
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import run_fits
-from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import OFFERED
@@ -34,44 +36,44 @@ from soccer_ha.model.terms.levels import PeriodLevel
 from soccer_ha.parallel import Pool
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import Paths
-from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.workspace import Workspace
 
 MAX_SIMULATIONS = 100_000
 MAX_CHANGE = 3
 
 
-@dataclass(frozen=True, eq=False)
-class PowerResults:
-    outcome: Outcome
-    scale: str
-    change: float
-    leagues: list[LeaguePower]
-    failures: dict[str, str]
-    imported: Imported
-    set_aside: dict[str, int]
-    notes: list[str]
-    beyond_trend: list[TrendPower]
-    """For each state of an event; or for a split with a long period, which `estimate` sets against the trend."""
-
-
 def power(
     paths: Paths,
     question: Question = Question(),
-    change: float = 0,
+    change: float | None = None,
     options: ReadOptions = ReadOptions(),
     simulations: int = DEFAULT_SIMULATIONS,
     seed: int = DEFAULT_SEED,
     workers: int | None = None,
     scheduler: str | None = None,
     workspace: Workspace = Workspace(),
-    **asked: Any,
+    *,
+    outcome: str | None = None,
+    splits: str | date | Sequence[str | date] | None = None,
+    period_names: Sequence[str] | None = None,
+    trend: bool | None = None,
+    events: str | Path | Sequence[str | Path] | None = None,
+    likelihood: str | None = None,
+    better: str | None = None,
+    leagues: Sequence[str] | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    where: Mapping[str, object] | None = None,
+    strength: str | None = None,
+    random_hosts: bool | None = None,
+    keep_outliers: bool | None = None,
+    priors: Mapping[str, tuple[float, float]] | None = None,
 ) -> PowerResults:
     """The chance that each league's own schedule would detect a change. Nothing is written.
 
     Args:
         paths: A DataFrame, a file or a folder, or several.
-        question: With exactly one split, or with events. Its fields may be given as keywords instead.
+        question: With exactly one split, or with events. The keywords from `outcome` on replace its fields.
         change: Later minus earlier, on the scale that `estimate` uses. It must be given.
         options: What the inputs do not say for themselves.
         simulations: Simulated data sets per league.
@@ -80,7 +82,26 @@ def power(
         scheduler: The address of a Dask scheduler to run on.
         workspace: Where to look for your own `leagues.toml`.
     """
-    question = question.with_fields(asked)
+    question = with_keywords(
+        question,
+        outcome=outcome,
+        splits=splits,
+        period_names=period_names,
+        trend=trend,
+        events=events,
+        likelihood=likelihood,
+        better=better,
+        leagues=leagues,
+        since=since,
+        until=until,
+        where=where,
+        strength=strength,
+        random_hosts=random_hosts,
+        keep_outliers=keep_outliers,
+        priors=priors,
+    )
+    if change is None:
+        raise SoccerhaError("Give the change to look for as `change`. On the log scale, −0.2 is 18% off the home rate.")
     has_terms = question.by or question.team or question.covariates
     if has_terms or len(question.splits) != (0 if question.events else 1):
         raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
@@ -97,15 +118,15 @@ def power(
         )
     beyond: list[TrendPower] = []
     notes = plan.notes
-    leagues = []
+    simulated = []
     with Pool(workers, scheduler) as pool:
         if question.events or plan.sets_changes_against_trend:
             beyond, notes = _beyond_trend(plan, change, seed, pool)
         if not question.events:
             tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
-            leagues = _simulate(tasks, pool)
+            simulated = _simulate(tasks, pool)
     return PowerResults(
-        plan.outcome, plan.scale, change, leagues, plan.failures, imported, plan.set_aside, notes, beyond
+        plan.outcome, plan.scale, change, simulated, plan.failures, imported, plan.set_aside, notes, beyond
     )
 
 

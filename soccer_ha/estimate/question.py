@@ -1,12 +1,9 @@
 """What a user can ask."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any, Self
-
-from soccer_ha.errors import SoccerhaError
 
 LISTS = ("splits", "period_names", "covariates", "leagues", "events", "by")
 SEASON, TEAM = "season", "team"
@@ -64,10 +61,3 @@ class Question:
             value = () if getattr(self, name) is None else getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
         object.__setattr__(self, "by", tuple(dict.fromkeys(name.strip().lower() for name in self.by)))
-
-    def with_fields(self, asked: Mapping[str, Any]) -> Self:
-        """With the fields that a caller gave as keywords."""
-        known = [one.name for one in fields(self)]
-        if unknown := sorted(asked.keys() - known):
-            raise SoccerhaError(f"There is no argument {unknown[0]!r}. A question has: {', '.join(known)}.")
-        return replace(self, **asked)

@@ -3,20 +3,21 @@
 import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from html import escape
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import PER_MATCH
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.methods import methods
 from soccer_ha.estimate.report.page import estimate_report
-from soccer_ha.estimate.report.topics import estimate_charts, estimate_tables, opening_sentences
+from soccer_ha.estimate.report.terminal import shown_answer
+from soccer_ha.estimate.report.topics import estimate_charts, estimate_tables, findings, opening_sentences
 from soccer_ha.inference.datasets import predictive_groups, stored_groups
 from soccer_ha.inference.engines import FitTask
 from soccer_ha.inference.fit import Fit
@@ -24,23 +25,26 @@ from soccer_ha.inference.netcdf import fit_bytes, netcdf_bytes
 from soccer_ha.inference.tasks import task_provenance
 from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.parallel import ALONE, Pool
-from soccer_ha.render.publishing import check_replaceable, publish
-from soccer_ha.render.style import chart_figure
-from soccer_ha.sources.match_table import Imported
+from soccer_ha.render.publishing import publish
+from soccer_ha.render.result import Result
+from soccer_ha.render.style import Chart
+from soccer_ha.render.table import Table
+from soccer_ha.render.terminal import Shown
+from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, tool_versions, write_files
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.text import counted, csv_bytes, slug
 
-Item = TypeVar("Item")
 DRAWS_FILE = "tidy.draws.nc"
 """A league's file has only one suffix, so no league can have this name."""
 SHOWN_CAUTIONS = 3
-SHOWN_TABLES = ("overview", "club", "verdicts", "covariates")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimated:
+class Estimated(Result):
     """The result of `estimate`."""
+
+    command = "estimate"
 
     answer: Answer
     fits: Mapping[str, Fit]
@@ -53,13 +57,33 @@ class Estimated:
     posteriors: dict[str, Path] = field(default_factory=dict)
     """Each league's file in `folder`."""
 
-    def table(self, name: str = "periods") -> pd.DataFrame:
-        """A tidy table of unrounded numbers.
+    @property
+    def findings(self) -> list[str]:
+        return [self.python_names.reword(sentence) for sentence in findings(self.answer)]
 
-        Args:
-            name: Such as `overview`, `periods`, `changes`, `pooled`, `trend`, `events`, `groups` or `club`.
-        """
-        return _chosen("table", name, estimate_tables(self.answer)).data
+    @property
+    def notes(self) -> list[str]:
+        notes = [*self.answer.notes, *misfits(self.answer), *self.imported.warnings]
+        return [self.python_names.reword(note) for note in notes]
+
+    @property
+    def failures(self) -> Mapping[str, str]:
+        return self.answer.failures
+
+    def shown(self, verbose: bool = False, check: bool = False) -> list[Shown]:
+        """`check` adds the whole predictive check."""
+        return [*self.imported.account({}, self.answer.notes), *shown_answer(self.answer, check, verbose)]
+
+    def asides(self) -> list[Shown]:
+        return self.imported.account(self.answer.set_aside, self.answer.notes)
+
+    def tables(self) -> dict[str, Table]:
+        tables = estimate_tables(self.answer)
+        return {"periods": tables["periods"]} | tables
+
+    def charts(self) -> dict[str, Chart]:
+        charts = {chart.name: chart for chart in estimate_charts(self.answer)}
+        return {"home-advantage": charts["home-advantage"]} | charts
 
     def tidy(self, prob: float = 0.95, scale: str = PER_MATCH) -> pd.DataFrame:
         """Every estimate, with the same columns for every question. A fall in home advantage is negative.
@@ -79,17 +103,19 @@ class Estimated:
         """
         return self.answer.estimates.draws(quantity, scale)
 
-    def plot(self, name: str = "home-advantage") -> Figure:
+    def plot(self, name: str | None = None) -> Figure:
         """A figure, as on the page.
 
         Args:
             name: The figure's file name, such as `home-advantage`, `changes` or `seasons`; or its table's name.
         """
-        charts = {chart.name: chart for chart in estimate_charts(self.answer)}
-        aliases = {"periods": "home-advantage", "events": "changes"} | (
-            {} if "teams" in charts else {"teams": "teams-1"}
-        )
-        return chart_figure(_chosen("figure", aliases.get(name, name), charts))
+        of_tables = {"periods": "home-advantage", "events": "changes", "teams": "teams-1"}
+        if name in of_tables and name not in self.charts():
+            name = of_tables[name]
+        return super().plot(name)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.answer.as_json() | {"folder": self.folder and str(self.folder)}
 
     @property
     def methods(self) -> str:
@@ -123,6 +149,7 @@ class Estimated:
         groups = stored_groups(fit) | predictive_groups(fit) | {"estimates": self.answer.estimates.as_group()}
         return for_arviz({name: xarray.Dataset(group) for name, group in groups.items()})
 
+    @public
     def predict(self, fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
         """A copy of `fixtures` with `p_home`, `p_draw` and `p_away` added, forecast as of the last result.
 
@@ -133,22 +160,14 @@ class Estimated:
         """
         from soccer_ha.forecast.fixture_lists import predict_fixtures
 
-        return predict_fixtures(self.fits, fixtures, [new_teams] if isinstance(new_teams, str) else new_teams)
+        return predict_fixtures(self.fits, fixtures, new_teams)
 
-    def save(self, folder: str | Path) -> Path:
-        """Write the posteriors, tables, figures, `estimate.json` and `report.html`, as the command does.
-
-        Args:
-            folder: A new or empty folder, or an earlier estimate's, which this one then replaces.
-        """
-        folder = Path(folder)
-        check_replaceable(folder)
+    def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         with folder_lock(folder):
             write_files(
                 {folder / name: fit_bytes(fit, task_provenance(task)) for name, (task, fit) in self.files.items()}
             )
             self.published(folder)
-        return folder
 
     def published(self, folder: Path, pool: Pool = ALONE) -> Self:
         """Write all but the posteriors, which are in the folder already."""
@@ -158,7 +177,7 @@ class Estimated:
         extra["tidy.csv"] = csv_bytes(self.tidy())
         extra[DRAWS_FILE] = netcdf_bytes({"posterior": self.answer.estimates.as_group()}, provenance)
         extra["methods.txt"] = f"{self.methods}\n".encode()
-        publish(folder, report, provenance, pool, extra, kept=[folder / name for name in self.files])
+        publish(folder, report, provenance, pool, extra, kept=[folder / name for name in self.files], kind=self.command)
         posteriors = {fit.league: folder / name for name, (_, fit) in self.files.items() if fit in self.fits.values()}
         return replace(self, folder=folder, posteriors={league: posteriors[league] for league in self.fits})
 
@@ -167,21 +186,11 @@ class Estimated:
         yield from (f"{Path(path).name}: SHA-256 {sha[:16]}" for path, sha in self.imported.input_digests.items())
         yield f"Seed {self._seed}; " + ", ".join(f"{name} {version}" for name, version in tool_versions().items())
 
-    def _cautions(self) -> list[str]:
-        failures = [f"{name} has no estimate: {reason}" for name, reason in self.answer.failures.items()]
-        return [*failures, *self.answer.notes, *misfits(self.answer), *self.imported.warnings]
-
     def __repr__(self) -> str:
         heading = f"Home advantage in {self.answer.outcome.label}, {counted(len(self.fits), 'league')}"
-        cautions = self._cautions()
-        return "\n".join([heading, *opening_sentences(self.answer), *cautions[:SHOWN_CAUTIONS]])
-
-    def _repr_html_(self) -> str:
-        parts = [f"<p>{escape(text)}</p>" for text in (*opening_sentences(self.answer), *self._cautions())]
-        for name, table in estimate_tables(self.answer).items():
-            if name in SHOWN_TABLES:
-                parts += [f"<p><em>{escape(table.caption)}</em></p>", table.display.to_html(index=False, max_rows=20)]
-        return "\n".join(parts)
+        opening = map(self.python_names.reword, opening_sentences(self.answer))
+        cautions = [*(f"{name} has no estimate: {reason}" for name, reason in self.failures.items()), *self.notes]
+        return "\n".join([heading, *opening, *cautions[:SHOWN_CAUTIONS]])
 
 
 def estimate_provenance(file_names: Mapping[FitTask, str]) -> Provenance:
@@ -191,9 +200,3 @@ def estimate_provenance(file_names: Mapping[FitTask, str]) -> Provenance:
         own = task_provenance(task)
         inputs[name] = replace(own, inputs={key: own.inputs[key] for key in ("matches", "model")}).fingerprint
     return Provenance(inputs)
-
-
-def _chosen(kind: str, name: str, known: Mapping[str, Item]) -> Item:
-    if name not in known:
-        raise SoccerhaError(f"This estimate has no {kind} {name!r}. Choose from: {', '.join(known)}.")
-    return known[name]

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.backtest_plan import BacktestPlan, plan_backtest
-from soccer_ha.forecast.backtest_report import Scored, backtest_report, calibration_chart, findings, tables
+from soccer_ha.forecast.backtest_report import KEY, Scored, backtest_report, calibration_chart, findings, tables
 from soccer_ha.forecast.walk_forward import try_to_forecast
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.leagues import all_leagues
@@ -20,13 +20,15 @@ from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.parallel import Pool
 from soccer_ha.render.publishing import check_replaceable, publish
-from soccer_ha.render.style import chart_figure
+from soccer_ha.render.result import Result
+from soccer_ha.render.style import Chart
+from soccer_ha.render.table import Table
+from soccer_ha.render.terminal import Shown
 from soccer_ha.sources.chosen_rows import chosen_leagues
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.import_matches import Paths, import_matches, is_in_memory
-from soccer_ha.sources.match_table import Imported
+from soccer_ha.sources.import_matches import Paths, as_inputs, import_matches, is_in_memory
+from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, table_digest
-from soccer_ha.store.manifest import read_manifest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes, slug
 
@@ -34,8 +36,10 @@ FORECASTS = "forecasts.csv"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Backtest:
+class Backtest(Result):
     """The result of `backtest`."""
+
+    command = "backtest"
 
     forecasts: pd.DataFrame
     """`league, date, home, away, p_home, p_draw, p_away`"""
@@ -52,50 +56,33 @@ class Backtest:
     def findings(self) -> list[str]:
         return findings(self.scored)
 
-    def table(self, name: str = "scores") -> pd.DataFrame:
-        """A tidy table of unrounded numbers.
+    def shown(self, verbose: bool = False) -> list[Shown]:
+        parts = [*self.imported.account({}, self.notes), " ".join(self.findings)]
+        for name, table in self.tables().items():
+            if verbose or name == "scores":
+                parts += ["", table]
+        return [*parts, "", KEY, ""]
 
-        Args:
-            name: `scores`, `leagues` or `calibration`.
-        """
-        known = tables(self.scored)
-        if name not in known:
-            raise SoccerhaError(f"A backtest has no table {name!r}. Choose from: {', '.join(known)}.")
-        return known[name].data
+    def tables(self) -> dict[str, Table]:
+        return tables(self.scored)
 
-    def plot(self) -> Figure:
-        """Forecast chances against how often they came true."""
+    def charts(self) -> dict[str, Chart]:
         chart = calibration_chart(self.scored)
-        if chart is None:
+        return {chart.name: chart} if chart else {}
+
+    def plot(self, name: str | None = None) -> Figure:
+        """Forecast chances against how often they came true."""
+        if not self.charts():
             raise SoccerhaError("There are too few matches for a figure. Give an earlier `since`.")
-        return chart_figure(chart)
+        return super().plot(name)
 
     def as_json(self) -> dict[str, Any]:
-        records = {
-            name: table.data.astype(object).where(table.data.notna(), None).to_dict("records")
-            for name, table in tables(self.scored).items()
-        }
-        return {
-            "outcome": self.scored.outcome.name,
-            "findings": self.findings,
-            **records,
-            "notes": self.notes,
-            "failures": self.failures,
-            "folder": self.folder and str(self.folder),
-        }
+        return {"outcome": self.scored.outcome.name, **super().as_json(), "folder": self.folder and str(self.folder)}
 
-    def save(self, folder: str | Path) -> Path:
-        """Write `forecasts.csv`, the tables, the figure and `report.html`, as the command does.
-
-        Args:
-            folder: A new or empty folder, or an earlier backtest's, which this one then replaces.
-        """
-        folder = Path(folder)
-        _check_folder(folder)
+    def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         notes = [*self.notes, *(f"{league} has no forecasts: {reason}" for league, reason in self.failures.items())]
-        forecasts = csv_bytes(self.forecasts.assign(date=self.forecasts["date"].dt.date))
-        publish(folder, backtest_report(self.scored, notes), self.provenance, extra={FORECASTS: forecasts})
-        return folder
+        files = {FORECASTS: csv_bytes(self.forecasts.assign(date=self.forecasts["date"].dt.date))}
+        publish(folder, backtest_report(self.scored, notes), self.provenance, extra=files, kind=self.command)
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)
@@ -138,11 +125,10 @@ def backtest(
         workspace: The folder that holds `outputs/` and your own `leagues.toml`.
     """
     if out:
-        _check_folder(Path(out))
+        check_replaceable(Path(out), Backtest.command)
+    paths = as_inputs(paths)
     imported = import_matches(paths, options=options, workspace=workspace)
-    table = chosen_leagues(
-        imported.matches, [leagues] if isinstance(leagues, str) else leagues, all_leagues(workspace.leagues_file)
-    )
+    table = chosen_leagues(imported.matches, leagues, all_leagues(workspace.leagues_file))
     plan = plan_backtest(table, RowFilter(since, until, where or {}), seed, outcome, better, likelihood)
     matches, failures = _forecast_matches(plan, workers, scheduler)
     scored = Scored(plan.outcome, matches.dropna(subset=VALUES))
@@ -157,13 +143,6 @@ def backtest(
         name = f"{subject}-{slug(plan.outcome.name)}-{provenance.fingerprint[:6]}"
         out = workspace.root / "outputs" / "backtests" / name
     return replace(result, folder=result.save(out)) if out else result
-
-
-def _check_folder(folder: Path) -> None:
-    check_replaceable(folder)
-    earlier = read_manifest(folder)
-    if earlier and FORECASTS not in earlier.details["files"]:
-        raise SoccerhaError(f"{folder} holds other results. Give --out a new or empty folder.")
 
 
 def _forecast_matches(

@@ -8,8 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from soccer_ha.forecast.predictions import result_names
 from soccer_ha.forecast.scores import BASE, ODDS, OURS, calibration, score_table
 from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.render.number_table import ColumnFormat, number_table
 from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
 from soccer_ha.render.style import BLUE, GREY, ORANGE, PURPLE, Chart
 from soccer_ha.render.table import Table
@@ -28,6 +30,15 @@ KEY = (
     "matches, ± its standard error. Calibration is the mean distance, in percentage points, between forecast chances "
     "and how often they came true."
 )
+BANDS_KEY = "soccerha's chances in bands of ten points, and how often they came true."
+HEADINGS = {
+    "rps": "RPS",
+    "rps_gap": "RPS gap",
+    "calibration_error": "Calibration",
+    "chances": "Forecasts",
+    "forecast": "Forecast, %",
+    "happened": "Happened, %",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +73,9 @@ def findings(scored: Scored) -> list[str]:
     ]
     for rival in (name for name in (BASE, ODDS) if name in scores.index):
         gap, error, matches = scores.loc[rival, ["rps_gap", "rps_gap_se", "matches"]]
-        which = f", in the {counted(int(matches), 'match', 'matches')} with odds" * (matches < len(scored.matches))
+        which = ""
+        if matches < len(scored.matches):
+            which = f", in the {counted(int(matches), 'match', 'matches')} with odds"
         by = f"by {abs(gap):.4f} (standard error {error:.4f})"
         if matches < MIN_MATCHES:
             sentences.append(f"There are too few matches to compare it with {rival}.")
@@ -77,41 +90,34 @@ def findings(scored: Scored) -> list[str]:
 
 
 def tables(scored: Scored) -> dict[str, Table]:
-    bands = calibration(scored.matches)
-    shown_bands = pd.DataFrame(
-        {"Result": bands["result"], "Forecasts": bands["chances"].map("{:,}".format)}
-        | {f"{name.capitalize()}, %": (100 * bands[name]).map("{:.1f}".format) for name in ("forecast", "happened")}
-    )
-    by_league = _shown(scored.by_league)
-    by_league.insert(0, "League", scored.by_league["league"])
+    scores: dict[str, ColumnFormat] = {
+        "league": "text",
+        "forecaster": "text",
+        "matches": "count",
+        "rps": 4,
+        "rps_gap": lambda row: _gap(row.rps_gap, row.rps_gap_se),
+        "rps_gap_se": "hidden",
+        "log_loss": 4,
+        "log_loss_gap": lambda row: _gap(row.log_loss_gap, row.log_loss_gap_se),
+        "log_loss_gap_se": "hidden",
+        "calibration_error": lambda row: f"{100 * row.calibration_error:.1f}",
+    }
+    bands: dict[str, ColumnFormat] = {
+        "result": "text",
+        "chances": "count",
+        "forecast": lambda row: f"{100 * row.forecast:.1f}",
+        "happened": lambda row: f"{100 * row.happened:.1f}",
+    }
     every = (
-        Table("scores", KEY, scored.scores, _shown(scored.scores)),
-        Table("leagues", f"Each league's scores. {KEY}", scored.by_league, by_league, label_columns=2),
-        Table(
-            "calibration",
-            "soccerha's chances in bands of ten points, and how often they came true.",
-            bands,
-            shown_bands,
-        ),
+        number_table("scores", KEY, scored.scores, scores, HEADINGS),
+        number_table("leagues", f"Each league's scores. {KEY}", scored.by_league, scores, HEADINGS),
+        number_table("calibration", BANDS_KEY, calibration(scored.matches), bands, HEADINGS),
     )
     return {table.name: table for table in every}
 
 
-def _shown(scores: pd.DataFrame) -> pd.DataFrame:
-    def gaps(measure: str) -> list[str]:
-        pairs = scores[[f"{measure}_gap", f"{measure}_gap_se"]].to_numpy(float)
-        return ["" if np.isnan(error) else f"{signed(gap, 4)} ± {error:.4f}" for gap, error in pairs]
-
-    columns = {
-        "Forecaster": scores["forecaster"],
-        "Matches": scores["matches"].map("{:,}".format),
-        "RPS": scores["rps"].map("{:.4f}".format),
-        "RPS gap": gaps("rps"),
-        "Log loss": scores["log_loss"].map("{:.4f}".format),
-        "Log loss gap": gaps("log_loss"),
-        "Calibration": (100 * scores["calibration_error"]).map("{:.1f}".format),
-    }
-    return pd.DataFrame(columns)
+def _gap(gap: float, error: float) -> str:
+    return "" if np.isnan(error) else f"{signed(gap, 4)} ± {error:.4f}"
 
 
 def calibration_chart(scored: Scored) -> Chart | None:
@@ -121,8 +127,7 @@ def calibration_chart(scored: Scored) -> Chart | None:
     if bands.empty:
         return None
     error = 100 * scored.scores["calibration_error"].iloc[0]
-    decisive = scored.outcome.decides_results
-    names = ("Home win", "Draw", "Away win") if decisive else ("Home has more", "Level", "Away has more")
+    names = result_names(scored.outcome)
     return Chart(
         "calibration",
         f"Chances were on average {error:.1f} points from how often they came true",

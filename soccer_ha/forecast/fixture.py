@@ -2,52 +2,22 @@
 
 import difflib
 import math
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.predictions import FixturePrediction, Forecast
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.model.terms.rating import RATING_COLUMNS
-from soccer_ha.summaries import Summary, summarise
+from soccer_ha.summaries import summarise
 
 NEUTRAL = "neutral ground"
 FIXTURE_DRAWS = 2000
 MAX_GRID_CELLS = 10_000_000
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """`home_more`, `level` and `away_more` are the results, for goals and points."""
-
-    scenario: str
-    margin: Summary
-    home_mean: Summary | None
-    away_mean: Summary | None
-    home_more: Summary
-    level: Summary
-    away_more: Summary
-    scores: dict[str, float]
-
-
-@dataclass(frozen=True)
-class FixturePrediction:
-    league: str
-    outcome: Outcome
-    season: str
-    home: str
-    away: str
-    forecasts: list[Forecast]
-    """In each period, and on neutral ground."""
-    today: Forecast | None = None
-    """From the forecast model, with today's strengths and home advantage."""
-    today_season: str | None = None
-    notes: list[str] = field(default_factory=list)
 
 
 def predict_fixture(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:

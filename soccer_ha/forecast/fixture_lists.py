@@ -1,7 +1,6 @@
 """Forecasts of many fixtures at once."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,12 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.clubs import club_names
 from soccer_ha.forecast.fixture import with_ratings
 from soccer_ha.forecast.forecaster import ROWS_AT_ONCE, mean_chances
+from soccer_ha.forecast.predictions import FixtureList
 from soccer_ha.forecast.seasons import next_round, open_fixtures, seasons_of
 from soccer_ha.forecast.today import forecast_fit
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import all_leagues, league_by_alias
 from soccer_ha.matches.odds import CHANCES
-from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
@@ -31,15 +30,6 @@ SCORE_DRAWS = 100
 MAX_MEAN_FOR_SCORES = 10
 
 
-@dataclass(frozen=True, eq=False)
-class FixtureList:
-    outcome: Outcome
-    table: pd.DataFrame
-    """`league, date, home, away, neutral, p_home, p_draw, p_away, expected_margin`; for counts, `expected_home` and
-    `expected_away`; and for low counts, the likeliest scores as `score_1`, `p_score_1` and so on."""
-    notes: list[str]
-
-
 def predict_fixtures(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
     """A copy of `fixtures` with the chances of the three results added. `fits` are by league."""
     if fixtures.empty:
@@ -47,14 +37,14 @@ def predict_fixtures(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams:
     listed = forecast_list(fits, read_fixtures(fixtures), new_teams)
     for note in listed.notes:
         warn(note)
-    return fixtures.assign(**{name: listed.table[name].reindex(range(len(fixtures))).to_numpy() for name in CHANCES})
+    return fixtures.assign(**{name: listed.fixtures[name].reindex(range(len(fixtures))).to_numpy() for name in CHANCES})
 
 
 def forecast_next_round(fits: Mapping[str, Fit]) -> FixtureList:
     idle = [league for league, fit in fits.items() if open_fixtures(fit).empty]
     rounds = {league: next_round(fit) for league, fit in fits.items() if league not in idle or len(idle) == len(fits)}
     listed = _forecast(fits, rounds, [f"No fixture is listed for {', '.join(idle)}."] if idle else [])
-    return FixtureList(listed.outcome, listed.table.reset_index(drop=True), listed.notes)
+    return FixtureList(listed.outcome, listed.fixtures.reset_index(drop=True), listed.notes)
 
 
 def forecast_list(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> FixtureList:
@@ -71,7 +61,7 @@ def forecast_list(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Co
             "For what would have been forecast at the time, use `soccerha backtest`."
         )
     listed = _forecast(fits, rows, notes)
-    return FixtureList(listed.outcome, listed.table.sort_index(), listed.notes)
+    return FixtureList(listed.outcome, listed.fixtures.sort_index(), listed.notes)
 
 
 def _forecast(fits: Mapping[str, Fit], rows: Mapping[str, pd.DataFrame], notes: list[str]) -> FixtureList:

@@ -1,15 +1,19 @@
-"""Predictions from a stored fit."""
+"""Predictions from an estimate, or from a stored fit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from os import PathLike
 from pathlib import Path
+from typing import Protocol
 
 import pandas as pd
 
+from soccer_ha.boundary import keep_as_written
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.fixture import FixturePrediction, predict_fixture
-from soccer_ha.forecast.fixture_lists import FixtureList, forecast_list, forecast_next_round
-from soccer_ha.forecast.season_tables import SeasonPrediction, predict_season
+from soccer_ha.forecast.fixture import predict_fixture
+from soccer_ha.forecast.fixture_lists import forecast_list, forecast_next_round
+from soccer_ha.forecast.predictions import FixtureList, FixturePrediction, SeasonPrediction
+from soccer_ha.forecast.season_tables import predict_season
 from soccer_ha.forecast.seasons import current_season
 from soccer_ha.forecast.today import forecast_fixture, forecast_season, has_matches_to_come
 from soccer_ha.inference.fit import Fit
@@ -19,10 +23,18 @@ from soccer_ha.matches.seasons import year_range
 from soccer_ha.model.terms.strength import LinkedStrength
 from soccer_ha.sources.fixtures import read_fixtures
 from soccer_ha.store.manifest import read_manifest
+from soccer_ha.text import slug
+
+
+class HasFits(Protocol):
+    """Such as the result of `estimate`."""
+
+    @property
+    def fits(self) -> Mapping[str, Fit]: ...
 
 
 def predict(
-    fit: str | Path,
+    fit: str | Path | HasFits,
     home: str | None = None,
     away: str | None = None,
     season: str | None = None,
@@ -38,11 +50,11 @@ def predict(
     """A fixture if `home` and `away` are named, a list with `next_round` or `fixtures`, and else a season's table.
 
     Args:
-        fit: A `.nc` file from `fit` or `estimate`, or an estimate's folder.
+        fit: What `estimate` returned, an estimate's folder, or a `.nc` file from `fit` or `estimate`.
         home: The home team.
         away: The away team.
         season: Whose strengths or table to use; the current one by default.
-        league: Which of a folder's leagues. A list of fixtures may span them all.
+        league: Which of an estimate's leagues. A list of fixtures may span them all.
         whole: Replay the whole season, and not only its unplayed rest.
         seed: Of the simulated seasons.
         next_round: Forecast the next round of the fixtures that the data lists.
@@ -54,20 +66,23 @@ def predict(
         raise SoccerhaError("A fixture needs both --home and --away.")
     if bool(home) + next_round + (fixtures is not None) > 1:
         raise SoccerhaError("Choose one of --next, --fixtures, and --home with --away.")
-    new_teams = [new_teams] if isinstance(new_teams, str) else new_teams
-    files = _fit_files(Path(fit), league)
-    if next_round or fixtures is not None:
-        if season or whole:
-            raise SoccerhaError("--next and --fixtures forecast from the last result. Leave out --season and --whole.")
-        fits = {loaded.league: loaded for loaded in map(load_fit, files)}
-        if fixtures is None:
-            return forecast_next_round(fits)
+    is_list = next_round or fixtures is not None
+    if is_list and (season or whole):
+        raise SoccerhaError("--next and --fixtures forecast from the last result. Leave out --season and --whole.")
+    if isinstance(fit, str | PathLike):
+        fits = _stored_fits(Path(fit), league, several=is_list)
+    else:
+        fits = _fits_in_memory(fit, league, several=is_list)
+    for one in fits.values():
+        keep_as_written(one.matches.assign(league=one.league))
+    if next_round:
+        return forecast_next_round(fits)
+    if fixtures is not None:
         return forecast_list(fits, read_fixtures(fixtures, date_format), new_teams)
-    if len(files) > 1:
-        raise SoccerhaError(f"Name one file, or choose with --league. {_contents(Path(fit), files)}")
+    (only,) = fits.values()
     if home and away:
-        return _fixture(load_fit(files[0]), home, away, season, new_teams)
-    return _season(load_fit(files[0]), season, whole, seed)
+        return _fixture(only, home, away, season, new_teams)
+    return _season(only, season, whole, seed)
 
 
 def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Collection[str]) -> FixturePrediction:
@@ -94,6 +109,30 @@ def _looks_ahead(fit: Fit) -> bool:
 
 def _standard(season: str) -> str:
     return year_range(season.strip()) or season.strip()
+
+
+def _fits_in_memory(estimate: HasFits, league: str | None, several: bool) -> Mapping[str, Fit]:
+    """By league: the one that is named, or else all. `several` says whether more than one will do."""
+    fits = getattr(estimate, "fits", None)
+    if not isinstance(fits, Mapping):
+        raise SoccerhaError(
+            f"`predict` takes what `estimate` returned, its folder or a .nc file; not a {type(estimate).__name__}."
+        )
+    hint = f"The estimate has: {', '.join(fits)}."
+    if league:
+        name = find_league(league, [League(slug(name), name) for name in fits], hint).name
+        return {name: fits[name]}
+    if len(fits) > 1 and not several:
+        raise SoccerhaError(f"Choose a league with --league. {hint}")
+    return fits
+
+
+def _stored_fits(path: Path, league: str | None, several: bool) -> Mapping[str, Fit]:
+    """The same, from a file or a folder."""
+    files = _fit_files(path, league)
+    if len(files) > 1 and not several:
+        raise SoccerhaError(f"Name one file, or choose with --league. {_contents(path, files)}")
+    return {fit.league: fit for fit in map(load_fit, files)}
 
 
 def _fit_files(path: Path, league: str | None) -> list[Path]:

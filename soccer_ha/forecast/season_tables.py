@@ -1,7 +1,6 @@
 """A season's final table, from a fit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.fixture import clubs_in, find_season, scenarios
 from soccer_ha.forecast.points import counts_wins, expected_points
+from soccer_ha.forecast.predictions import SeasonPrediction
 from soccer_ha.forecast.seasons import Schedule, schedule_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
@@ -21,25 +21,6 @@ SEASON_DRAWS, MIN_DRAWS = 5000, 400
 MAX_RESULTS = 2_000_000
 """Of simulated ones. A season of very many matches gets fewer draws, to bound time and memory."""
 MANY_MATCHES = 1500
-
-
-@dataclass(frozen=True, eq=False)
-class SeasonPrediction:
-    league: str
-    season: str
-    unit: str
-    simulated_matches: int
-    counted_matches: int
-    """Real results that the table includes."""
-    teams_left_out: list[str]
-    """With their matches, none of which the fit could use."""
-    table: pd.DataFrame
-    """`scenario, team, mean, lower, upper, at_home, p_first`"""
-    is_partial: bool = False
-    """Whether the matches look like only a part of the season."""
-    today: pd.DataFrame | None = None
-    """From the forecast model, without `scenario`, where matches are still to come."""
-    notes: list[str] = field(default_factory=list)
 
 
 def predict_season(fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False) -> SeasonPrediction:

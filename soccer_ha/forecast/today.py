@@ -9,13 +9,13 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.clubs import club_names, newcomer_notes
 from soccer_ha.forecast.fixture import (
     FIXTURE_DRAWS,
-    FixturePrediction,
     clubs_in,
     fixture_forecasts,
     predict_fixture,
 )
 from soccer_ha.forecast.forecaster import FITTED_SEASONS, TUNING_SEASONS, last_seasons, tune
-from soccer_ha.forecast.season_tables import SeasonPrediction, predict_season, simulated_season
+from soccer_ha.forecast.predictions import FixturePrediction, SeasonPrediction
+from soccer_ha.forecast.season_tables import predict_season, simulated_season
 from soccer_ha.forecast.seasons import current_season, open_fixtures, schedule_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
@@ -67,9 +67,9 @@ def forecast_season(fit: Fit, season: str, seed: int) -> SeasonPrediction:
     rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True)
     forecast, notes = forecast_fit(fit, rows[rows["status"] == UNPLAYED])
     prediction = simulated_season(forecast, schedule, completed=True, whole=False, seed=seed)
-    today = prediction.table[prediction.table["scenario"] == WHOLE].drop(columns="scenario")
-    table = prediction.table.replace({"scenario": {WHOLE: fit.model.periods[-1]}})
+    today = prediction.scenarios[prediction.scenarios["scenario"] == WHOLE].drop(columns="scenario")
+    table = prediction.scenarios.replace({"scenario": {WHOLE: fit.model.periods[-1]}})
     has_every_team = season in fit.design.teams.seasons and set(today["team"]) <= set(clubs_in(fit, season))
     if len(fit.model.periods) > 1 and has_every_team:
-        table = predict_season(fit, season, whole=False, seed=seed, completed=True).table
-    return replace(prediction, table=table, today=today, notes=[*prediction.notes, *notes])
+        table = predict_season(fit, season, whole=False, seed=seed, completed=True).scenarios
+    return replace(prediction, scenarios=table, today=today, notes=[*prediction.notes, *notes])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from soccer_ha.boundary import public
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.store.artefacts import digest
@@ -40,6 +41,7 @@ class Sampling:
     draws: int | None = None
     paper_settings: bool = False
 
+    @public
     def __post_init__(self) -> None:
         if self.chains is not None and self.chains < 2:
             raise SoccerhaError("--chains must be at least 2, because R-hat compares chains.")

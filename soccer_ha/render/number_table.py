@@ -1,6 +1,6 @@
 """A table from a frame of numbers and a format for each column."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields
 from typing import Any, Literal
 
@@ -15,12 +15,14 @@ Format = int | Literal["text", "count", "probability", "significant"]
 
 `significant` is for a number in a user's own units, whose size is not known beforehand.
 """
+ColumnFormat = Format | Literal["hidden"] | Callable[[Any], str]
+"""A `hidden` column is in the data alone. A function words the cell from its whole row, as in "0.12 ± 0.03"."""
 
 HEADINGS = {"xg": "xG", "r2": "R²", "se": "SE", "sd": "SD", "ess": "ESS", "z": "z", "p": "p", "df": "df"}
 
 
 def number_table(
-    name: str, caption: str, rows: pd.DataFrame, formats: Mapping[str, Format], headings: Mapping[str, str] = {}
+    name: str, caption: str, rows: pd.DataFrame, formats: Mapping[str, ColumnFormat], headings: Mapping[str, str] = {}
 ) -> Table:
     """Of the columns in `formats` that `rows` has. A `Summary` is one cell for people, and four columns in the data."""
     formats = {column: form for column, form in formats.items() if column in rows}
@@ -28,7 +30,11 @@ def number_table(
     display = {}
     for column, form in formats.items():
         cells = rows[column].reset_index(drop=True)
-        display[headings.get(column, _heading(column))] = [shown(cell, form) for cell in cells]
+        heading = headings.get(column, _heading(column))
+        if callable(form):
+            display[heading] = [form(row) for row in rows.itertuples()]
+        elif form != "hidden":
+            display[heading] = [shown(cell, form) for cell in cells]
         if cells.dtype == object and any(isinstance(cell, Summary) for cell in cells):
             parts = pd.DataFrame([asdict(cell) if isinstance(cell, Summary) else {} for cell in cells])
             data |= {f"{column}_{part.name}": parts[part.name] for part in fields(Summary)}

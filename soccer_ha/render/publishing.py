@@ -12,24 +12,29 @@ from soccer_ha.render.table import table_files
 from soccer_ha.store.artefacts import Provenance, digest, file_digest, remove_file, write_bytes, write_files
 from soccer_ha.store.ledger import real_path, recorded_digests
 from soccer_ha.store.locking import folder_lock
-from soccer_ha.store.manifest import MANIFEST, OTHER_REPORT, PAPER_REPORT, read_manifest
+from soccer_ha.store.manifest import MANIFEST, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
 
 PAGE = "report.html"
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse to mix results into the paper's report, or into a folder that the user keeps for other things."""
+def check_replaceable(folder: Path, kind: str) -> None:
+    """Refuse to write the results of the command `kind` over another's, or into a folder of the user's own."""
     if folder.is_file():
         raise SoccerhaError(f"--out must name a folder, and {folder} is a file.")
     if earlier := read_manifest(folder):
-        usable = earlier.details["kind"] != PAPER_REPORT
-    else:
-        # An interrupted run leaves posteriors, or part of a report.
-        visible = [path for path in folder.glob("[!.]*") if path.suffix not in (".nc", ".kept")]
-        usable = not visible or bool(recorded_digests(folder / PAGE))
-    if not usable:
+        _check_same_command(folder, earlier, kind)
+        return
+    # An interrupted run leaves posteriors, or part of a report.
+    visible = [path for path in folder.glob("[!.]*") if path.suffix not in (".nc", ".kept")]
+    if visible and not recorded_digests(folder / PAGE):
         raise SoccerhaError(f"{folder} holds other files. Give --out a new or empty folder.")
+
+
+def _check_same_command(folder: Path, earlier: Provenance, kind: str) -> None:
+    if earlier.details["kind"] != kind:
+        step = "Move them to another folder." if kind == PAPER_REPORT else "Give --out a new or empty folder."
+        raise SoccerhaError(f"{folder} holds other results, those of `soccerha {earlier.details['kind']}`. {step}")
 
 
 def publish(
@@ -39,9 +44,10 @@ def publish(
     pool: Pool = ALONE,
     extra: Mapping[str, bytes] | None = None,
     kept: Iterable[Path] = (),
-    kind: str = OTHER_REPORT,
+    *,
+    kind: str,
 ) -> Provenance:
-    """The manifest lists the files, so that the next call can remove those that no longer apply, unless edited.
+    """Draw and write a report, as the results of the command `kind`.
 
     `extra` holds further files to write, and `kept` names some that are already in place.
     """
@@ -55,10 +61,19 @@ def publish(
     }
     images = {chart: formats[f"{chart.name}.png"] for chart, formats in drawn.items()}
     files = {PAGE: render_page(report.page, images), **files, **(extra or {})}
+    return publish_files(folder, files, provenance, kind, kept)
+
+
+def publish_files(
+    folder: Path, files: Mapping[str, bytes], provenance: Provenance, kind: str, kept: Iterable[Path] = ()
+) -> Provenance:
+    """Write files with a manifest of them, by which the next call removes those that no longer apply, unless edited."""
     with folder_lock(folder):
+        earlier = read_manifest(folder)
+        if earlier:
+            _check_same_command(folder, earlier, kind)
         listed = {name: digest(content) for name, content in files.items()} | _vouched_for(kept, folder)
         record = replace(provenance, details={**provenance.details, "kind": kind, "files": listed})
-        earlier = read_manifest(folder)
         obsolete = earlier.details["files"].keys() - listed.keys() if earlier else set()
         write_files({folder / name: content for name, content in files.items()})
         for name in sorted(obsolete):

@@ -1,6 +1,6 @@
 """Read the user's own files, and write them as one match table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeAlias
@@ -12,15 +12,16 @@ from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.schema import LEADING_COLUMNS
 from soccer_ha.parallel import Pool
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.imported import Imported
 from soccer_ha.sources.importing import SUFFIXES, folder_files, read_paths
-from soccer_ha.sources.match_table import Imported
 from soccer_ha.store.artefacts import Provenance, write_bytes, write_table
 from soccer_ha.store.ledger import recorded_digests
 from soccer_ha.store.ownership import is_replaceable
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
-Paths: TypeAlias = str | Path | pd.DataFrame | Iterable[str | Path | pd.DataFrame]
+Input: TypeAlias = str | Path | pd.DataFrame
+Paths: TypeAlias = Input | Iterable[Input]
 
 
 def import_matches(
@@ -46,7 +47,7 @@ def import_matches(
         The table as `matches`, where each row came from as `origins`, and what was `set_aside` or drew `warnings`.
     """
     target = None if out is None else Path(out)
-    paths = _as_list(paths)
+    paths = as_inputs(paths)
     if target:
         _check_target(target, _files_among(paths), overwrite)
     with Pool(workers) as pool:
@@ -62,24 +63,23 @@ def import_matches(
 def read_inputs(
     paths: Paths, options: ReadOptions, workspace: Workspace, pool: Pool, skip: Path | None = None
 ) -> Imported:
-    given = _as_list(paths)
+    given = as_inputs(paths)
     frames = [item for item in given if isinstance(item, pd.DataFrame)]
     return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, pool)
 
 
-def _as_list(paths: Paths) -> list[str | Path | pd.DataFrame]:
+def as_inputs(paths: Paths) -> list[Input]:
+    """The inputs as a list, which can be looked at more than once."""
     return [paths] if isinstance(paths, str | Path | pd.DataFrame) else list(paths)
 
 
-def _files_among(given: Iterable[str | Path | pd.DataFrame]) -> list[Path]:
+def _files_among(given: Iterable[Input]) -> list[Path]:
     return [Path(item) for item in given if not isinstance(item, pd.DataFrame)]
 
 
-def is_in_memory(paths: Paths) -> bool:
-    """Whether any of the inputs is a DataFrame."""
-    if isinstance(paths, list | tuple):
-        return any(isinstance(item, pd.DataFrame) for item in paths)
-    return isinstance(paths, pd.DataFrame)
+def is_in_memory(inputs: Sequence[Input]) -> bool:
+    """Whether any of the inputs is a DataFrame, in which case nothing is written unasked."""
+    return any(isinstance(item, pd.DataFrame) for item in inputs)
 
 
 def _check_target(target: Path, inputs: list[Path], overwrite: bool) -> None:

@@ -20,7 +20,8 @@ from soccer_ha.sources.files.headers import NotResults, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.files.statistics_files import STATISTICS_SUFFIXES
-from soccer_ha.sources.match_table import Imported, combine
+from soccer_ha.sources.imported import Imported
+from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.one_input import Reading, SetAside
 from soccer_ha.store.artefacts import file_digest
 from soccer_ha.text import path_text

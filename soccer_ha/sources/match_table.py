@@ -1,12 +1,12 @@
 """Several readings as one match table, with an account of what was merged or set aside."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Collection, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from soccer_ha.boundary import keep_as_written
 from soccer_ha.matches.attendance import unrecorded_crowds
 from soccer_ha.matches.leagues import League, league_by_alias
 from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, SIDES, TRAILING_COLUMNS, conform
@@ -17,6 +17,7 @@ from soccer_ha.sources.carried_columns import carried_names, carry
 from soccer_ha.sources.competitions import name_competitions
 from soccer_ha.sources.copies import marks_games, merge_copies, number_matches, superseded_fixtures, undated_copies
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.imported import Imported, Totals
 from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
 from soccer_ha.sources.origins import Origins
 from soccer_ha.sources.same_results import RESULT, result_codes
@@ -26,36 +27,6 @@ from soccer_ha.sources.stray_dates import stray_dates
 
 SECOND_COPY = "a second copy of a match"
 STANDARD_COLUMNS = LEADING_COLUMNS | OUTCOME_COLUMNS | TRAILING_COLUMNS
-
-
-@dataclass(frozen=True)
-class Totals:
-    """Of every row that was read as a match, before status and duplicates."""
-
-    rows: int
-    with_score: int
-    home_goals: int
-    away_goals: int
-
-
-@dataclass(frozen=True, eq=False)
-class Imported:
-    matches: pd.DataFrame
-    totals: Totals
-    set_aside: list[SetAside]
-    warnings: list[str]
-    paired_names: dict[str, str]
-    """Names of leagues and teams in one input, and the names that another input gives them."""
-    inferred_seasons: pd.DataFrame
-    """`league, season, first, last`"""
-    describe_origins: Callable[[], pd.Series] = field(repr=False)
-    """It can be sent to a worker, without the table."""
-    input_digests: dict[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def origins(self) -> pd.Series:
-        """Where each row of `matches` came from, such as `results.csv, line 557` or `DataFrame, row 12`."""
-        return self.describe_origins()
 
 
 def combine(
@@ -70,6 +41,7 @@ def combine(
     scores = table.reindex(columns=SCORE).dropna()
     totals = Totals(len(table), len(scores), *(int(total) for total in scores.sum()))
 
+    keep_as_written(table)
     table = with_team_names(table, options)
     table["league"], adopted = _league_names(table, readings, options, leagues)
     table, paired = pair_teams(table)
@@ -94,6 +66,7 @@ def combine(
     destinations = unique.index.get_indexer(twins.reindex(table.index).fillna(table.index.to_series()))
     matches = conform(unique.drop(columns=[INPUT, PLACE, RESULT]))
     matches = pd.concat([matches, carry(parts, carried, destinations, len(matches))], axis=1)
+    keep_as_written(matches)
     order = [name for name in matches if name in STANDARD_COLUMNS]
     matches = matches[order + [name for name in columns if name not in (*order, PLACE)]]
     return Imported(matches, totals, set_aside, warnings, adopted | paired, inferred, describe)

@@ -10,8 +10,8 @@ from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import ARCHIVE, Workspace
 
 MANIFEST = "manifest.json"
-PAPER_REPORT, OTHER_REPORT = "paper", "other"
-"""The values of a manifest's `kind`."""
+PAPER_REPORT = "report"
+"""A manifest's `kind` is the command that wrote it, such as this, `estimate` or `study xg`."""
 
 
 def read_manifest(folder: Path) -> Provenance | None:
@@ -19,10 +19,24 @@ def read_manifest(folder: Path) -> Provenance | None:
     with suppress(OSError, DamagedArtefact):
         record = parse_provenance((folder / MANIFEST).read_bytes(), folder / MANIFEST)
         if isinstance(record.details, dict) and isinstance(record.details.get("files"), dict):
-            # Release 0.1 recorded no kind, and only the paper's report listed what was missing.
-            kind = PAPER_REPORT if "missing" in record.details else OTHER_REPORT
-            return replace(record, details={"kind": kind, **record.details})
+            return replace(record, details={**record.details, "kind": _kind(record)})
     return None
+
+
+def _kind(record: Provenance) -> str:
+    """Releases 0.1 and 0.2 did not record the command, but it shows in what they did record."""
+    details, settings = record.details, record.settings
+    if details.get("kind") not in (None, "paper", "other"):
+        return str(details["kind"])
+    if "missing" in details:
+        return PAPER_REPORT
+    if "findings" not in details:
+        return "backtest" if "forecasts.csv" in details["files"] else "estimate"
+    if "skip_faulty" in settings:
+        return "study goal-timing"
+    if "focus" in settings or details.get("figure") == "ranking.png":
+        return "study xg"
+    return "study fans" if details.get("figure") == "effects.png" else "study factors"
 
 
 def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:

@@ -20,21 +20,11 @@ FORMAT_1_PROGRAMS = {
 }
 
 
-# Hashes of release 0.2's code, and of today's where it was only rearranged since and gives the same numbers.
-SAME_CODE = {
-    "596714e94c58195480cce3eab882ad45b135c5c44f6f0a6dddb53236db51ccbc": (
-        "3ab740b646fd7bcc40ae2927cd4041e5624b1269dc8cba0fee18f63f0141e4cc"
-    ),
-}
-
-
 def is_current(stored: Provenance | None, wanted: Provenance) -> bool:
     """Whether the stored result has every input and setting that `wanted` names."""
     if stored is None:
         return False
     inputs = dict(stored.inputs)
-    if inputs.get(CODE) in SAME_CODE:
-        inputs[CODE] = SAME_CODE[inputs[CODE]]
     if stored.format_version == 1:
         program = inputs.get(PROGRAM) or stored.settings.get(PROGRAM, "")
         # It kept no hash of the Python behind a fit or a simulation, which is taken on trust if Stan made it.

@@ -20,7 +20,9 @@ def home_effect(table, **asked):
 def test_a_knock_out_has_no_estimate_without_the_users_word():
     tiered, fair = (schedules.as_match_table(schedules.cups(rng(), 0.25, lower, seasons=20)) for lower in (True, False))
     for table in (tiered, fair):
-        with pytest.raises(api.SoccerhaError, match=r"cannot tell home advantage from team strength.*--random-hosts"):
+        with pytest.raises(
+            api.SoccerhaError, match=r"cannot tell home advantage from team strength.*random_hosts=True"
+        ):
             api.estimate(table)
     for effect in (home_effect(tiered, strength="tier"), home_effect(fair, random_hosts=True)):
         assert effect.lower < 0.25 < effect.upper and effect.sd < 0.1
@@ -110,7 +112,7 @@ def test_a_covariate_that_is_the_periods_is_named():
 def test_grounds_shared_by_many_home_teams_give_no_estimate():
     table = results(rng(), n_teams=8)
     assert home_effect(table.assign(venue=table["home"].replace("Club 2", "Club 1") + " Park")).sd < 0.2
-    with pytest.raises(api.SoccerhaError, match="--host"):
+    with pytest.raises(api.SoccerhaError, match=r"ReadOptions\(hosts="):
         api.estimate(table.assign(venue=rng().choice(["North Park", "South Park", "East Park"], len(table))))
 
 

@@ -189,7 +189,7 @@ def test_small_data_gets_wide_intervals(ask, quick):
         ({"splits": ["12/03/2020"]}, "dates such as 2020-03-12"),
         ({"splits": ["restart"]}, "No restart date is known for Toy"),
         ({"outcome": "corners"}, "Choose --outcome from: goals, tackles"),
-        ({"outcome": "tackles"}, "--better more or --better fewer"),
+        ({"outcome": "tackles"}, '`better="more"` or `better="fewer"`'),
         ({"covariates": ["atendance"]}, "Did you mean attendance"),
         ({"covariates": ["home"]}, "must be numbers"),
         ({"outcome": "tackles", "better": "more", "likelihood": "gamma"}, "50% are 0"),

@@ -92,7 +92,7 @@ def test_a_prior_is_used_and_stored(frame, soccerha, tmp_path):
         ({"priors": {"home": (0, 1)}}, "Choose from: home_advantage, intercept"),
         ({"priors": {"home_advantage": (0, 0)}}, "a positive sd"),
         ({"split": SPLIT}, "no argument 'split'"),
-        ({"quick": True, "sampling": api.Sampling(draws=500)}, "--quick forbids Stan"),
+        ({"quick": True, "sampling": api.Sampling(draws=500)}, "`quick=True` forbids Stan"),
         ({"since": "2031-01-01"}, "The data runs from 2018-08-19"),
         ({"where": {"season": "1999"}}, "Its values are: 2018-2019, 2019-2020"),
     ],

@@ -94,7 +94,7 @@ def test_the_command_forecasts_margins(soccerha, tmp_path):
     ("arguments", "message"),
     [
         ({"since": "2031-01-01"}, "The last is on 2020-05"),
-        ({"since": "March"}, "--since takes a date"),
+        ({"since": "March"}, "`since` takes a date"),
         ({"since": "2017-01-01", "until": "2017-09-01"}, "20 earlier results"),
         ({"since": SINCE, "likelihood": "gamma"}, "gamma is for positive|counts or margins"),
         ({"since": SINCE, "where": {"league": "Other"}}, "No match has league = Other"),

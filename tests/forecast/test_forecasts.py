@@ -168,7 +168,7 @@ def test_an_estimates_covariates_and_ratings_are_used():
     ("arguments", "message"),
     [
         ({"next_round": True, "home": "Club 2", "away": "Club 3"}, "Choose one of"),
-        ({"next_round": True, "whole": True}, "Leave out --season and --whole"),
+        ({"next_round": True, "whole": True}, "Leave out `season` and `whole=True`"),
         ({"fixtures": "nowhere.csv"}, "There is no file nowhere.csv"),
         ({"fixtures": pd.DataFrame({"a": ["Club 2"], "b": ["Club 3"]})}, "needs the columns home and away"),
         ({"fixtures": pd.DataFrame({"home": ["Club 2"], "away": [None]})}, "row 0: a fixture needs"),

@@ -66,7 +66,7 @@ def test_expected_points_are_the_fixtures_chances_whatever_the_seed(running):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"home": "Club 1"}, "both --home and --away"),
+        ({"home": "Club 1"}, "both `home` and `away`"),
         ({"home": "Clb 12", "away": "Club 1"}, "Did you mean Club 12"),
         ({"season": "1999"}, "It has 2018-2019"),
     ],
@@ -144,5 +144,5 @@ def test_points_at_a_neutral_ground_are_not_won_at_home(running):
 
 def test_power_names_the_likelihoods_that_it_covers(running):
     question = api.Question(splits=[SPLIT], likelihood="dixon-coles")
-    with pytest.raises(api.SoccerhaError, match="Choose a --likelihood from: poisson"):
+    with pytest.raises(api.SoccerhaError, match="Choose a `likelihood` from: poisson"):
         api.power(running[1].folder.with_name("results.csv"), question, -0.2)

@@ -90,7 +90,7 @@ def test_other_formats(read, form):
         ("2019-09-01,,B,1,0", "a team is missing"),
         (",A,B,1,0", "a result but no date"),
         ("2019-02-30,A,B,1,0", "not a whole, real date"),
-        ("01/09/2019,A,B,1,0", "ambiguous.*--date-format day-first"),
+        ("01/09/2019,A,B,1,0", 'ambiguous.*date_format="day-first"'),
         ("13/09/2019,A,B,1,0\n09/14/2019,B,A,1,0", "cannot both be real dates"),
         ("19-08-09,A,B,1,0\n19-08-17,B,A,1,0", "may start with the year"),
         ("18017,A,B,1,0", "count of days"),
@@ -105,7 +105,7 @@ def test_bad_input_is_refused_with_its_place(read, rows, message):
 
 def test_options(read):
     content = "When,Hosts,Guests,Tally,Status\n01/09/2019,Utd,B,1-0,league\n"
-    with pytest.raises(api.SoccerhaError, match="--column date=HEADER"):
+    with pytest.raises(api.SoccerhaError, match='"date": "HEADER"'):
         read(content)
     columns = {"date": "when", "home": "Hosts", "away": "Guests", "score": "Tally"}
     options = {

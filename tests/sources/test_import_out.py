@@ -50,7 +50,7 @@ def test_a_csv_of_release_0_1_gives_way_and_is_kept(folder, tmp_path):
 
 def test_another_file_gives_way_only_when_asked_and_is_kept(folder, tmp_path):
     (tmp_path / "budget.csv").write_bytes(b"mine")
-    with pytest.raises(api.SoccerhaError, match="add --overwrite"):
+    with pytest.raises(api.SoccerhaError, match="add `overwrite=True`"):
         api.import_matches(folder, tmp_path / "budget.csv")
     api.import_matches(folder, tmp_path / "budget.csv", overwrite=True)
     assert (tmp_path / "budget.csv.kept").read_bytes() == b"mine"

@@ -1,9 +1,7 @@
 """The one rule for what may be replaced, and how files reach the disk."""
 
 import errno
-import json
 import os
-import shutil
 import stat
 import threading
 from pathlib import Path
@@ -17,7 +15,7 @@ from soccer_ha.sources.fetched_files import store
 from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_bytes, write_files, write_table
 from soccer_ha.store.ledger import LEDGER
 from soccer_ha.store.locking import folder_lock
-from soccer_ha.store.manifest import MANIFEST, OTHER_REPORT, PAPER_REPORT, read_manifest
+from soccer_ha.store.manifest import MANIFEST, read_manifest
 
 TABLE = pd.DataFrame({"a": [1, 2]})
 
@@ -141,15 +139,6 @@ def test_a_page_fetched_before_the_ledger_is_known_by_its_note(tmp_path):
 def test_another_programs_manifest_is_none_of_ours(tmp_path, content):
     (tmp_path / MANIFEST).write_bytes(content)
     assert read_manifest(tmp_path) is None
-
-
-def test_a_manifest_of_release_0_1_has_a_kind(tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "format1" / "estimate" / MANIFEST, tmp_path)
-    assert read_manifest(tmp_path).details["kind"] == OTHER_REPORT
-    record = json.loads((tmp_path / MANIFEST).read_text())
-    record["details"]["missing"] = []
-    (tmp_path / MANIFEST).write_text(json.dumps(record))
-    assert read_manifest(tmp_path).details["kind"] == PAPER_REPORT
 
 
 def test_a_second_run_waits_for_the_folder(tmp_path, monkeypatch):

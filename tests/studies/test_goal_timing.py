@@ -10,7 +10,7 @@ import pytest
 from scipy.special import gammaln
 from test_goal_timing_sample import read
 
-from soccer_ha.cli.study_output import print_study
+from soccer_ha.cli.study_options import print_study
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.goal_timing.analysis import analyse

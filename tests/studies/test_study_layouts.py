@@ -28,7 +28,7 @@ def test_a_planted_effect_of_scoring_first_is_in_the_headline(workspace):
     findings, page = study.findings, (study.folder / "report.html").read_text("utf-8")
     assert study.answer == findings[:3]
     assert 'alt="Home teams score more slowly after scoring the first goal' in page.split("</section>")[0]
-    assert study.summary[0].rows[0][1] == "−57 (−66 to −45)"
+    assert study.summary[0].display.iloc[0, 1] == "−57 (−66 to −45)"
     assert "there is evidence that the first goal changes" in findings[0]
     assert "rather than conceded it, multiplies the rate by 0.43 (95% interval 0.34 to 0.55)" in findings[0]
     assert not any("passes 1" in line for line in findings)

@@ -7,7 +7,7 @@ import typer
 
 from soccer_ha.cli.importing import reads_files
 from soccer_ha.cli.options import Chains, Draws, Mirror, Seed, Since, Until, Verbose, Where, Workers, where_values
-from soccer_ha.cli.study_options import Out
+from soccer_ha.cli.study_options import Out, print_study
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.sources.files.options import ReadOptions
 
@@ -36,11 +36,19 @@ def factors(
     verbose: Verbose = False,
 ) -> None:
     """Crowds, referees and travel, in football and basketball."""
-    from soccer_ha.cli.study_output import print_study
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.matches.row_filter import RowFilter
     from soccer_ha.studies.factors.study import factors_study
 
-    rows = RowFilter(since, until, where_values(where))
-    study = factors_study(paths, nba_fouls, options, out, mirror, Sampling(seed, chains, draws), workers, rows=rows)
+    rows = RowFilter(since=since, until=until, where=where_values(where))
+    study = factors_study(
+        paths,
+        nba_fouls=nba_fouls,
+        options=options,
+        out=out,
+        mirror=mirror,
+        sampling=Sampling(seed=seed, chains=chains, draws=draws),
+        workers=workers,
+        rows=rows,
+    )
     print_study(study, verbose)

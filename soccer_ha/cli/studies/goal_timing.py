@@ -7,7 +7,7 @@ import typer
 
 from soccer_ha.cli.importing import reads_files
 from soccer_ha.cli.options import Mirror, Since, Until, Verbose, Where, where_values
-from soccer_ha.cli.study_options import Out
+from soccer_ha.cli.study_options import Out, print_study
 from soccer_ha.sources.files.options import ReadOptions
 
 commands = typer.Typer()
@@ -34,10 +34,11 @@ def goal_timing(
     verbose: Verbose = False,
 ) -> None:
     """How the first goal changes the wait for the second."""
-    from soccer_ha.cli.study_output import print_study
     from soccer_ha.matches.row_filter import RowFilter
     from soccer_ha.studies.goal_timing.study import goal_timing_study
 
-    rows = RowFilter(since, until, where_values(where))
-    study = goal_timing_study(paths or (), goals or (), out, options, skip_faulty, mirror, rows=rows)
+    rows = RowFilter(since=since, until=until, where=where_values(where))
+    study = goal_timing_study(
+        paths or (), goals=goals or (), out=out, options=options, skip_faulty=skip_faulty, mirror=mirror, rows=rows
+    )
     print_study(study, verbose)

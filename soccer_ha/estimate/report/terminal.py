@@ -1,13 +1,43 @@
-"""What `estimate` prints besides its sentences: a small table for each question, and a few closing lines."""
+"""What `estimate` prints: its sentences, a small table for each question, and a few closing lines."""
+
+from dataclasses import replace
+
+import pandas as pd
 
 from soccer_ha.estimate.answer import Answer
-from soccer_ha.estimate.report.checks import misfits
-from soccer_ha.estimate.report.events import check_lines, controls_lines
+from soccer_ha.estimate.report.checks import method_line, misfits
+from soccer_ha.estimate.report.events import check_lines, controls_lines, dates_lines
 from soccer_ha.estimate.report.overview import compares_periods, has_many_groups, overview_table
+from soccer_ha.estimate.report.topics import estimate_tables, findings, leading_findings
 from soccer_ha.estimate.report.trend import short_table
 from soccer_ha.render.table import Table
+from soccer_ha.render.terminal import Shown, Text
+from soccer_ha.sources.imported import left_out_line
 
-MAX_WIDTH = 120
+MAX_ROWS, MAX_WIDTH = 20, 120
+
+
+def shown_answer(answer: Answer, check: bool, verbose: bool) -> list[Shown]:
+    sentences = findings(answer) if verbose else [finding.sentence for finding in leading_findings(answer)]
+    parts: list[Shown] = [Text(sentence, "item") for sentence in sentences]
+    tables = estimate_tables(answer)
+    asked_for = ["comparison", "checks"] if check else ["comparison"]
+    if verbose:
+        for table in (table for name, table in tables.items() if check or name != "checks"):
+            parts += ["", table.caption, table]
+    else:
+        for table in small_tables(answer, tables):
+            parts += ["", table.caption, _shortened(table)]
+        for name in (name for name in asked_for if name in tables):
+            parts += ["", tables[name].caption, tables[name]]
+    parts.append("")
+    for line in closing_lines(answer):
+        parts.append(Text(line, "item"))
+    if answer.dates:
+        parts += ["Dates used:", *(Text(f"- {line}", "item") for line in dates_lines(answer))]
+    if answer.set_aside:
+        parts.append(Text(left_out_line(answer.set_aside), "item"))
+    return [*parts, method_line(answer)]
 
 
 def small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
@@ -29,3 +59,12 @@ def small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
 def closing_lines(answer: Answer) -> list[str]:
     """The checks that bear on the answer."""
     return [*check_lines(answer), *controls_lines(answer), *misfits(answer)]
+
+
+def _shortened(table: Table) -> Table:
+    """Of a long table, the first rows and the last."""
+    headings, *rows = table.text_rows
+    if len(rows) <= MAX_ROWS:
+        return table
+    gap = [f"({len(rows) - MAX_ROWS + 1:,} more)", *[""] * (len(headings) - 1)]
+    return replace(table, display=pd.DataFrame([*rows[: MAX_ROWS - 2], gap, rows[-1]], columns=headings))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 
 
@@ -25,9 +26,11 @@ class ReadOptions:
     hosts: Collection[str] = ()
     """A tournament's hosts. Matches without one of them are neutral."""
 
+    @public
     def __post_init__(self) -> None:
-        if isinstance(self.hosts, str):
-            object.__setattr__(self, "hosts", (self.hosts,))
+        for name in ("ignore_columns", "hosts"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         if self.season_start is not None:
             try:
                 datetime.strptime(f"2001-{self.season_start}", "%Y-%m-%d")

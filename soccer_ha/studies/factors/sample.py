@@ -10,7 +10,7 @@ from soccer_ha.matches.factors import LIMITS, OTHER_HEADERS
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.sources.chosen_rows import chosen_rows
 from soccer_ha.sources.faults import Fault, without_faulty
-from soccer_ha.sources.match_table import Imported
+from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, current_table, table_digest, write_table
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.metrics import Metrics, league_metrics, score_of

@@ -7,8 +7,9 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.defaults import DEFAULT_SEED
-from soccer_ha.forecast.fixture import FIXTURE_DRAWS, FixturePrediction, predict_fixture
+from soccer_ha.forecast.fixture import FIXTURE_DRAWS, predict_fixture
 from soccer_ha.forecast.points import expected_points
+from soccer_ha.forecast.predictions import FixturePrediction
 from soccer_ha.forecast.season_tables import predict_season
 from soccer_ha.inference.diagnostics import bulk_ess, mean_error, r_hat
 from soccer_ha.inference.fit import Fit

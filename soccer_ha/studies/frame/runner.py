@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,11 @@ from soccer_ha.render.publishing import check_replaceable, publish
 from soccer_ha.render.table import Table
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import SetAside
-from soccer_ha.store.artefacts import Provenance, digest, file_digest, parquet_bytes
+from soccer_ha.store.artefacts import Provenance, digest, file_digest, parquet_bytes, read_table
 from soccer_ha.store.manifest import code_digest, current_manifest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, StudyReport, publishable
-from soccer_ha.studies.frame.study_result import StudyResult, SummaryTable
+from soccer_ha.studies.frame.study_result import StudyResult
 from soccer_ha.text import counted, csv_bytes, path_text
 
 MAX_REASONS = 8
@@ -38,6 +38,10 @@ class StudyRun:
     out: str | Path | None
     workspace: Workspace
     workers: int | None = None
+
+    @property
+    def command(self) -> str:
+        return f"study {self.name}"
 
 
 def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
@@ -66,8 +70,8 @@ def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
         "notes": list(remarks.notes),
         "warnings": list(remarks.warnings),
         "failures": dict(study.failures),
-        "summary": [asdict(_as_text(tables[name])) for name in study.summary if name in tables],
-        "details": [asdict(_as_text(tables[name])) for name in study.details if name in tables],
+        "summary": [_as_text(tables[name]) for name in study.summary if name in tables],
+        "details": [_as_text(tables[name]) for name in study.details if name in tables],
     }
     set_aside = pd.DataFrame(remarks.set_aside, columns=["where", "reason"], dtype="str")
     extra = dict(study.other_files)
@@ -75,13 +79,13 @@ def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
         extra |= {f"{name}.csv": csv_bytes(table), f"{name}.parquet": parquet_bytes(table, provenance)}
     say("Writing the tables and figures.")
     with Pool(run.workers) as pool:
-        record = publish(folder, report, replace(provenance, details=details), pool, extra)
+        record = publish(folder, report, replace(provenance, details=details), pool, extra, kind=run.command)
     return _result(folder, record, run.is_default, reused=False)
 
 
 def refuse_reading_options(options: ReadOptions) -> None:
     """For a run on the pinned files."""
-    if replace(options, ignore_columns=tuple(options.ignore_columns), hosts=tuple(options.hosts)) != ReadOptions():
+    if options != ReadOptions():
         raise SoccerhaError("The reading options are for your own files. Name the files, or leave the options out.")
 
 
@@ -93,7 +97,7 @@ def _folder(run: StudyRun, provenance: Provenance) -> Path:
     reserved = folder.resolve().is_relative_to(run.workspace.studies.resolve())
     if reserved and not (run.is_default and folder.resolve() == own.resolve()):
         raise SoccerhaError(f"{folder} is kept for a study's default results. Give --out a folder elsewhere.")
-    check_replaceable(folder)
+    check_replaceable(folder, run.command)
     return folder
 
 
@@ -131,8 +135,15 @@ def _set_aside_notes(set_aside: Sequence[SetAside]) -> Iterator[str]:
         yield f"set_aside.csv lists all {len(set_aside):,}."
 
 
-def _as_text(table: Table) -> SummaryTable:
-    return SummaryTable(table.caption, list(table.display), table.display.to_numpy().tolist(), table.label_columns)
+def _as_text(table: Table) -> dict[str, Any]:
+    """What the manifest keeps of a table that is printed. Its numbers are in a file of their own."""
+    return {"name": table.name, "caption": table.caption, "rows": table.text_rows, "labels": table.label_columns}
+
+
+def _stored_table(folder: Path, text: Mapping[str, Any]) -> Table:
+    headings, *rows = text["rows"]
+    data = read_table(folder / f"{text['name']}.parquet")[0]
+    return Table(text["name"], text["caption"], data, pd.DataFrame(rows, columns=headings), text["labels"])
 
 
 def _result(folder: Path, record: Provenance, is_default: bool, reused: bool) -> StudyResult:
@@ -144,8 +155,9 @@ def _result(folder: Path, record: Provenance, is_default: bool, reused: bool) ->
         notes=stored["notes"],
         warnings=stored["warnings"],
         failures=stored["failures"],
-        summary=[SummaryTable(**table) for table in stored["summary"]],
-        details=[SummaryTable(**table) for table in stored["details"]],
+        summary=[_stored_table(folder, table) for table in stored["summary"]],
+        details=[_stored_table(folder, table) for table in stored["details"]],
         is_default=is_default,
         reused=reused,
+        manifest=record,
     )

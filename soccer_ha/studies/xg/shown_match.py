@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.sources.shots.lookup import find_league_name, find_season, find_team
@@ -31,6 +32,7 @@ class Focus:
     date: str | None = None
     """`YYYY-MM-DD`, to choose among several meetings; by default the last."""
 
+    @public
     def __post_init__(self) -> None:
         if bool(self.home) != bool(self.away) or (self.date and not self.home):
             raise SoccerhaError("A match needs both --home and --away.")

@@ -1,0 +1,109 @@
+"""What happens between a Python caller and the library, for every public function alike."""
+
+import difflib
+import inspect
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import is_dataclass
+from functools import wraps
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from soccer_ha.errors import SoccerhaError
+from soccer_ha.python_names import PythonNames
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+LISTS_OF_NAMES = (Iterable[str], Collection[str], Sequence[str])
+MESSAGE_FIELDS = ("notes", "warnings", "failures", "findings", "answer", "not_estimated")
+
+_names_in_data: ContextVar[set[str] | None] = ContextVar("names_in_data", default=None)
+
+
+class Reworded:
+    """A result that words some messages only when they are asked for, and so must know who is asking."""
+
+    python_names = PythonNames()
+
+
+def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """Fit a function for Python callers.
+
+    A lone string will do for a list of names, and errors and notes name Python's arguments in place of flags.
+    """
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def called_from_python(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+        _check_keywords(function.__name__, kwargs, signature.parameters)
+        call = signature.bind(*args, **kwargs)
+        for name, value in call.arguments.items():
+            if isinstance(value, str) and signature.parameters[name].annotation in LISTS_OF_NAMES:
+                call.arguments[name] = [value] if value else []
+        users_text = set(_texts(list(call.arguments.values())))
+        token = _names_in_data.set(users_text)
+        try:
+            result = function(*call.args, **call.kwargs)
+        except SoccerhaError as error:
+            names = PythonNames(frozenset(signature.parameters), frozenset(users_text))
+            error.in_python = names.reword(error.with_flags)
+            raise
+        finally:
+            _names_in_data.reset(token)
+        _reword_messages(result, PythonNames(frozenset(signature.parameters), frozenset(users_text)))
+        return result
+
+    if function.__name__ == function.__qualname__:
+        called_from_python.__module__ = "soccer_ha.api"  # where pickle finds it
+    return called_from_python
+
+
+def keep_as_written(table: "pd.DataFrame") -> None:
+    """Tell the current Python call about the user's data, so that a team called "--split" is not taken for a flag."""
+    names = _names_in_data.get()
+    if names is None:
+        return
+    for _, column in table.select_dtypes("str").items():
+        names.update(column[column.str.contains("--", regex=False)].unique())
+
+
+def _check_keywords(function: str, given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            near = difflib.get_close_matches(name, known, n=1)
+            step = f"Did you mean {near[0]!r}?" if near else f"It has: {', '.join(known)}."
+            raise SoccerhaError(f"`{function}` has no argument {name!r}. {step}")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """The strings and paths in an argument."""
+    if isinstance(value, str | PurePath):
+        yield str(value)
+    elif isinstance(value, Reworded):
+        yield from value.python_names.users_text
+    elif isinstance(value, Mapping):
+        yield from _texts([*value, *value.values()])
+    elif isinstance(value, list | tuple | set):
+        for item in value:
+            yield from _texts(item)
+    elif is_dataclass(value):
+        yield from _texts(list(vars(value).values()))
+
+
+def _reword_messages(result: Any, names: PythonNames) -> None:
+    """In place, in a result that was just made and in its parts."""
+    if not is_dataclass(result) or isinstance(result, type):
+        return
+    if isinstance(result, Reworded):
+        object.__setattr__(result, "python_names", names)
+    for name, value in list(vars(result).items()):
+        if name in MESSAGE_FIELDS and isinstance(value, dict):
+            object.__setattr__(result, name, {key: names.reword(text) for key, text in value.items()})
+        elif name in MESSAGE_FIELDS and isinstance(value, list | tuple):
+            object.__setattr__(result, name, type(value)(map(names.reword, value)))
+        else:
+            _reword_messages(value, names)

@@ -1,0 +1,333 @@
+"""What `predict` returns and prints: a fixture, a list of fixtures, or a season's table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.render.number_table import ColumnFormat, number_table
+from soccer_ha.render.result import Result, by_name, records, with_days
+from soccer_ha.render.table import Table
+from soccer_ha.render.terminal import Shown, Text
+from soccer_ha.summaries import Summary
+from soccer_ha.text import counted, interval
+
+LIKELIEST_SCORES = 5
+TODAY = "today"
+RESULTS = ("home_more", "level", "away_more")
+
+
+class MainTable(pd.DataFrame):  # type: ignore[misc]
+    """A prediction's `table`: a DataFrame, which can also be called for a table by name, as in any other result."""
+
+    _metadata: ClassVar[list[str]] = ["_by_name"]
+    _by_name: Callable[[str | None], pd.DataFrame]
+
+    def __call__(self, name: str | None = None) -> pd.DataFrame:
+        return self._by_name(name)
+
+
+class Prediction(Result):
+    """The result of `predict`."""
+
+    command = "predict"
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """A prediction is whole, or it raises."""
+        return {}
+
+    @cached_property
+    def table(self) -> MainTable:
+        table = MainTable(Result.table(self))
+        table._by_name = partial(Result.table, self)
+        return table
+
+    def asides(self) -> list[Shown]:
+        return [Text(note, "warning") for note in self.notes]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """One fixture in one scenario. `home_more`, `level` and `away_more` are the results, for goals and points."""
+
+    scenario: str
+    margin: Summary
+    home_mean: Summary | None
+    away_mean: Summary | None
+    home_more: Summary
+    level: Summary
+    away_more: Summary
+    scores: dict[str, float]
+
+
+@dataclass(frozen=True, repr=False)
+class FixturePrediction(Prediction):
+    """One fixture's chances, expected counts and likeliest scores."""
+
+    league: str
+    outcome: Outcome
+    season: str
+    home: str
+    away: str
+    forecasts: list[Forecast]
+    """In each period, and on neutral ground."""
+    today: Forecast | None = None
+    """From the forecast model, with today's strengths and home advantage."""
+    today_season: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[str]:
+        headings, *rows = self._chances(self._main_forecasts).text_rows
+        sentences = [self._heading]
+        for scenario, *cells in rows:
+            chances = (f"{name.lower()} {cell}" for name, cell in zip(headings[1:], cells, strict=True))
+            sentences.append(f"Chances in %, {scenario}: {', '.join(chances)}.")
+        return sentences
+
+    def tables(self) -> dict[str, Table]:
+        tables = self._tables_of(self._main_forecasts)
+        if self._has_periods_too:
+            caption = self._periods_heading
+            tables.append(replace(self._chances(self.forecasts), name="periods", caption=caption))
+        return by_name(*tables)
+
+    def shown(self, verbose: bool = False) -> list[Shown]:
+        parts = [*self.asides(), self._heading]
+        for table in self._tables_of(self._main_forecasts):
+            parts += ["", table]
+        if self._has_periods_too:
+            parts += ["", self._periods_heading]
+            for table in self._tables_of(self.forecasts) if verbose else [self._chances(self.forecasts)]:
+                parts += ["", table]
+        return parts
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"outcome": self.outcome.name}
+
+    @property
+    def _has_periods_too(self) -> bool:
+        """Whether `forecasts` are of several periods, and so not from the model that `today` is from."""
+        return self.today is not None and len(self.forecasts) > 2
+
+    @property
+    def _main_forecasts(self) -> list[Forecast]:
+        if self.today is None:
+            return self.forecasts
+        today, neutral = replace(self.today, scenario=TODAY), self.forecasts[-1]
+        return [today] if self._has_periods_too else [today, neutral]
+
+    @property
+    def _heading(self) -> str:
+        if self.today is None:
+            return f"{self.home} v {self.away}, with their strengths of {self.season} and 95% intervals."
+        return (
+            f"{self.home} v {self.away} in {self.today_season}, forecast with today's strengths and home "
+            "advantage, and with 95% intervals."
+        )
+
+    @property
+    def _periods_heading(self) -> str:
+        return f"In each of the estimate's periods, by its own model and its strengths of {self.season}:"
+
+    def _tables_of(self, forecasts: Sequence[Forecast]) -> list[Table]:
+        tables = [self._chances(forecasts), self._expected(forecasts)]
+        if forecasts[0].scores:
+            tables.append(_likeliest_scores(forecasts))
+        return tables
+
+    def _chances(self, forecasts: Sequence[Forecast]) -> Table:
+        formats: dict[str, ColumnFormat] = {"scenario": "text"}
+        formats |= {result: partial(_chance_with_interval, result) for result in RESULTS}
+        if forecasts[0].home_mean is None:
+            del formats["level"]  # a continuous margin is never level
+        headings = {"scenario": "Chance, %", **dict(zip(RESULTS, result_names(self.outcome), strict=True))}
+        caption = "The chance of each result, with its 95% interval."
+        return number_table("chances", caption, pd.DataFrame(map(vars, forecasts)), formats, headings)
+
+    def _expected(self, forecasts: Sequence[Forecast]) -> Table:
+        formats: dict[str, ColumnFormat] = {"scenario": "text"}
+        formats |= {"margin": 1} if forecasts[0].home_mean is None else {"home_mean": 2, "away_mean": 2}
+        headings = {"scenario": f"Expected {self.outcome.label}", "home_mean": self.home, "away_mean": self.away}
+        caption = f"Expected {self.outcome.label}, with 95% intervals."
+        return number_table("expected", caption, pd.DataFrame(map(vars, forecasts)), formats, headings)
+
+
+def _chance_with_interval(result: str, row: Any) -> str:
+    chance = getattr(row, result)
+    return f"{_percent(chance.mean)} ({_percent(chance.lower)} to {_percent(chance.upper)})"
+
+
+def _likeliest_scores(forecasts: Sequence[Forecast]) -> Table:
+    """Those of the first scenario. The data has a row for each scenario and score."""
+    scores = list(islice(forecasts[0].scores, LIKELIEST_SCORES))
+    in_percent = pd.DataFrame(
+        [{"scenario": one.scenario} | {score: 100 * one.scores.get(score, 0) for score in scores} for one in forecasts]
+    )
+    formats: dict[str, ColumnFormat] = {"scenario": "text", **dict.fromkeys(scores, 1)}
+    table = number_table("scores", "The likeliest scores.", in_percent, formats, {"scenario": "Likeliest scores, %"})
+    every = [(one.scenario, score, chance) for one in forecasts for score, chance in one.scores.items()]
+    return replace(table, data=pd.DataFrame(every, columns=["scenario", "score", "chance"]))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FixtureList(Prediction):
+    """The forecasts of many fixtures, a row each."""
+
+    outcome: Outcome
+    fixtures: pd.DataFrame
+    """`league, date, home, away, neutral, p_home, p_draw, p_away, expected_margin`; for counts, `expected_home` and
+    `expected_away`; and for low counts, the likeliest scores as `score_1`, `p_score_1` and so on."""
+    notes: list[str]
+
+    @property
+    def findings(self) -> list[str]:
+        return [_list_heading(league, rows) for league, rows in self.fixtures.groupby("league", sort=False)]
+
+    def tables(self) -> dict[str, Table]:
+        return by_name(self._table_of(self.fixtures))
+
+    def shown(self, verbose: bool = False) -> list[Shown]:
+        parts: list[Shown] = []
+        for league, rows in self.fixtures.groupby("league", sort=False):
+            if parts:
+                parts.append("")
+            parts += [_list_heading(league, rows), "", self._table_of(rows)]
+        return [*self.asides(), *parts]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"outcome": self.outcome.name, "table": records(self.fixtures), "notes": self.notes}
+
+    def _table_of(self, fixtures: pd.DataFrame) -> Table:
+        """A column that says nothing, such as the chance of a draw in basketball, is not shown."""
+        rows = with_days(fixtures)
+        rows = rows.assign(home=rows["home"].mask(rows["neutral"], rows["home"] + " (neutral)"))
+        formats: dict[str, ColumnFormat] = {}
+        if rows["league"].nunique() > 1:
+            formats["league"] = "text"
+        if rows["date"].notna().any():
+            formats["date"] = "text"
+        formats |= {"home": "text", "away": "text"}
+        formats |= {name: partial(_chance, name) for name in CHANCES if rows[name].any()}
+        if "expected_home" in rows and rows["expected_home"].notna().all():
+            formats["expected_home"] = lambda row: f"{row.expected_home:.1f}-{row.expected_away:.1f}"
+        else:
+            formats["expected_margin"] = 1
+        if "score_1" in rows and rows["score_1"].notna().all():
+            formats["score_1"] = _two_likeliest_scores
+        headings = dict(zip(CHANCES, result_names(self.outcome), strict=True))
+        headings |= {"expected_home": f"Expected {self.outcome.label}", "score_1": "Likeliest scores"}
+        return replace(number_table("fixtures", "Chances are in %.", rows, formats, headings), data=fixtures)
+
+
+def _list_heading(league: str, rows: pd.DataFrame) -> str:
+    return f"{league}: {counted(len(rows), 'fixture')}, with today's strengths and home advantage. Chances are in %."
+
+
+def _two_likeliest_scores(row: Any) -> str:
+    return f"{row.score_1} ({_percent(row.p_score_1)}), {row.score_2} ({_percent(row.p_score_2)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SeasonPrediction(Prediction):
+    """A season's final table."""
+
+    league: str
+    season: str
+    unit: str
+    simulated_matches: int
+    counted_matches: int
+    """Real results that the table includes."""
+    teams_left_out: list[str]
+    """With their matches, none of which the fit could use."""
+    scenarios: pd.DataFrame
+    """`scenario, team, mean, lower, upper, at_home, p_first`, in each period and on neutral ground."""
+    is_partial: bool = False
+    """Whether the matches look like only a part of the season."""
+    today: pd.DataFrame | None = None
+    """From the forecast model, without `scenario`, where matches are still to come."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[str]:
+        simulated = counted(self.simulated_matches, "match", "matches")
+        real = f", added to {counted(self.counted_matches, 'real result')}" if self.counted_matches else ""
+        if self.is_partial:
+            what = f"not a final table, but only the listed matches. {simulated} simulated{real}"
+        elif self.today is not None or self.counted_matches:
+            what = f"the final table, from {simulated} simulated{real}"
+        else:
+            what = f"a replay of its {simulated}"
+        return [f"{self.league} {self.season}: {what}."]
+
+    def tables(self) -> dict[str, Table]:
+        if self.today is None:
+            return by_name(self._scenarios_table())
+        return by_name(self._scenarios_table(), self._today_table(self.today))
+
+    def shown(self, verbose: bool = False) -> list[Shown]:
+        """The notes say what the table is, so they stand with it and are not warnings."""
+        tables = self.tables()
+        parts: list[Shown] = [*self.findings]
+        if TODAY in tables:
+            parts += ["", tables[TODAY]]
+        if TODAY not in tables or verbose:
+            parts += ["", tables["scenarios"].caption, "", tables["scenarios"]]
+        for note in self.notes:
+            parts += ["", note]
+        if left_out := ", ".join(self.teams_left_out):
+            parts += ["", f"Left out with their matches, for lack of a usable result: {left_out}."]
+        return parts
+
+    def as_json(self) -> dict[str, Any]:
+        record = {}
+        for one in fields(self):
+            value = getattr(self, one.name)
+            key = "table" if one.name == "scenarios" else one.name
+            record[key] = records(value) if isinstance(value, pd.DataFrame) else value
+        return record
+
+    def _today_table(self, today: pd.DataFrame) -> Table:
+        formats: dict[str, ColumnFormat] = {
+            "team": "text",
+            "mean": 1,
+            "lower": lambda row: interval(row.lower, row.upper, 0),
+            "upper": "hidden",
+            "at_home": "hidden",
+            "p_first": partial(_chance, "p_first"),
+        }
+        headings = {"mean": f"Expected {self.unit}", "lower": "95% range", "p_first": "First, %"}
+        return number_table(TODAY, "With today's strengths and home advantage.", today, formats, headings)
+
+    def _scenarios_table(self) -> Table:
+        """People get a column for each scenario, and the data a row for each scenario and team."""
+        long = self.scenarios.assign(cell=[_standing(row) for row in self.scenarios.itertuples()])
+        teams, scenarios = long["team"].unique(), long["scenario"].unique()
+        wide = long.pivot(index="team", columns="scenario", values="cell").loc[teams, scenarios]
+        display = wide.rename_axis(index="Team", columns=None).reset_index(allow_duplicates=True)
+        caption = f"Expected {self.unit}, with 95% ranges; [those won at home]; and the chance of finishing first."
+        return Table("scenarios", caption, self.scenarios, display)
+
+
+def _standing(row: Any) -> str:
+    return f"{row.mean:.1f} ({interval(row.lower, row.upper, 0)}) [{row.at_home:4.1f}] {_percent(row.p_first):>3}%"
+
+
+def result_names(outcome: Outcome) -> tuple[str, str, str]:
+    return ("Home win", "Draw", "Away win") if outcome.decides_results else ("Home has more", "Level", "Away has more")
+
+
+def _chance(column: str, row: Any) -> str:
+    return _percent(getattr(row, column))
+
+
+def _percent(chance: float) -> str:
+    if chance >= 0.995:
+        return ">99"
+    return "<1" if chance < 0.005 else f"{100 * chance:.0f}"
