@@ -102,8 +102,8 @@ def _reword_messages(result: Any, names: PythonNames) -> None:
         object.__setattr__(result, "python_names", names)
     for name, value in list(vars(result).items()):
         if name in MESSAGE_FIELDS and isinstance(value, dict):
-            object.__setattr__(result, name, {key: names.reword(text) for key, text in value.items()})
-        elif name in MESSAGE_FIELDS and isinstance(value, list | tuple):
-            object.__setattr__(result, name, type(value)(map(names.reword, value)))
+            value.update({key: names.reword(text) for key, text in value.items()})
+        elif name in MESSAGE_FIELDS and isinstance(value, list):
+            value[:] = map(names.reword, value)
         else:
             _reword_messages(value, names)
