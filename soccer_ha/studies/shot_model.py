@@ -10,8 +10,8 @@ from scipy.special import expit
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES, conform
-from soccer_ha.sources.shots.shot_rows import FOOT, FREE_KICK, GOAL, PENALTY, PITCH_LENGTH, PITCH_WIDTH
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_rows import FOOT, FREE_KICK, GOAL, PENALTY, PITCH_LENGTH, PITCH_WIDTH
+from soccer_ha.studies.readers.shots.shot_table import Shots
 
 GOAL_WIDTH = 7.32
 KINDS = ("free_kick", "penalty", "header")

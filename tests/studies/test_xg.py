@@ -7,7 +7,7 @@ from made_up_shots import TEAMS, TRUTH, made_up_shots
 
 from soccer_ha import api
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_table import Shots
 from soccer_ha.studies.shot_model import fit_shot_model, with_features
 from soccer_ha.studies.xg import later_points, team_totals
 from soccer_ha.studies.xg.other_models import other_models

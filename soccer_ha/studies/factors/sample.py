@@ -9,7 +9,6 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import LIMITS, OTHER_HEADERS
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.sources.chosen_rows import chosen_rows
-from soccer_ha.sources.faults import Fault, without_faulty
 from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, current_table, table_digest, write_table
 from soccer_ha.store.workspace import Workspace
@@ -18,6 +17,7 @@ from soccer_ha.studies.factors.nba_fouls import with_nba_fouls
 from soccer_ha.studies.factors.paper_leagues import LEAGUES, StudyLeague
 from soccer_ha.studies.factors.pinned_files import fetch_league, read_league
 from soccer_ha.studies.frame.study_report import Remarks, paired_note
+from soccer_ha.studies.readers.faults import Fault, without_faulty
 
 NAME = "factors"
 

@@ -10,12 +10,12 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.sources.chosen_rows import chosen_rows
-from soccer_ha.sources.shots import understat
-from soccer_ha.sources.shots.lookup import find_league_name, find_team
-from soccer_ha.sources.shots.oddities import oddities
-from soccer_ha.sources.shots.shot_rows import PENALTY
-from soccer_ha.sources.shots.shot_table import Shots
 from soccer_ha.studies.frame.study_report import Remarks
+from soccer_ha.studies.readers.shots import understat
+from soccer_ha.studies.readers.shots.lookup import find_league_name, find_team
+from soccer_ha.studies.readers.shots.oddities import oddities
+from soccer_ha.studies.readers.shots.shot_rows import PENALTY
+from soccer_ha.studies.readers.shots.shot_table import Shots
 from soccer_ha.studies.shot_model import fit_shot_model, match_table, scored, with_features
 from soccer_ha.text import counted
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from soccer_ha.sources.goals.goal_rows import FULL_TIME
 from soccer_ha.studies.goal_timing.analysis import FRAILTY_TEST, Analysis
 from soccer_ha.studies.goal_timing.cox_models import (
     EARLY,
@@ -24,6 +23,7 @@ from soccer_ha.studies.goal_timing.headline import (
     second_goal_p_values,
     term_p,
 )
+from soccer_ha.studies.readers.goals.goal_rows import FULL_TIME
 from soccer_ha.summaries import Summary
 
 EARLY_GOAL, LATE_GOAL, AFTER = 10, 80, 30

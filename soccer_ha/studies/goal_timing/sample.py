@@ -11,16 +11,16 @@ from soccer_ha.matches.odds import available_odds, market_chances
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import PLAYED, SIDES
 from soccer_ha.sources.chosen_rows import chosen_rows
-from soccer_ha.sources.event_lists import Files
-from soccer_ha.sources.faults import Fault, are_few, match_title, without_faulty
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.goals.faulty_matches import SCORE, match_faults, uncovered
-from soccer_ha.sources.goals.goal_files import Goals, open_goal_files, read_goals
 from soccer_ha.sources.import_matches import import_matches
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, paired_note
 from soccer_ha.studies.goal_timing import win_chances
+from soccer_ha.studies.readers.event_lists import Files
+from soccer_ha.studies.readers.faults import Fault, are_few, match_title, without_faulty
+from soccer_ha.studies.readers.goals.faulty_matches import SCORE, match_faults, uncovered
+from soccer_ha.studies.readers.goals.goal_files import Goals, open_goal_files, read_goals
 from soccer_ha.text import counted
 
 MANY_GOALS, HOUR = 40, 60

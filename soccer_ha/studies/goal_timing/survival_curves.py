@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, xlogy
 
-from soccer_ha.sources.goals.goal_rows import FULL_TIME
 from soccer_ha.studies.goal_timing.cox_fit import CoxFit
 from soccer_ha.studies.goal_timing.risk_sets import RiskSets
 from soccer_ha.studies.goal_timing.waits import split_at_events
+from soccer_ha.studies.readers.goals.goal_rows import FULL_TIME
 
 Z_95 = float(ndtri(0.975))
 

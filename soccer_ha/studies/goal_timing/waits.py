@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from soccer_ha.sources.goals.goal_rows import FULL_TIME
+from soccer_ha.studies.readers.goals.goal_rows import FULL_TIME
 
 
 def goal_records(matches: pd.DataFrame, goals: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_table import Shots
 from soccer_ha.studies.shot_model import fit_shot_model
 
 BAND_EDGES = (0, 0.02, 0.04, 0.06, 0.09, 0.12, 0.16, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)

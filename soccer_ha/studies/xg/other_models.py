@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.shots.shot_rows import HEADER, OTHER_BODY_PART
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_rows import HEADER, OTHER_BODY_PART
+from soccer_ha.studies.readers.shots.shot_table import Shots
 from soccer_ha.studies.shot_model import (
     GOAL_WIDTH,
     TERMS,

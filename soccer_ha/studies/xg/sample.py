@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from soccer_ha.matches.leagues import League
-from soccer_ha.sources.shots import understat
-from soccer_ha.sources.shots.lookup import find_league_name, find_season
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots import understat
+from soccer_ha.studies.readers.shots.lookup import find_league_name, find_season
+from soccer_ha.studies.readers.shots.shot_table import Shots
 
 
 def pinned_seasons(labels: Sequence[str]) -> tuple[str, ...]:

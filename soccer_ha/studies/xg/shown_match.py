@@ -8,9 +8,9 @@ import pandas as pd
 from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.sources.shots.lookup import find_league_name, find_season, find_team
-from soccer_ha.sources.shots.shot_table import Shots
-from soccer_ha.sources.shots.understat import PREMIER_LEAGUE
+from soccer_ha.studies.readers.shots.lookup import find_league_name, find_season, find_team
+from soccer_ha.studies.readers.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.understat import PREMIER_LEAGUE
 from soccer_ha.studies.shot_model import ShotModel, match_table, scored
 from soccer_ha.studies.xg import team_totals
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from soccer_ha.render.number_table import Format, number_table
 from soccer_ha.render.table import Table
-from soccer_ha.sources.faults import match_title
+from soccer_ha.studies.readers.faults import match_title
 from soccer_ha.studies.shot_model import ShotModel
 from soccer_ha.studies.xg import team_totals
 from soccer_ha.studies.xg.analysis import Analysis

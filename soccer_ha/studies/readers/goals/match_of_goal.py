@@ -4,9 +4,9 @@ import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
-from soccer_ha.sources.goals.faulty_matches import SCORE
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.sources.same_results import RESULT, names_by_results, result_codes
+from soccer_ha.studies.readers.goals.faulty_matches import SCORE
 
 KEY = ["date", *SIDES]
 DAY = pd.Timedelta(days=1)

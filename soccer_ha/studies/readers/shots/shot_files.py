@@ -12,17 +12,17 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.sources import event_lists
-from soccer_ha.sources.faults import without_faulty
 from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.one_input import Reading, SetAside
-from soccer_ha.sources.shots import statsbomb
-from soccer_ha.sources.shots.faulty_matches import goals_listed, match_faults
-from soccer_ha.sources.shots.shot_rows import HEADERS, OWN_GOAL, ShotRows, shot_rows
-from soccer_ha.sources.shots.shot_table import Shots, leads
+from soccer_ha.studies.readers.faults import without_faulty
+from soccer_ha.studies.readers.shots import statsbomb
+from soccer_ha.studies.readers.shots.faulty_matches import goals_listed, match_faults
+from soccer_ha.studies.readers.shots.shot_rows import HEADERS, OWN_GOAL, ShotRows, shot_rows
+from soccer_ha.studies.readers.shots.shot_table import Shots, leads
 from soccer_ha.text import path_text
 
 SCORE = ["home_goals", "away_goals"]

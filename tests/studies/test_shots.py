@@ -8,8 +8,8 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import paper_leagues
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.shots.oddities import oddities
-from soccer_ha.sources.shots.shot_files import NO_SCORES, read_shots
+from soccer_ha.studies.readers.shots.oddities import oddities
+from soccer_ha.studies.readers.shots.shot_files import NO_SCORES, read_shots
 from soccer_ha.studies.shot_model import match_table
 
 SMALL = """\

@@ -6,8 +6,8 @@ import pytest
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import paper_leagues
-from soccer_ha.sources.event_lists import input_files
-from soccer_ha.sources.shots.shot_files import read_shots
+from soccer_ha.studies.readers.event_lists import input_files
+from soccer_ha.studies.readers.shots.shot_files import read_shots
 from soccer_ha.studies.shot_model import with_features
 
 TEAMS = {1: "Alder", 2: "Birch"}

@@ -8,8 +8,8 @@ import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import SIMILARITY
-from soccer_ha.sources.faults import match_title
-from soccer_ha.sources.shots.shot_table import Shots
+from soccer_ha.studies.readers.faults import match_title
+from soccer_ha.studies.readers.shots.shot_table import Shots
 from soccer_ha.text import counted
 
 MAX_NAMED = 10

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from soccer_ha.sources.one_input import SetAside
-from soccer_ha.sources.shots.shot_rows import GOAL, OWN_GOAL
+from soccer_ha.studies.readers.shots.shot_rows import GOAL, OWN_GOAL
 
 
 @dataclass(frozen=True, eq=False)

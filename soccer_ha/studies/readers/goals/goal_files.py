@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.event_lists import event_sheets
 from soccer_ha.sources.files.headers import KNOWN_HEADERS, NotResults, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.goals.goal_rows import HEADERS, PREFIX, goal_rows
-from soccer_ha.sources.goals.match_of_goal import season_days, with_matches, with_names_of_results
 from soccer_ha.sources.one_input import SetAside
+from soccer_ha.studies.readers.event_lists import event_sheets
+from soccer_ha.studies.readers.goals.goal_rows import HEADERS, PREFIX, goal_rows
+from soccer_ha.studies.readers.goals.match_of_goal import season_days, with_matches, with_names_of_results
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from soccer_ha.matches.schema import SIDES
 from soccer_ha.progress import progress
 from soccer_ha.sources.files.sheet import Sheet, cell_text, check_size
 from soccer_ha.sources.one_input import SetAside
-from soccer_ha.sources.shots.shot_rows import OWN_GOAL, PITCH_LENGTH, PITCH_WIDTH
+from soccer_ha.studies.readers.shots.shot_rows import OWN_GOAL, PITCH_LENGTH, PITCH_WIDTH
 from soccer_ha.text import path_text
 
 Record = dict[str, Any]

@@ -1,0 +1,1 @@
+"""Readers of files of shots and of goals, which only the studies use."""
