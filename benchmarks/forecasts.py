@@ -10,9 +10,8 @@ import pandas as pd
 from benchmarks.calibration.real_data import BIG_FIVE, LONG_RUN, long_run
 from soccer_ha.cli.printing import print_table
 from soccer_ha.defaults import DEFAULT_SEED
-from soccer_ha.forecast.backtest_plan import plan_backtest
-from soccer_ha.forecast.scores import MARKET, ranked_probability_scores
-from soccer_ha.forecast.walk_forward import result_codes, try_to_forecast
+from soccer_ha.forecast.scores import MARKET, ranked_probability_scores, result_codes
+from soccer_ha.forecast.walk_forward import plan_backtest, try_to_forecast
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.progress import say

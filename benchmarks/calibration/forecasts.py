@@ -9,11 +9,10 @@ import pandas as pd
 from benchmarks.calibration.cases import Row
 from benchmarks.calibration.real_data import BIG_FIVE, long_run
 from soccer_ha.defaults import DEFAULT_SEED
-from soccer_ha.forecast.backtest_plan import plan_backtest
 from soccer_ha.forecast.columns import forecast_columns
-from soccer_ha.forecast.scores import ranked_probability_scores
-from soccer_ha.forecast.today import forecast_season
-from soccer_ha.forecast.walk_forward import Stretch, result_codes, try_to_forecast
+from soccer_ha.forecast.scores import ranked_probability_scores, result_codes
+from soccer_ha.forecast.season import forecast_season
+from soccer_ha.forecast.walk_forward import Stretch, plan_backtest, try_to_forecast
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.odds import CHANCES

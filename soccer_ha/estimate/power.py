@@ -8,11 +8,9 @@ from scipy.special import ndtr
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.plan.league import LeaguePlan
 from soccer_ha.estimate.plan.separability import confounded_with_strength
-from soccer_ha.inference.laplace.gaussian import Anchor, Gaussian, LatentPosterior, latent_posterior
-from soccer_ha.inference.laplace.hyperparameters import find_peak
+from soccer_ha.inference.refit import Scales, fit_with_likeliest_scales, refit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.model.design import build_design, used_rows
-from soccer_ha.model.priors import Hyperparameter
 from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.summaries import Z_95, Summary
 
@@ -82,29 +80,23 @@ def batches(task: PowerTask) -> list[PowerTask]:
 def simulated_changes(task: PowerTask) -> Floats:
     """Each simulation's estimate and sd. Seasons are made from the fitted teams, and refitted with the scales held."""
     model, rng = task.league.model, np.random.default_rng(derived_seed(task.seed, task.league.name, task.batch))
-    peak = find_peak(build_design(task.league.matches, model), task.league.start)
-    posterior, design, fitted = peak.posterior, peak.posterior.design, peak.gaussian
-    earlier, later = posterior.form.measures_home
+    fitted = fit_with_likeliest_scales(build_design(task.league.matches, model), task.league.start)
     results = []
     for _ in range(task.simulations):
-        truth = fitted.mean + fitted.factor.backward(rng.standard_normal(len(fitted.mean)))
-        truth[later] = truth[earlier] + task.change
-        home, away = posterior.predictors(truth)
-        values = model.family.simulate((home, away), posterior.family_parameters(peak.free), rng)
-        again = replace(posterior, design=design.with_values(values))
-        change, error = _change(again, again.settle(peak.free, Anchor(truth, peak.anchor.offsets))[1])
+        change, error = fitted.simulated(task.change, rng).change()
         # The family's own results scatter as if the dispersion were 1.
         results.append((task.change + np.sqrt(model.dispersion) * (change - task.change), error))
     return np.array(results)
 
 
 def league_power(task: PowerTask, simulated: Floats) -> LeaguePower:
+    """Sum up a league's simulations, beside its observed change and its placebos."""
     model, (estimate, sd) = task.league.model, simulated.T
-    peak = find_peak(build_design(task.league.matches, model), task.league.start)
-    design, (observed, observed_sd) = peak.posterior.design, _change(peak.posterior, peak.gaussian)
+    fitted = fit_with_likeliest_scales(build_design(task.league.matches, model), task.league.start)
+    observed, observed_sd = fitted.change()
     power = float(np.mean(np.sign(task.change) * estimate > Z_95 * sd))
-    placebos = _placebos(task.league, dict(zip(design.hyperparameters, peak.free, strict=True)))
-    counts = design.rows["period"].value_counts()
+    placebos = _placebos(task.league, fitted.scales)
+    counts = fitted.design.rows["period"].value_counts()
     return LeaguePower(
         task.league.name,
         matches_before=int(counts[model.periods[0]]),
@@ -126,14 +118,8 @@ def _detectable(sd: float, prior_sds: Floats) -> float:
     return float(sd * (Z_95 + Z_POWER_80 * np.sqrt(share)) / share)
 
 
-def _change(posterior: LatentPosterior, gaussian: Gaussian) -> tuple[float, float]:
-    contrast = np.zeros(len(gaussian.mean))
-    contrast[posterior.form.measures_home] = -1, 1
-    return float(contrast @ gaussian.mean), float(np.sqrt(contrast @ gaussian.factor.solve(contrast)))
-
-
-def _placebos(league: LeaguePlan, values: dict[Hyperparameter, float]) -> list[Placebo]:
-    """Within the earlier period, each placebo sets a run of matches against all the others.
+def _placebos(league: LeaguePlan, scales: Scales) -> list[Placebo]:
+    """Changes measured where none is expected: each sets a run of the earlier period's matches against its others.
 
     A run is as long as the real later period, or half of the earlier one if that is less.
     """
@@ -145,12 +131,10 @@ def _placebos(league: LeaguePlan, values: dict[Hyperparameter, float]) -> list[P
         return []
     placebos = []
     for start in np.unique(np.linspace(0, len(before) - length, PLACEBOS).astype(int)):
-        inside = (np.arange(len(before)) - start) // length == 0
+        position = np.arange(len(before))
+        inside = (position >= start) & (position < start + length)
         rows = before.assign(period=np.where(inside, later, earlier))
         if not confounded_with_strength(rows, rows["period"], (earlier, later)):
-            posterior = latent_posterior(build_design(rows, league.model))
-            # The earlier period alone may have one season, and so no persistence.
-            own = [values[hyperparameter] for hyperparameter in posterior.design.hyperparameters]
-            gaussian = posterior.settle(np.array(own), posterior.first_anchor())[1]
-            placebos.append(Placebo(before["date"].iloc[start].date().isoformat(), *_change(posterior, gaussian)))
+            change, sd = refit(build_design(rows, league.model), scales).change()
+            placebos.append(Placebo(before["date"].iloc[start].date().isoformat(), change, sd))
     return placebos

@@ -158,9 +158,9 @@ class Estimated(Result):
                 which are otherwise at their means.
             new_teams: Teams that are new to the league, though their names are like known ones.
         """
-        from soccer_ha.forecast.fixture_lists import predict_fixtures
+        from soccer_ha.forecast.fixture_lists import with_chances
 
-        return predict_fixtures(self.fits, fixtures, new_teams)
+        return with_chances(self.fits, fixtures, new_teams)
 
     def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         with folder_lock(folder):

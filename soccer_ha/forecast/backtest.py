@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.backtest_plan import BacktestPlan, plan_backtest
 from soccer_ha.forecast.backtest_report import KEY, Scored, backtest_report, calibration_chart, findings, tables
-from soccer_ha.forecast.walk_forward import try_to_forecast
+from soccer_ha.forecast.walk_forward import BacktestPlan, plan_backtest, try_to_forecast
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from soccer_ha.forecast.predictions import result_names
+from soccer_ha.forecast.predict_report import result_names
 from soccer_ha.forecast.scores import BASE, ODDS, OURS, calibration, score_table
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.number_table import ColumnFormat, number_table

@@ -18,12 +18,17 @@ PLAY_OFF_WORDS = (
 
 
 def forecast_columns(table: pd.DataFrame, outcome: Outcome) -> dict[str, pd.Series]:
+    """Shots and xG as evidence for goals, and which matches are play-offs, where the table has them."""
     columns: dict[str, pd.Series] = {}
-    for name in STATISTICS if outcome.name == "goals" else ():
-        pair = [f"{side}_{name}" for side in SIDES]
-        columns |= {column: table[column].astype("float64") for column in pair if set(pair) <= set(table)}
+    if outcome.name == "goals":
+        for name in STATISTICS:
+            pair = [f"{side}_{name}" for side in SIDES]
+            if set(pair) <= set(table):
+                columns |= {column: table[column].astype("float64") for column in pair}
     play_offs = _marked_as_play_offs(table)
-    return columns | ({PLAY_OFF: play_offs.astype("float64")} if play_offs.any() else {})
+    if play_offs.any():
+        columns[PLAY_OFF] = play_offs.astype("float64")
+    return columns
 
 
 def _marked_as_play_offs(table: pd.DataFrame) -> pd.Series:

@@ -1,28 +1,52 @@
-"""Forecasts of fixtures, from a fit."""
+"""One fixture: today's forecast of it, or how it would go in each of a fit's periods."""
 
-import difflib
-import math
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.predictions import FixturePrediction, Forecast
+from soccer_ha.forecast.model import FIXTURE_DRAWS, forecast_fit
+from soccer_ha.forecast.predict_report import FixturePrediction, Forecast
+from soccer_ha.forecast.schedule import current_season
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.seasons import year_range
-from soccer_ha.matches.team_names import name_key
+from soccer_ha.matches.team_names import clubs_of, did_you_mean, find_club, lookalikes, name_key
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.summaries import summarise
 
 NEUTRAL = "neutral ground"
-FIXTURE_DRAWS = 2000
 MAX_GRID_CELLS = 10_000_000
 
 
-def predict_fixture(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:
-    """In each period and on neutral ground; by default with the strengths of the last season that both played."""
-    home, away = find_club(fit, home), find_club(fit, away)
+def forecast_fixture(fit: Fit, home: str, away: str, new_teams: Collection[str] = ()) -> FixturePrediction:
+    """Forecast a fixture as of the last result.
+
+    If the estimate has several periods, `forecasts` stay its own, and `today` alone is the forecast model's.
+    """
+    names = club_names(fit, (home, away), new_teams)
+    home, away, season = names[home], names[away], current_season(fit)
+    if home == away:
+        raise SoccerhaError(f"--home and --away are both {home}.")
+    fixture = pd.DataFrame({"season": [season], "home": home, "away": away, "neutral": False})
+    forecast, notes = forecast_fit(fit, fixture)
+    today, neutral = _scenario_forecasts(forecast, fixture)
+    have_met = any({home, away} <= set(clubs_in(fit, name)) for name in fit.design.teams.seasons)
+    if len(fit.model.periods) > 1 and have_met:
+        return replace(fixture_by_period(fit, home, away), today=today, today_season=season, notes=notes)
+    forecasts = [replace(today, scenario=fit.model.periods[-1]), neutral]
+    return FixturePrediction(fit.league, fit.outcome, season, home, away, forecasts, today, season, notes)
+
+
+def fixture_by_period(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:
+    """What the fit's own model says of a fixture, in each period and on neutral ground.
+
+    The strengths are those of `season`, or else of the last season that both clubs played.
+    """
+    clubs = fit.design.teams.clubs
+    home, away = (find_club(name, clubs, f"{fit.league} has no team {name!r}.") for name in (home, away))
     if home == away:
         raise SoccerhaError(f"--home and --away are both {home}.")
     seasons = [find_season(fit, season)] if season else fit.design.teams.seasons[::-1]
@@ -32,10 +56,10 @@ def predict_fixture(fit: Fit, home: str, away: str, season: str | None = None) -
             f"{home} and {away} did not both play in {season or 'any one season'}, so they cannot be compared."
         )
     fixture = pd.DataFrame({"season": [found], "home": home, "away": away, "neutral": False})
-    return FixturePrediction(fit.league, fit.outcome, found, home, away, fixture_forecasts(fit, fixture))
+    return FixturePrediction(fit.league, fit.outcome, found, home, away, _scenario_forecasts(fit, fixture))
 
 
-def fixture_forecasts(fit: Fit, fixture: pd.DataFrame) -> list[Forecast]:
+def _scenario_forecasts(fit: Fit, fixture: pd.DataFrame) -> list[Forecast]:
     few = fit.thinned(FIXTURE_DRAWS)
     return [_forecast(few, name, rows) for name, rows in scenarios(fit, fixture).items()]
 
@@ -45,15 +69,15 @@ def _forecast(fit: Fit, scenario: str, row: pd.DataFrame) -> Forecast:
     home, away = (mean[:, 0] for mean in fit.means(row))
     if not fit.family.has_level:
         return Forecast(scenario, summarise(home - away), None, None, home_more, level, away_more, {})
-    mass = score_probabilities(fit, row)
+    mass = _score_grid(fit, row)
     likely = sorted(np.argwhere(mass > 0.001), key=lambda score: -mass[tuple(score)])
     scores = {f"{x}-{y}": float(mass[x, y]) for x, y in likely}
     means = summarise(home - away), summarise(home), summarise(away)
     return Forecast(scenario, *means, home_more, level, away_more, scores)
 
 
-def score_probabilities(fit: Fit, row: pd.DataFrame) -> Floats:
-    """For one fixture, with the axes home count and away count.
+def _score_grid(fit: Fit, row: pd.DataFrame) -> Floats:
+    """The chance of each score in one fixture, with the axes home count and away count.
 
     High counts use fewer draws, to bound memory. Where even one draw is too much, the result is empty.
     """
@@ -61,13 +85,9 @@ def score_probabilities(fit: Fit, row: pd.DataFrame) -> Floats:
     size = int(10 + 2 * highest + 5 * np.sqrt(highest))
     if size**2 > MAX_GRID_CELLS:
         return np.zeros((0, 0))
-    few, counts = fit.thinned(math.floor(MAX_GRID_CELLS / size**2)), np.arange(float(size))
-    home, away = few.predictors(row)
-    parameters = {name: values[:, :, None] for name, values in few.parameters.items()}
-    scores = counts[:, None], counts
-    mass = np.exp(fit.family.of_scores.log_density(scores, (home[:, :, None], away[:, :, None]), parameters))
-    mass /= np.maximum(mass.sum(axis=(1, 2), keepdims=True), 1e-300)
-    return np.asarray(mass.mean(axis=0))
+    chances = fit.thinned(MAX_GRID_CELLS // size**2).score_chances(row, size)[:, 0]
+    chances /= np.maximum(chances.sum(axis=(1, 2), keepdims=True), 1e-300)
+    return np.asarray(chances.mean(axis=0))
 
 
 def scenarios(fit: Fit, fixtures: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -107,10 +127,19 @@ def find_season(fit: Fit, label: str) -> str:
     return found
 
 
-def find_club(fit: Fit, name: str) -> str:
-    clubs = {name_key(club): club for club in fit.design.teams.clubs}
-    if name_key(name) in clubs:
-        return clubs[name_key(name)]
-    near = [key for key in clubs if name_key(name) in key] or difflib.get_close_matches(name_key(name), clubs, 3, 0.5)
-    suggestion = f" Did you mean {' or '.join(clubs[key] for key in near[:3])}?" if near else ""
-    raise SoccerhaError(f"{fit.league} has no team {name!r}.{suggestion}")
+def club_names(fit: Fit, names: Iterable[str], new_teams: Collection[str] = ()) -> dict[str, str]:
+    """Each name as the data spells it, for fixtures in which a club may be new to the league.
+
+    An unknown name is a new club's, unless it looks like a slip for a known one and is not in `new_teams`.
+    """
+    known = clubs_of(fit.matches)
+    spelt = {name_key(club): club for club in (*new_teams, *known)}
+    found = {}
+    for name in dict.fromkeys(names):
+        if name_key(name) not in spelt and (alike := lookalikes(name, known)):
+            raise SoccerhaError(
+                f"{fit.league} has no team {name!r}. {did_you_mean(alike)} "
+                f'If it is new to the league, add --new-team "{name}".'
+            )
+        found[name] = spelt.setdefault(name_key(name), name)
+    return found

@@ -1,17 +1,16 @@
 """Forecasts of many fixtures at once."""
 
+import math
 from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.clubs import club_names
-from soccer_ha.forecast.fixture import with_ratings
-from soccer_ha.forecast.forecaster import ROWS_AT_ONCE, mean_chances
-from soccer_ha.forecast.predictions import FixtureList
-from soccer_ha.forecast.seasons import next_round, open_fixtures, seasons_of
-from soccer_ha.forecast.today import forecast_fit
+from soccer_ha.forecast.fixture import MAX_GRID_CELLS, club_names, with_ratings
+from soccer_ha.forecast.model import ROWS_AT_ONCE, forecast_fit, mean_chances
+from soccer_ha.forecast.predict_report import FixtureList
+from soccer_ha.forecast.schedule import NO_FIXTURES, next_round, open_fixtures, seasons_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import all_leagues, league_by_alias
 from soccer_ha.matches.odds import CHANCES
@@ -30,7 +29,7 @@ SCORE_DRAWS = 100
 MAX_MEAN_FOR_SCORES = 10
 
 
-def predict_fixtures(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
+def with_chances(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> pd.DataFrame:
     """A copy of `fixtures` with the chances of the three results added. `fits` are by league."""
     if fixtures.empty:
         return fixtures.assign(**dict.fromkeys(CHANCES, np.nan))
@@ -41,14 +40,17 @@ def predict_fixtures(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams:
 
 
 def forecast_next_round(fits: Mapping[str, Fit]) -> FixtureList:
+    """Forecast each league's next round. A league that lists no fixture gets a note, unless none lists any."""
     idle = [league for league, fit in fits.items() if open_fixtures(fit).empty]
-    rounds = {league: next_round(fit) for league, fit in fits.items() if league not in idle or len(idle) == len(fits)}
+    if len(idle) == len(fits):
+        raise SoccerhaError(NO_FIXTURES)
+    rounds = {league: next_round(fit) for league, fit in fits.items() if league not in idle}
     listed = _forecast(fits, rounds, [f"No fixture is listed for {', '.join(idle)}."] if idle else [])
     return FixtureList(listed.outcome, listed.fixtures.reset_index(drop=True), listed.notes)
 
 
 def forecast_list(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Collection[str] = ()) -> FixtureList:
-    """`fixtures` are as `read_fixtures` gives them. The table keeps their order and labels."""
+    """Forecast the fixtures that `read_fixtures` read. The table keeps their order and labels."""
     if fixtures.empty:
         raise SoccerhaError("The list of fixtures has a header but no fixture.")
     leagues, notes = _leagues(fits, fixtures), []
@@ -66,7 +68,7 @@ def forecast_list(fits: Mapping[str, Fit], fixtures: pd.DataFrame, new_teams: Co
 
 def _forecast(fits: Mapping[str, Fit], rows: Mapping[str, pd.DataFrame], notes: list[str]) -> FixtureList:
     tables = []
-    parts = sum(-(-len(own) // ROWS_AT_ONCE) for own in rows.values())
+    parts = sum(math.ceil(len(own) / ROWS_AT_ONCE) for own in rows.values())
     with progress("Forecasting", parts, after=QUIET_SECONDS) as advance:
         for league, own in rows.items():
             forecast, on_newcomers = forecast_fit(fits[league], own)
@@ -92,22 +94,25 @@ def _table(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _likeliest_scores(fit: Fit, rows: pd.DataFrame, means: np.ndarray) -> dict[str, object]:
-    """They are looked for around the means, and from 0 up for the low counts of a skewed family."""
-    counts = range(int(min(means.max(), 3 * MAX_MEAN_FOR_SCORES)) + LIKELIEST)
-    scores, predictors = [(home, away) for home in counts for away in counts], fit.predictors(rows)
-    density = fit.family.of_scores.log_density
-    mass = np.array(
-        [np.exp(density((np.array(x), np.array(y)), predictors, fit.parameters)).mean(axis=0) for x, y in scores]
-    )
+    """The columns `score_1`, `p_score_1` and so on. Scores are looked for from 0 to a little above the highest mean."""
+    size = int(min(means.max(), 3 * MAX_MEAN_FOR_SCORES)) + LIKELIEST
+    step = MAX_GRID_CELLS // (SCORE_DRAWS * size**2)
+    grids = [
+        fit.score_chances(rows.iloc[start : start + step], size).mean(axis=0) for start in range(0, len(rows), step)
+    ]
+    chances = np.concatenate(grids).reshape(len(rows), -1)
     columns: dict[str, object] = {}
-    for rank, best in enumerate(np.argsort(-mass, axis=0)[:LIKELIEST], start=1):
-        columns[f"score_{rank}"] = [f"{scores[index][0]}-{scores[index][1]}" for index in best]
-        columns[f"p_score_{rank}"] = mass[best, np.arange(len(rows))]
+    for rank, best in enumerate(np.argsort(-chances, axis=1)[:, :LIKELIEST].T, start=1):
+        columns[f"score_{rank}"] = [f"{home}-{away}" for home, away in zip(*np.divmod(best, size), strict=True)]
+        columns[f"p_score_{rank}"] = chances[np.arange(len(rows)), best]
     return columns
 
 
 def _leagues(fits: Mapping[str, Fit], fixtures: pd.DataFrame) -> pd.Series:
-    """As given, and null for another league. If none is given that the estimate has, they are found from the clubs."""
+    """Each fixture's league, or null for one that the estimate lacks.
+
+    Where no league is given, or none that the estimate has, it is found from the clubs.
+    """
     by_slug, registry = {slug(name): name for name in fits}, all_leagues(Workspace().leagues_file)
     named = {}
     for name in fixtures["league"].dropna().unique():
@@ -130,7 +135,9 @@ def _leagues_of_clubs(fits: Mapping[str, Fit], fixtures: pd.DataFrame) -> pd.Ser
     home, away = (by_club.reindex(fixtures[side].map(name_key)).to_numpy() for side in SIDES)
     both = np.fmin(home, away)
     is_latest = np.isfinite(both) & (both == both.max(axis=1, keepdims=True))
-    for home_club, away_club in fixtures.loc[is_latest.sum(axis=1) != 1, list(SIDES)].to_numpy()[:1]:
+    unplaced = fixtures[is_latest.sum(axis=1) != 1]
+    if len(unplaced):
+        home_club, away_club = unplaced[list(SIDES)].iloc[0]
         raise SoccerhaError(
             f"{home_club} v {away_club} is not of exactly one league. Check the names, or add a column league with "
             f"one of: {', '.join(fits)}."
@@ -139,14 +146,18 @@ def _leagues_of_clubs(fits: Mapping[str, Fit], fixtures: pd.DataFrame) -> pd.Ser
 
 
 def _as_rows(fit: Fit, fixtures: pd.DataFrame, new_teams: Collection[str]) -> pd.DataFrame:
+    """The fixtures as rows for the model: with the data's names for the clubs, a season, and the covariates."""
     names = club_names(fit, fixtures[list(SIDES)].to_numpy().ravel(), new_teams)
     rows = fixtures[["date", "neutral"]].assign(
         home=fixtures["home"].map(names), away=fixtures["away"].map(names), season=seasons_of(fit, fixtures["date"])
     )
-    for club in rows["home"][rows["home"] == rows["away"]][:1]:
-        raise SoccerhaError(f"A fixture has {club} as both its home team and its away team.")
+    playing_itself = rows["home"][rows["home"] == rows["away"]]
+    if len(playing_itself):
+        raise SoccerhaError(f"A fixture has {playing_itself.iloc[0]} as both its home team and its away team.")
     term = fit.model.find(HomeSlopes)
-    for index, name in enumerate(term.covariates if term else ()):
+    if term is None:
+        return rows
+    for index, name in enumerate(term.covariates):
         if name.lower() in fixtures and fixtures[name.lower()].notna().any():
             rows[covariate_column(index)] = covariate_values(fixtures, name.lower())
     return rows

@@ -10,12 +10,11 @@ import pandas as pd
 from soccer_ha.boundary import keep_as_written
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.fixture import predict_fixture
+from soccer_ha.forecast.fixture import fixture_by_period, forecast_fixture
 from soccer_ha.forecast.fixture_lists import forecast_list, forecast_next_round
-from soccer_ha.forecast.predictions import FixtureList, FixturePrediction, SeasonPrediction
-from soccer_ha.forecast.season_tables import predict_season
-from soccer_ha.forecast.seasons import current_season
-from soccer_ha.forecast.today import forecast_fixture, forecast_season, has_matches_to_come
+from soccer_ha.forecast.predict_report import FixtureList, FixturePrediction, SeasonPrediction
+from soccer_ha.forecast.schedule import current_season
+from soccer_ha.forecast.season import forecast_season, has_matches_to_come, season_by_period
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.netcdf import load_fit, read_provenance
 from soccer_ha.matches.leagues import League, find_league
@@ -86,10 +85,13 @@ def predict(
 
 
 def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Collection[str]) -> FixturePrediction:
-    is_to_come = season is None or (_standard(season) == current_season(fit) not in fit.design.teams.seasons)
+    is_to_come = True
+    if season is not None:
+        wanted = _standard(season)
+        is_to_come = wanted == current_season(fit) and wanted not in fit.design.teams.seasons
     if is_to_come and _looks_ahead(fit):
         return forecast_fixture(fit, home, away, new_teams)
-    return predict_fixture(fit, home, away, season)
+    return fixture_by_period(fit, home, away, season)
 
 
 def _season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPrediction:
@@ -99,7 +101,7 @@ def _season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPredi
         has_begun = wanted in fit.design.teams.seasons
         if has_matches_to_come(fit, wanted) and not (whole and (has_begun or not season)):
             return forecast_season(fit, wanted, seed)
-    return predict_season(fit, season, whole, seed)
+    return season_by_period(fit, season, whole, seed)
 
 
 def _looks_ahead(fit: Fit) -> bool:

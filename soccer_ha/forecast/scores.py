@@ -4,15 +4,20 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats, Ints
-from soccer_ha.forecast.walk_forward import BASE_RATES, result_codes
 from soccer_ha.matches.odds import CHANCES
 
+BASE_RATES = ["base_home", "base_draw", "base_away"]
 MARKET = ["market_home", "market_draw", "market_away"]
 OURS, BASE, ODDS = "soccerha", "base rates", "the odds"
 FORECASTERS = {OURS: CHANCES, BASE: BASE_RATES, ODDS: MARKET}
 SMALLEST_CHANCE = 1e-4
 """In the log loss, so that a sport's first tie does not make it infinite."""
 BANDS = 10
+
+
+def result_codes(rows: pd.DataFrame) -> Ints:
+    """0 where the home side has more, 1 where they are level, and 2 where it has fewer."""
+    return np.asarray(1 - np.sign(rows["home_value"].to_numpy() - rows["away_value"].to_numpy()), int)
 
 
 def ranked_probability_scores(chances: Floats, results: Ints) -> Floats:

@@ -6,22 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from soccer_ha.arrays import Floats, Ints
+from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.forecaster import FITTED_SEASONS, TUNING_SEASONS, last_seasons, mean_chances, tune
+from soccer_ha.forecast.columns import forecast_columns
+from soccer_ha.forecast.model import FITTED_SEASONS, TUNING_SEASONS, last_seasons, mean_chances, tune
+from soccer_ha.forecast.scores import BASE_RATES, MARKET, result_codes
 from soccer_ha.inference import outliers
 from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, plainest_family
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.settings import derived_seed
-from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.odds import CHANCES, market_chances
 from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.periods import WHOLE
-from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.matches.periods import WHOLE, parse_day
+from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
 from soccer_ha.model.defaults import Wanted, default_model
+from soccer_ha.model.families import family_named
 from soccer_ha.model.families.base import COUNTS, Family
+from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
 from soccer_ha.model.terms.base import seasons_in_order
+from soccer_ha.sources.chosen_rows import chosen_rows
+from soccer_ha.sources.named_columns import choose_outcome
+from soccer_ha.text import counted
 
-BASE_RATES = ["base_home", "base_draw", "base_away"]
 MIN_RESULTS = 20
 GROWTH = 1.5
 """The model is tuned when a season starts, and again whenever the results have grown by this factor."""
@@ -45,10 +52,81 @@ class Stretch:
     seed: int
 
 
-def stretches(
+@dataclass(frozen=True, eq=False)
+class BacktestPlan:
+    outcome: Outcome
+    stretches: list[Stretch]
+    matches: pd.DataFrame
+    """Those from the first day on, with the market's chances. A result that cannot be scored is null."""
+    notes: list[str]
+
+
+def plan_backtest(
+    table: pd.DataFrame,
+    chosen: RowFilter,
+    seed: int,
+    outcome_name: str | None = None,
+    better: str | None = None,
+    likelihood: str | None = None,
+) -> BacktestPlan:
+    """Divide the weeks to forecast into units of work. `chosen.since` is the first day to forecast."""
+    since = pd.Timestamp(parse_day(chosen.since or "", "--since"))
+    if table["date"].isna().all():
+        raise SoccerhaError("The data has no dates, so it cannot be forecast week by week.")
+    outcome = choose_outcome(table, outcome_name, better)
+    table = chosen_rows(RowFilter(None, chosen.until, chosen.where), table)
+    table = table[(table["status"] != UNPLAYED) & table["date"].notna()]
+    if not (table["date"] >= since).any():
+        last = f"The last is on {table['date'].max():%Y-%m-%d}." if len(table) else "Check --until and --where."
+        raise SoccerhaError(f"There is no result from {since:%Y-%m-%d} on to forecast. {last}")
+    values = {name: table[column].astype("float64") for name, column in zip(VALUES, outcome.columns, strict=True)}
+    rows = table[list(LEADING_COLUMNS)].assign(**values, **forecast_columns(table, outcome))
+    family = family_named(likelihood) if likelihood else None
+    work = [
+        stretch
+        for league, own in rows.groupby("league")
+        for stretch in _stretches(league, own.drop(columns="league"), outcome, family, since, seed)
+    ]
+    _check_size(work)
+
+    matches = rows.loc[rows["date"] >= since, ["league", "season", "date", "home", "away", *VALUES]]
+    unrecorded = _unrecorded(rows).intersection(matches.index)
+    matches.loc[unrecorded, VALUES] = None
+    # The odds are on the result, and say nothing of who has more cards.
+    odds = market_chances(table.loc[matches.index] if outcome.name in ("goals", "points") else matches)
+    matches[MARKET] = odds[CHANCES].to_numpy()
+    notes = []
+    if early := len(matches) - sum(len(stretch.matches) for stretch in work):
+        notes.append(f"Not forecast, for lack of {MIN_RESULTS} earlier results: {counted(early, 'match', 'matches')}.")
+    if len(unrecorded):
+        notes.append(f"Not scored, as too many in a row to be real: {counted(len(unrecorded), 'result')} of 0–0.")
+    return BacktestPlan(outcome, work, matches, notes)
+
+
+def _check_size(work: list[Stretch]) -> None:
+    if not work:
+        raise SoccerhaError(
+            f"No week has the {MIN_RESULTS} earlier results in its league that a forecast needs. Add earlier matches."
+        )
+    for stretch in work:
+        if (count := len(Teams.of(stretch.results))) > MAX_TEAM_SEASONS:
+            raise SoccerhaError(
+                f"{stretch.league} has {count:,} team-seasons, and the limit is {MAX_TEAM_SEASONS:,}. Split the data."
+            )
+
+
+def _unrecorded(rows: pd.DataFrame) -> pd.Index:
+    known = rows.dropna(subset=VALUES)
+    return known.index[:0].append([own.index[outliers.unrecorded(own)] for _, own in known.groupby("league")])
+
+
+def _stretches(
     league: str, rows: pd.DataFrame, outcome: Outcome, family: Family | None, since: pd.Timestamp, seed: int
 ) -> Iterator[Stretch]:
-    """When the model is tuned does not depend on `since`, so nor does any match's forecast."""
+    """Divide a league's weeks from `since` on by when the model is tuned.
+
+    Those days do not depend on `since`, so nor does any match's forecast.
+    """
     rows = rows[rows["status"] != UNPLAYED].sort_values("date", kind="stable")
     rows = rows.assign(week=rows["date"].dt.to_period("W-MON").dt.start_time, period=WHOLE)
     results = rows[(rows["status"] == PLAYED) & rows[VALUES].notna().all(axis=1)]
@@ -65,7 +143,7 @@ def stretches(
 
 
 def _tuning_days(weeks: pd.Series, results: pd.DataFrame) -> pd.Series:
-    """By week; null while there are too few results."""
+    """For each week, the day of the tuning that it uses; null while there are too few results."""
     days = pd.Series(pd.NaT, weeks.unique(), weeks.dtype)
     latest, needed = pd.NaT, float(MIN_RESULTS)
     for week in days.index:
@@ -100,7 +178,7 @@ def _weekly_forecasts(stretch: Stretch) -> Iterator[pd.DataFrame]:
 
 
 def _believable(results: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
-    """Without the scores that `estimate` would set aside, judged from these results alone."""
+    """The results without the scores that `estimate` would set aside, judged from these results alone."""
     results = results[~outliers.unrecorded(results)]
     if not results[VALUES].to_numpy().any():
         raise SoccerhaError(f"Its earlier {outcome.label} are all 0, which usually means that they were not recorded.")
@@ -124,11 +202,6 @@ def _family(stretch: Stretch, earlier: pd.DataFrame) -> Family:
         return as_dispersed_as_the_data(rows, trial)[0].family
     except np.linalg.LinAlgError:
         return family
-
-
-def result_codes(rows: pd.DataFrame) -> Ints:
-    """0 where the home side has more, 1 where they are level, and 2 where it has fewer."""
-    return np.asarray(1 - np.sign(rows["home_value"].to_numpy() - rows["away_value"].to_numpy()), int)
 
 
 def _base_rates(results: pd.DataFrame) -> Floats:

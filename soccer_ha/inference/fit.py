@@ -96,6 +96,13 @@ class Fit:
         """That the home side has more, the same and fewer, with the axes result, draw and row."""
         return self.family.result_chances(self.predictors(rows), self.parameters)
 
+    def score_chances(self, rows: pd.DataFrame, size: int) -> Floats:
+        """The chance of each score with both counts below `size`, with the axes draw, row, home and away."""
+        home, away = (side[:, :, None, None] for side in self.predictors(rows))
+        parameters = {name: values[:, :, None, None] for name, values in self.parameters.items()}
+        counts = np.arange(float(size))
+        return np.exp(self.family.of_scores.log_density((counts[:, None], counts), (home, away), parameters))
+
     def log_likelihood(self) -> Floats:
         """Of each fitted match under the family, with the axes draw and match."""
         return self.family.log_density(self.design.values, self.predictors(self.design.rows), self.parameters)

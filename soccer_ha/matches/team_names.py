@@ -7,9 +7,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
 
 SIMILARITY = 0.84
+ALIKE = 0.8
+MAX_SUGGESTED = 3
 MAX_SUSPECTS = 300
 ONE_CLUB_SHARE = 0.9
 """Of the matches. The rest allows for a misspelt name."""
@@ -20,6 +23,59 @@ def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, hyphens, apostrophe style or Unicode form."""
     folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").replace("i̇", "i").replace("ı", "i")
     return re.sub(r"[\s\-‐–]", "", folded)
+
+
+def clubs_of(matches: pd.DataFrame) -> list[str]:
+    return sorted({*matches["home"].unique(), *matches["away"].unique()})
+
+
+def find_club(name: str, clubs: Iterable[str], missing: str, otherwise: str = "") -> str:
+    """The club that a user means, as the data spells it.
+
+    If there is none, the error says `missing`, and then suggests similar names or, lacking any, says `otherwise`.
+    """
+    by_key, key = {name_key(club): club for club in clubs}, name_key(name)
+    if key in by_key:
+        return by_key[key]
+    similar = lookalikes(name, by_key.values())
+    if not similar:
+        keys = [other for other in by_key if key in other or other in key]
+        similar = [by_key[other] for other in keys or difflib.get_close_matches(key, by_key, MAX_SUGGESTED, 0.5)]
+    step = did_you_mean(similar) if similar else otherwise
+    raise SoccerhaError(f"{missing} {step}".rstrip())
+
+
+def did_you_mean(clubs: list[str]) -> str:
+    return f"Did you mean {' or '.join(clubs[:MAX_SUGGESTED])}?"
+
+
+def lookalikes(name: str, clubs: Iterable[str]) -> list[str]:
+    """The clubs that `name` may be a slip or a short form of, the likest first.
+
+    "Man United" is like "Manchester United", but "Club 21" is not like "Club 12".
+    """
+    words, likeness = _words(name), {}
+    for club in clubs:
+        others = _words(club)
+        if _numbers(words) and _numbers(others) and _numbers(words) != _numbers(others):
+            continue
+        ratio = difflib.SequenceMatcher(None, "".join(words), "".join(others)).ratio()
+        if ratio >= ALIKE or _shortens(words, others) or _shortens(others, words):
+            likeness[club] = ratio
+    return sorted(likeness, key=lambda club: -likeness[club])
+
+
+def _words(name: str) -> list[str]:
+    letters = (letter for letter in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(letter))
+    return re.findall(r"\w+", "".join(letters))
+
+
+def _numbers(words: list[str]) -> list[str]:
+    return re.findall(r"\d+", " ".join(words))
+
+
+def _shortens(short: list[str], full: list[str]) -> bool:
+    return len("".join(short)) >= 3 and all(any(word.startswith(start) for word in full) for start in short)
 
 
 def usual_spellings(names: pd.Series) -> dict[str, str]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.calendars import Spell
+from soccer_ha.sources.files.columns import Columns
 from soccer_ha.sources.files.dates import parse_dates
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.options import ReadOptions
@@ -29,13 +30,14 @@ class Entry:
 def read_event_file(path: Path) -> list[Entry]:
     """An event without a name is called after the file."""
     sheet = read_sheets(path, ReadOptions())[0]
-    headers = [header.strip().casefold() for header in sheet.headers]
-    if not {"league", "first"} <= set(headers) or not 0 < len(sheet.cells) <= MAX_ROWS:
+    columns = Columns(sheet, ReadOptions())
+    places = {name: columns.headed(name)[0] for name in COLUMNS if columns.headed(name)}
+    if not {"league", "first"} <= places.keys() or not 0 < len(sheet.cells) <= MAX_ROWS:
         raise SoccerhaError(
             f"{sheet.where} is not a calendar of events. It needs the header league,first (and optionally last,name), "
             f"and then from 1 to {MAX_ROWS:,} rows such as: My League,2019-08-09"
         )
-    cells = {name: sheet.cells[headers.index(name)].str.strip() for name in COLUMNS if name in headers}
+    cells = {name: sheet.cells[index].str.strip() for name, index in places.items()}
     table = pd.DataFrame({"name": "", "last": pd.NaT} | cells | _days(sheet, cells))
     entries = []
     for line, league, first, last, name in table[list(COLUMNS)].itertuples():

@@ -55,16 +55,21 @@ def choose_outcome(table: pd.DataFrame, name: str | None, better: str | None) ->
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
-    """By its name in the match table, or by the header that it had."""
-    columns = {alias: column for column, aliases in ALIASES.items() if column in table for alias in aliases}
-    columns |= {simplified(column): column for column in table.columns}
-    found = name if name in table else columns.get(simplified(name))
-    if found is None or table[found].isna().all():
+    """The column that a user means, by its name in the match table or by the header that it had."""
+    aliases = {alias: column for column, known in ALIASES.items() for alias in known if column in table}
+    found = _column_called(table, name) or _column_called(table, aliases.get(simplified(name), name))
+    if found is None:
         near = difflib.get_close_matches(name.lower(), table.columns[table.notna().any()], n=1)
         raise SoccerhaError(
             f"The data has no column {name!r} with values." + (f" Did you mean {near[0]}?" if near else "")
         )
-    return str(found)
+    return found
+
+
+def _column_called(table: pd.DataFrame, name: str) -> str | None:
+    """The column of this name, whatever its case and punctuation. One without values does not count."""
+    found = name if name in table else {simplified(column): column for column in table}.get(simplified(name))
+    return str(found) if found is not None and table[found].notna().any() else None
 
 
 def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
@@ -108,8 +113,7 @@ def strength_values(table: pd.DataFrame, name: str, outcome: Outcome) -> tuple[p
             "Odds already contain home advantage, so as --strength they would hide it. Use a rating that ignores the "
             "ground; or, for the home advantage that the market priced, --outcome odds."
         )
-    columns = {simplified(column): column for column in table if table[column].notna().any()}
-    pair = [columns.get(simplified(f"{side}_{name}")) for side in SIDES]
+    pair = [_column_called(table, f"{side}_{name}") for side in SIDES]
     if None in pair:
         raise SoccerhaError(f"--strength {name} needs the columns home_{name} and away_{name}, with a rating or tier.")
     if pair[0] == outcome.columns[0] or pair[0] in OUTCOME_COLUMNS:

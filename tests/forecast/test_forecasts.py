@@ -8,9 +8,9 @@ from made_up import SPLIT, results, with_shots
 
 from soccer_ha import api
 from soccer_ha.forecast.columns import PLAY_OFF, forecast_columns
+from soccer_ha.forecast.fixture import forecast_fixture
 from soccer_ha.forecast.fixture_lists import forecast_list, forecast_next_round
-from soccer_ha.forecast.season_tables import predict_season
-from soccer_ha.forecast.today import forecast_fixture, forecast_season, has_matches_to_come
+from soccer_ha.forecast.season import forecast_season, has_matches_to_come, season_by_period
 from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.sources.fixtures import read_fixtures
 
@@ -123,21 +123,21 @@ def test_a_few_rounds_are_completed_or_called_a_part(table):
     season = forecast_season(fit, "2019-2020", seed=1)
     assert (season.counted_matches, season.simulated_matches, season.is_partial) == (20, 70, False)
     assert "double round-robin" in season.notes[0] and season.table["scenario"].nunique() == 3
-    assert predict_season(fit, None, whole=True, seed=1).is_partial
+    assert season_by_period(fit, None, whole=True, seed=1).is_partial
     alone = fit_of(table.head(30))
-    assert not has_matches_to_come(alone, "2017-2018") and predict_season(alone, None, False, seed=1).is_partial
+    assert not has_matches_to_come(alone, "2017-2018") and season_by_period(alone, None, False, seed=1).is_partial
 
 
 def test_a_league_that_met_more_often_is_not_taken_for_a_double_round_robin(table):
     twice = table.assign(season=table["season"].clip(lower=2018)).head(250)
     fit = fit_of(twice)
     assert not has_matches_to_come(fit, fit.design.teams.seasons[-1])
-    assert predict_season(fit, None, False, seed=1).is_partial
+    assert season_by_period(fit, None, False, seed=1).is_partial
 
 
 def test_play_offs_are_left_out_of_a_table(table):
     final = table.tail(1).assign(date=pd.Timestamp("2020-06-01"), Round="Semi-finals")
-    season = predict_season(fit_of(pd.concat([table.assign(Round="Regular season"), final])), None, False, seed=1)
+    season = season_by_period(fit_of(pd.concat([table.assign(Round="Regular season"), final])), None, False, seed=1)
     assert season.simulated_matches == 90 and season.notes == ["Left out as play-offs: 1 match."]
 
 

@@ -10,8 +10,8 @@ from scipy import stats
 
 from soccer_ha import api
 from soccer_ha.estimate.power import _detectable
-from soccer_ha.forecast.fixture import predict_fixture
-from soccer_ha.forecast.season_tables import predict_season
+from soccer_ha.forecast.fixture import fixture_by_period
+from soccer_ha.forecast.season import season_by_period
 from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
 
@@ -110,7 +110,7 @@ def test_high_counts_take_little_memory(running, factor):
     fit = load_fit(running[1].posteriors["Toy"])
     fit = replace(fit, draws=fit.draws | {"intercept": fit.draws["intercept"] + np.log(factor)})
     tracemalloc.start()
-    forecast = predict_fixture(fit, "Club 1", "Club 2").forecasts[0]
+    forecast = fixture_by_period(fit, "Club 1", "Club 2").forecasts[0]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 300e6 and forecast.home_mean.mean > factor / 2
@@ -118,7 +118,7 @@ def test_high_counts_take_little_memory(running, factor):
 
 def test_a_table_of_points_counts_wins_whatever_the_likelihood(running):
     fit = replace(load_fit(running[1].posteriors["Toy"]).thinned(50), outcome=KNOWN_OUTCOMES["points"])
-    season = predict_season(fit, None, whole=True, seed=1)
+    season = season_by_period(fit, None, whole=True, seed=1)
     assert season.unit == "wins" and np.allclose(season.table.groupby("scenario")["mean"].sum(), 132)
 
 
@@ -127,7 +127,7 @@ def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(runni
 
     def with_guest(status):
         guest = fit.matches.tail(1).assign(away="Guest", status=status, home_value=np.nan, used=False)
-        return predict_season(replace(fit, matches=pd.concat([fit.matches, guest])), None, whole=True, seed=1)
+        return season_by_period(replace(fit, matches=pd.concat([fit.matches, guest])), None, whole=True, seed=1)
 
     season = with_guest("played")
     assert (season.teams_left_out, season.simulated_matches) == (["Guest"], 132)
@@ -138,7 +138,7 @@ def test_a_team_without_a_usable_result_is_left_out_unless_it_has_fixtures(runni
 def test_points_at_a_neutral_ground_are_not_won_at_home(running):
     fit = load_fit(running[1].posteriors["Toy"]).thinned(50)
     fit = replace(fit, matches=fit.matches.assign(neutral=fit.matches["home"] == "Club 1"))
-    table = predict_season(fit, None, whole=False, seed=1).table
+    table = season_by_period(fit, None, whole=False, seed=1).table
     assert ((table["at_home"] == 0) == (table["team"] == "Club 1")).all()
 
 

@@ -5,7 +5,7 @@ from made_up_shots import made_up_shots
 
 from soccer_ha import api
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.fixture import FIXTURE_DRAWS
+from soccer_ha.forecast.model import FIXTURE_DRAWS
 from soccer_ha.inference.netcdf import load_fit
 from soccer_ha.render.table import with_interval
 from soccer_ha.studies.fans.analysis import average_changes

@@ -1,12 +1,10 @@
 """Which club a question is about: the one that `--team` names, or the one that plays in every match."""
 
-import difflib
-
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.matches.team_names import name_key
+from soccer_ha.matches.team_names import find_club, name_key
 
 CLUB_COLUMN = "club"
 """In the rows: the name of the club asked about, in its own matches."""
@@ -14,13 +12,9 @@ CLUB_COLUMN = "club"
 
 def with_club(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """The leagues in which the club plays, with its matches marked."""
-    keys = {club: name_key(club) for club in pd.unique(table[list(SIDES)].to_numpy().ravel())}
-    spellings = [club for club, key in keys.items() if key == name_key(name)]
-    if not spellings:
-        near = [club for club, key in keys.items() if name_key(name) in key or key in name_key(name)]
-        near = near or difflib.get_close_matches(name, list(keys), n=3)
-        hint = f"Did you mean {' or '.join(near[:3])}?" if near else f"Its teams include {', '.join(list(keys)[:5])}."
-        raise SoccerhaError(f"The data has no team {name!r}. {hint}")
+    clubs = list(pd.unique(table[list(SIDES)].to_numpy().ravel()))
+    found = find_club(name, clubs, f"The data has no team {name!r}.", f"Its teams include {', '.join(clubs[:5])}.")
+    spellings = [club for club in clubs if name_key(club) == name_key(found)]
     own = table[table[list(SIDES)].isin(spellings).any(axis=1)]
     for season, leagues in own.groupby("season")["league"].unique().items():
         if len(leagues) > 1:

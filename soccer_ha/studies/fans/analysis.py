@@ -7,10 +7,11 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.defaults import DEFAULT_SEED
-from soccer_ha.forecast.fixture import FIXTURE_DRAWS, predict_fixture
+from soccer_ha.forecast.fixture import fixture_by_period
+from soccer_ha.forecast.model import FIXTURE_DRAWS
 from soccer_ha.forecast.points import expected_points
-from soccer_ha.forecast.predictions import FixturePrediction
-from soccer_ha.forecast.season_tables import predict_season
+from soccer_ha.forecast.predict_report import FixturePrediction
+from soccer_ha.forecast.season import season_by_period
 from soccer_ha.inference.diagnostics import bulk_ess, mean_error, r_hat
 from soccer_ha.inference.fit import Fit
 from soccer_ha.studies.fans.two_models import PERIODS, WITH_FANS, WITHOUT_FANS
@@ -47,9 +48,9 @@ def answer(fit: Fit, home: str, away: str) -> Answer:
         dict(zip(fit.design.teams.names, map(summarise, draws.T), strict=True))
         for draws in (fit.pooled("attack"), -fit.pooled("defence"))
     )
-    points = points_table(predict_season(fit, None, True, DEFAULT_SEED).table)
+    points = points_table(season_by_period(fit, None, True, DEFAULT_SEED).table)
     changes = average_changes(fit.thinned(FIXTURE_DRAWS))
-    return Answer(effects(fit), attack, defence, predict_fixture(fit, home, away), points, *changes)
+    return Answer(effects(fit), attack, defence, fixture_by_period(fit, home, away), points, *changes)
 
 
 def average_changes(fit: Fit) -> tuple[Summary, Summary]:

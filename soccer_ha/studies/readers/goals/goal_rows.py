@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.sources import event_lists
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_count, parse_name
 from soccer_ha.sources.one_input import SetAside
+from soccer_ha.studies.readers import event_lists
 
 PREFIX = "goal_"
 """Marks a `--column` name as one of the goal files."""

@@ -1,6 +1,5 @@
 """The league, season or team that a user means, among those of the shots."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, find_league, league_by_alias
 from soccer_ha.matches.seasons import year_range
-from soccer_ha.matches.team_names import name_key
+from soccer_ha.matches.team_names import clubs_of, find_club
 from soccer_ha.text import slug
 
 
@@ -27,9 +26,5 @@ def find_season(label: str, seasons: Sequence[str]) -> str:
 
 
 def find_team(name: str, matches: pd.DataFrame) -> str:
-    teams = {name_key(team): str(team) for team in sorted({*matches["home"], *matches["away"]})}
-    if name_key(name) in teams:
-        return teams[name_key(name)]
-    near = [key for key in teams if name_key(name) in key] or difflib.get_close_matches(name_key(name), teams, 3, 0.5)
-    step = f"Did you mean {' or '.join(teams[key] for key in near[:3])}?" if near else "Check the league and season."
-    raise SoccerhaError(f"There is no team {name!r} in these matches. {step}")
+    missing = f"There is no team {name!r} in these matches."
+    return find_club(name, clubs_of(matches), missing, "Check the league and season.")

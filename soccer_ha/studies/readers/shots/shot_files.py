@@ -11,13 +11,13 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.sources import event_lists
 from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.rows import read_matches
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.one_input import Reading, SetAside
+from soccer_ha.studies.readers import event_lists
 from soccer_ha.studies.readers.faults import without_faulty
 from soccer_ha.studies.readers.shots import statsbomb
 from soccer_ha.studies.readers.shots.faulty_matches import goals_listed, match_faults

@@ -9,11 +9,11 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.seasons import season_name, year_range
-from soccer_ha.sources import event_lists
 from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, NotResults, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_count, parse_decimal, parse_name, parse_text
+from soccer_ha.studies.readers import event_lists
 
 GOAL, OWN_GOAL, NO_GOAL = "goal", "own goal", "no goal"
 OPEN_PLAY, FREE_KICK, PENALTY = "open play", "free kick", "penalty"

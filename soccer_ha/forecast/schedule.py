@@ -10,11 +10,16 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.columns import PLAY_OFF
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.schema import SIDES, UNPLAYED
+from soccer_ha.matches.team_names import clubs_of
 from soccer_ha.model.terms.base import seasons_in_order
 
 NEARLY_ALL = 0.9
 BREAK, YEAR, WEEK = (pd.Timedelta(days=days) for days in (45, 330, 7))
 """The shortest pause between seasons; the soonest that one starts after the last one's start; and a round's length."""
+NO_FIXTURES = (
+    "The data lists no fixture after its last result. Name a file of them with --fixtures FILE, "
+    "or add them to the data as rows without a score."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,7 @@ class Schedule:
 
 
 def schedule_of(fit: Fit, season: str) -> Schedule:
+    """A season's matches, and how complete they look beside those of the two seasons before."""
     seasons = seasons_in_order(fit.matches)
     index = seasons.index(season)
     *earlier, rows = (_table_matches(fit, name) for name in seasons[max(index - 2, 0) : index + 1])
@@ -45,7 +51,7 @@ def schedule_of(fit: Fit, season: str) -> Schedule:
     elif earlier:
         is_partial = _matches_per_team(rows) < NEARLY_ALL * _matches_per_team(earlier[-1])
     else:
-        is_partial = _matches_per_team(rows) < len(_clubs(rows)) - 1
+        is_partial = _matches_per_team(rows) < len(clubs_of(rows)) - 1
     play_offs = int((fit.matches["season"] == season).sum()) - len(rows)
     return Schedule(season, rows, play_offs, rows.iloc[:0] if unlisted is None else unlisted, is_partial)
 
@@ -57,15 +63,18 @@ def _table_matches(fit: Fit, season: str) -> pd.DataFrame:
 
 
 def _unlisted(rows: pd.DataFrame, earlier: list[pd.DataFrame]) -> pd.DataFrame | None:
-    """None unless this season, or a recent one of about its size, shows that each club hosts each other once."""
+    """The pairings that a double round-robin still lacks.
+
+    None unless this season, or a recent one of about its size, shows that each club hosts each other once.
+    """
     rows, earlier = _among_regulars(rows), [_among_regulars(before) for before in earlier]
-    clubs = _clubs(rows)
-    was_longer = bool(earlier) and NEARLY_ALL * _matches_per_team(earlier[-1]) > 2 * (len(_clubs(earlier[-1])) - 1)
+    clubs = clubs_of(rows)
+    was_longer = bool(earlier) and NEARLY_ALL * _matches_per_team(earlier[-1]) > 2 * (len(clubs_of(earlier[-1])) - 1)
     if was_longer or _round_robin_share(rows) == 0:
         return None
     # In a first round, some clubs may not have appeared yet.
     sizes = range(len(clubs) - 4, len(clubs) + 5) if _matches_per_team(rows) >= 2 else [len(clubs)]
-    as_before = any(_round_robin_share(before) > NEARLY_ALL and len(_clubs(before)) in sizes for before in earlier)
+    as_before = any(_round_robin_share(before) > NEARLY_ALL and len(clubs_of(before)) in sizes for before in earlier)
     has_return_matches = _round_robin_share(rows) > 0.5
     if not as_before and not has_return_matches:
         return None
@@ -86,19 +95,15 @@ def _round_robin_share(rows: pd.DataFrame) -> float:
     """How much of a double round-robin the rows are; 0 if a club hosts another twice."""
     if rows.empty or rows.duplicated(list(SIDES)).any():
         return 0
-    return len(rows) / (len(_clubs(rows)) * (len(_clubs(rows)) - 1))
-
-
-def _clubs(rows: pd.DataFrame) -> list[str]:
-    return sorted({*rows["home"].unique(), *rows["away"].unique()})
+    return len(rows) / (len(clubs_of(rows)) * (len(clubs_of(rows)) - 1))
 
 
 def _matches_per_team(rows: pd.DataFrame) -> float:
-    return 2 * len(rows) / max(len(_clubs(rows)), 1)
+    return 2 * len(rows) / max(len(clubs_of(rows)), 1)
 
 
 def open_fixtures(fit: Fit) -> pd.DataFrame:
-    """Listed and unplayed, in order. One dated before the last result was postponed, and its day is not known."""
+    """The fixtures still to come, in order. One dated before the last result was postponed, so it is left out."""
     seasons = seasons_in_order(fit.matches)
     rows = fit.matches[fit.matches["season"].isin(seasons[seasons.index(fit.design.teams.seasons[-1]) :])]
     is_open = (rows["status"] == UNPLAYED) & ~(rows["date"] < fit.design.rows["date"].max())
@@ -109,10 +114,7 @@ def next_round(fit: Fit) -> pd.DataFrame:
     """The fixtures, within a week of the first, that are the next match of either team."""
     rows = open_fixtures(fit)
     if rows.empty:
-        raise SoccerhaError(
-            "The data lists no fixture after its last result. Name a file of them with --fixtures FILE, "
-            "or add them to the data as rows without a score."
-        )
+        raise SoccerhaError(NO_FIXTURES)
     if rows["date"].isna().all():
         raise SoccerhaError("The data's fixtures have no dates, so the next round is not known. Use --fixtures FILE.")
     is_first = ~pd.Series(rows[list(SIDES)].to_numpy().ravel()).duplicated().to_numpy().reshape(-1, 2)
@@ -120,7 +122,7 @@ def next_round(fit: Fit) -> pd.DataFrame:
 
 
 def current_season(fit: Fit) -> str:
-    """That of the next match."""
+    """The season of the next match."""
     if len(fixtures := open_fixtures(fit)):
         return str(fixtures["season"].iloc[0])
     last = fit.design.teams.seasons[-1]
@@ -129,7 +131,7 @@ def current_season(fit: Fit) -> str:
 
 
 def seasons_of(fit: Fit, days: pd.Series) -> pd.Series:
-    """For fixtures on these days, which may be null: the season of the last result, or the one after it."""
+    """The seasons of fixtures on these days, which may be null: that of the last result, or the one after it."""
     last, current, following = fit.design.teams.seasons[-1], current_season(fit), _following_season(fit)
     played = fit.design.rows.loc[fit.design.rows["season"] == last, "date"]
     is_later = (days > played.max() + BREAK) & ((days > played.min() + YEAR) | (current != last))

@@ -1,6 +1,7 @@
 """A season's final table, from a fit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,13 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.fixture import clubs_in, find_season, scenarios
+from soccer_ha.forecast.model import forecast_fit
 from soccer_ha.forecast.points import counts_wins, expected_points
-from soccer_ha.forecast.predictions import SeasonPrediction
-from soccer_ha.forecast.seasons import Schedule, schedule_of
+from soccer_ha.forecast.predict_report import SeasonPrediction
+from soccer_ha.forecast.schedule import Schedule, schedule_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
+from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
 from soccer_ha.model.terms.base import indicators, positions
 from soccer_ha.text import counted
@@ -23,14 +26,41 @@ MAX_RESULTS = 2_000_000
 MANY_MATCHES = 1500
 
 
-def predict_season(fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False) -> SeasonPrediction:
-    """From the fit's own model: the rest of the season, if it has one and not `whole`; otherwise all of it again."""
+def has_matches_to_come(fit: Fit, season: str) -> bool:
+    if season not in set(fit.matches["season"].unique()) or season in fit.design.teams.seasons[:-1]:
+        return False
+    schedule = schedule_of(fit, season)
+    return bool((schedule.rows["status"] == UNPLAYED).any() or len(schedule.unlisted))
+
+
+def forecast_season(fit: Fit, season: str, seed: int) -> SeasonPrediction:
+    """Forecast a season's final table as of the last result.
+
+    If the estimate has several periods, `scenarios` stay its own, and `today` alone is the forecast model's.
+    """
+    schedule = schedule_of(fit, season)
+    rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True)
+    forecast, notes = forecast_fit(fit, rows[rows["status"] == UNPLAYED])
+    prediction = _simulated_season(forecast, schedule, completed=True, whole=False, seed=seed)
+    today = prediction.scenarios[prediction.scenarios["scenario"] == WHOLE].drop(columns="scenario")
+    table = prediction.scenarios.replace({"scenario": {WHOLE: fit.model.periods[-1]}})
+    has_every_team = season in fit.design.teams.seasons and set(today["team"]) <= set(clubs_in(fit, season))
+    if len(fit.model.periods) > 1 and has_every_team:
+        table = season_by_period(fit, season, whole=False, seed=seed, completed=True).scenarios
+    return replace(prediction, scenarios=table, today=today, notes=[*prediction.notes, *notes])
+
+
+def season_by_period(fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False) -> SeasonPrediction:
+    """A season's table by the fit's own model, in each period and on neutral ground.
+
+    The unplayed matches are simulated. If there are none, or with `whole`, all of them are.
+    """
     season = find_season(fit, season) if season else fit.design.teams.seasons[-1]
-    return simulated_season(fit, schedule_of(fit, season), completed, whole, seed)
+    return _simulated_season(fit, schedule_of(fit, season), completed, whole, seed)
 
 
-def simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int) -> SeasonPrediction:
-    """If `completed`, the pairings that the schedule lacks are played too."""
+def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int) -> SeasonPrediction:
+    """Simulate a season's table. If `completed`, the pairings that the schedule lacks are played too."""
     if not fit.outcome.decides_results:
         raise SoccerhaError(f"A table needs a fit of goals, xG or points, and this one is of {fit.outcome.label}.")
     season, assumed = schedule.season, len(schedule.unlisted) if completed else 0
@@ -45,7 +75,8 @@ def simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool,
     pending = (rows["status"] == UNPLAYED).to_numpy()
     scored = rows[["home_value", "away_value"]].notna().all(axis=1).to_numpy()
     # xG says how the played matches should have ended, not how they did.
-    real = ~pending & scored & (pending.any() and not whole and fit.outcome.name != "xg")
+    is_replay = whole or not pending.any() or fit.outcome.name == "xg"
+    real = np.zeros(len(rows), bool) if is_replay else scored & ~pending
     known = (rows["home_value"] - rows["away_value"]).where(real).to_numpy()
     draws = max(MAX_RESULTS // len(rows), MIN_DRAWS) if len(rows) > MANY_MATCHES else SEASON_DRAWS
     few, hosted = fit.thinned(draws), ~rows["neutral"].to_numpy(bool)
@@ -80,9 +111,9 @@ def _notes(schedule: Schedule, assumed: int) -> Iterator[str]:
 def _standings(
     fit: Fit, rows: pd.DataFrame, known: Floats, hosted: Floats, teams: list[str], rng: np.random.Generator
 ) -> pd.DataFrame:
-    """`known` holds the real margins, and NaN for matches to be played. Means are exact, and the rest is simulated.
+    """The table in one scenario. `known` holds the real margins, and NaN for matches to be played.
 
-    Ties for first place go to the better total margin, and then to chance.
+    Means are exact, and the rest is simulated. Ties for first place go to the better total margin, then to chance.
     """
     is_open = np.isnan(known)
     predictors = fit.predictors(rows[is_open])
