@@ -11,7 +11,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import Diagnostics, Gates, bulk_ess, diagnose
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.draws import approximate
-from soccer_ha.inference.laplace.hyperparameters import Start, find_peak
+from soccer_ha.inference.laplace.hyperparameters import Start, find_mode
 from soccer_ha.inference.settings import Run, Sampling, derived_seed
 from soccer_ha.inference.stan.problems import stan_problem, usual_run
 from soccer_ha.inference.stan.retries import Draws, sample_until_good
@@ -53,7 +53,7 @@ def infer(task: FitTask, cores: int = 1) -> Fit:
     if task.engine == Engine.STAN:
         return _sampled(task, design, cores)
     try:
-        approximated = approximate(find_peak(design, task.start), derived_seed(task.sampling.seed, task.identity))
+        approximated = approximate(find_mode(design, task.start), derived_seed(task.sampling.seed, task.identity))
     except np.linalg.LinAlgError as error:
         if task.engine == Engine.QUICK:
             raise SoccerhaError("The approximation did not converge on these matches. Leave out --quick.") from error

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.laplace.hyperparameters import Peak, Start, find_peak
+from soccer_ha.inference.laplace.hyperparameters import Mode, Start, find_mode
 from soccer_ha.matches.outcomes import ODDS, Outcome
 from soccer_ha.model.design import build_design
 from soccer_ha.model.families.base import COUNTS, Family
@@ -19,7 +19,7 @@ from soccer_ha.model.model import Model
 HIGH_SCORING = 15
 OVERDISPERSED = 1.1
 ROUGHLY = 1.5
-"""How near to its peak a trial fit need be, in sds."""
+"""How near to its mode a trial fit need be, in sds."""
 PRIOR_MATCHES = 20
 """A dispersion is shrunk towards 1, as if so many more matches had shown none."""
 
@@ -49,28 +49,28 @@ def plainest_family(outcome: Outcome, values: Floats) -> Family:
 
 
 def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model) -> tuple[Model, Start | None]:
-    """From trial fits of a model with the plainest family, whose peak is returned too.
+    """From trial fits of a model with the plainest family, whose mode is returned too.
 
     A margin needs none: its own noise measures its spread.
     """
     if not model.family.has_level:
         return model, None
-    peak = find_peak(build_design(rows, model), near=ROUGHLY)
-    of_sides, of_difference = dispersions(peak)
+    mode = find_mode(build_design(rows, model), near=ROUGHLY)
+    of_sides, of_difference = dispersions(mode)
     is_overdispersed = of_sides.ratio > OVERDISPERSED and np.log(of_sides.ratio) > 3 * of_sides.error
     if model.family.observes == COUNTS and is_overdispersed:
         model = replace(model, family=NegativeBinomial())
-        peak = find_peak(build_design(rows, model), near=ROUGHLY)
-        of_difference = dispersions(peak)[1]
-    return replace(model, dispersion=round(of_difference.cautious, 2)), peak.as_start
+        mode = find_mode(build_design(rows, model), near=ROUGHLY)
+        of_difference = dispersions(mode)[1]
+    return replace(model, dispersion=round(of_difference.cautious, 2)), mode.as_start
 
 
-def dispersions(peak: Peak) -> tuple[Dispersion, Dispersion]:
+def dispersions(mode: Mode) -> tuple[Dispersion, Dispersion]:
     """Of each side's value, and of the difference between the sides, which is what measures home advantage."""
-    model = peak.posterior.design.model
-    posterior, offsets = peak.posterior, peak.anchor.offsets
-    home, away = posterior.predictors(peak.gaussian.mean)
-    at = (home, away), posterior.family_parameters(peak.free)
+    model = mode.posterior.design.model
+    posterior, offsets = mode.posterior, mode.anchor.offsets
+    home, away = posterior.predictors(mode.gaussian.mean)
+    at = (home, away), posterior.family_parameters(mode.unconstrained)
     means = np.array(model.family.means(*at))
     weight = means**2 / np.array(model.family.variances(*at))
     residual = np.array(posterior.design.values) / means - 1

@@ -13,7 +13,7 @@ import numpy as np
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.gaussian import Anchor, Gaussian, LatentPosterior, latent_posterior
-from soccer_ha.inference.laplace.hyperparameters import NEAR, Start, find_peak
+from soccer_ha.inference.laplace.hyperparameters import NEAR, Start, find_mode
 from soccer_ha.inference.likelihood_choice import ROUGHLY
 from soccer_ha.model.design import Design
 from soccer_ha.model.latent import named_draws
@@ -90,8 +90,8 @@ def refit(design: Design, scales: Scales) -> Refit:
 
 def fit_with_likeliest_scales(design: Design, start: Start | None = None, roughly: bool = False) -> Refit:
     """Search for the scales' posterior mode, and fit the design there. Raises LinAlgError if there is no clear mode."""
-    peak = find_peak(design, start, ROUGHLY if roughly else NEAR)
-    return Refit(peak.posterior, peak.free, peak.gaussian, peak.anchor)
+    mode = find_mode(design, start, ROUGHLY if roughly else NEAR)
+    return Refit(mode.posterior, mode.unconstrained, mode.gaussian, mode.anchor)
 
 
 def scales_of(fit: Fit, design: Design) -> Scales:

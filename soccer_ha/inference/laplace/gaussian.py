@@ -1,7 +1,7 @@
 """The latent values' posterior given the hyperparameters, from a quadratic that stands in for the log likelihood.
 
 The quadratic is fitted at four points around each match's predictors, a posterior sd away, and not at the mode alone.
-That makes its peak the posterior's mean even where the likelihood is skewed.
+That makes its maximum the posterior's mean even where the likelihood is skewed.
 """
 
 from dataclasses import dataclass, field
@@ -52,7 +52,7 @@ class Gaussian:
 
 @dataclass(frozen=True, eq=False)
 class LatentPosterior:
-    """`free` is always the hyperparameters, each mapped to the real line."""
+    """The posterior of a design's latent values. `unconstrained` is the hyperparameters on the real line."""
 
     design: Design
     form: LatentForm
@@ -60,13 +60,15 @@ class LatentPosterior:
     transposed: sparse.csr_array
     prior_places: Ints
 
-    def hyperparameters(self, free: Floats) -> Floats:
+    def hyperparameters(self, unconstrained: Floats) -> Floats:
         """The last axis runs over them."""
-        return np.stack([own.prior.value(free[..., i]) for i, own in enumerate(self.design.hyperparameters)], axis=-1)
+        return np.stack(
+            [own.prior.value(unconstrained[..., i]) for i, own in enumerate(self.design.hyperparameters)], axis=-1
+        )
 
-    def family_parameters(self, free: Floats) -> Parameters:
+    def family_parameters(self, unconstrained: Floats) -> Parameters:
         own = self.design.model.family.parameters
-        values = self.hyperparameters(free)[len(free) - len(own) :]
+        values = self.hyperparameters(unconstrained)[len(unconstrained) - len(own) :]
         return {parameter.variable: float(value) for parameter, value in zip(own, values, strict=True)}
 
     def predictors(self, latent: Floats) -> Floats:
@@ -76,34 +78,44 @@ class LatentPosterior:
     def first_anchor(self) -> Anchor:
         return Anchor(self.form.mean, np.zeros((2, 1, len(self.design.rows))))
 
-    def given(self, free: Floats, anchor: Anchor) -> Gaussian:
+    def given(self, unconstrained: Floats, anchor: Anchor) -> Gaussian:
         """One Newton step from the anchor."""
-        quadratic, form = self._quadratic(self.family_parameters(free), anchor), self.form
-        kept, sd = form.given(self.hyperparameters(free))
+        quadratic, form = self._quadratic(self.family_parameters(unconstrained), anchor), self.form
+        persistence, sd = form.given(self.hyperparameters(unconstrained))
         precision, linked = sd**-2.0, form.previous != NONE
-        tie = -(kept * precision)[linked]
+        off_diagonal = -(persistence * precision)[linked]
         packed = self.layout.packed(quadratic.places, quadratic.curvature)
-        np.add.at(packed, self.prior_places, np.concatenate([precision, -kept[linked] * tie, tie, tie]))
+        np.add.at(
+            packed,
+            self.prior_places,
+            np.concatenate([precision, -persistence[linked] * off_diagonal, off_diagonal, off_diagonal]),
+        )
         factor = factorise(self.layout, packed)
 
-        surprise = anchor.latent - form.mean - kept * anchor.latent[form.previous]
-        pull = precision * surprise
-        slope = quadratic.slope - pull + np.bincount(form.previous[linked], (kept * pull)[linked], len(pull))
+        innovation = anchor.latent - form.mean - persistence * anchor.latent[form.previous]
+        scaled_innovation = precision * innovation
+        slope = (
+            quadratic.slope
+            - scaled_innovation
+            + np.bincount(form.previous[linked], (persistence * scaled_innovation)[linked], len(scaled_innovation))
+        )
         step = factor.solve(slope)
-        log_prior = sum(own.prior.log_density(at) for own, at in zip(self.design.hyperparameters, free, strict=True))
-        peak = quadratic.height - 0.5 * pull @ surprise + 0.5 * slope @ step
-        evidence = peak - np.log(sd).sum() - factor.half_log_determinant + log_prior
+        log_prior = sum(
+            own.prior.log_density(at) for own, at in zip(self.design.hyperparameters, unconstrained, strict=True)
+        )
+        log_joint = quadratic.height - 0.5 * scaled_innovation @ innovation + 0.5 * slope @ step
+        evidence = log_joint - np.log(sd).sum() - factor.half_log_determinant + log_prior
         return Gaussian(anchor.latent + step, factor, float(evidence))
 
-    def settle(self, free: Floats, anchor: Anchor) -> tuple[Anchor, Gaussian]:
+    def settle(self, unconstrained: Floats, anchor: Anchor) -> tuple[Anchor, Gaussian]:
         """Newton's method, until the anchor is at the mean."""
         for _ in range(MAX_STEPS):
-            gaussian = self.given(free, anchor)
+            gaussian = self.given(unconstrained, anchor)
             distance, step = self.distance(anchor, gaussian), gaussian.mean - anchor.latent
             if distance < SETTLED:
                 return anchor, gaussian
             if distance > 10 * SETTLED:
-                step = self._shortened(step, free, anchor)
+                step = self._shortened(step, unconstrained, anchor)
             anchor = Anchor(anchor.latent + step, anchor.offsets)
         raise np.linalg.LinAlgError("Newton's method did not converge.")
 
@@ -123,21 +135,21 @@ class LatentPosterior:
         half = np.sqrt(2) * np.array([[home_sd, np.zeros_like(alone)], [with_home, alone]])
         return Anchor(gaussian.mean, np.concatenate([half, -half], axis=1))
 
-    def log_density(self, latent: Floats, free: Floats, offsets: Floats) -> float:
+    def log_density(self, latent: Floats, unconstrained: Floats, offsets: Floats) -> float:
         """The latent values' true log posterior, averaged over the points, up to a constant."""
         model, form = self.design.model, self.form
         with np.errstate(all="ignore"):
             fit = model.family.log_density(
-                self.design.values, self._points(latent, offsets), self.family_parameters(free)
+                self.design.values, self._points(latent, offsets), self.family_parameters(unconstrained)
             )
-        kept, sd = form.given(self.hyperparameters(free))
-        surprise = (latent - form.mean - kept * latent[form.previous]) / sd
-        return float(fit.mean(axis=0).sum() / model.dispersion - 0.5 * surprise @ surprise)
+        persistence, sd = form.given(self.hyperparameters(unconstrained))
+        innovation = (latent - form.mean - persistence * latent[form.previous]) / sd
+        return float(fit.mean(axis=0).sum() / model.dispersion - 0.5 * innovation @ innovation)
 
-    def _shortened(self, step: Floats, free: Floats, anchor: Anchor) -> Floats:
-        here = self.log_density(anchor.latent, free, anchor.offsets)
+    def _shortened(self, step: Floats, unconstrained: Floats, anchor: Anchor) -> Floats:
+        here = self.log_density(anchor.latent, unconstrained, anchor.offsets)
         for _ in range(MAX_HALVINGS):
-            if self.log_density(anchor.latent + step, free, anchor.offsets) >= here:
+            if self.log_density(anchor.latent + step, unconstrained, anchor.offsets) >= here:
                 break
             step = step / 2
         return step
@@ -162,14 +174,14 @@ class LatentPosterior:
         scaled = columns.data * np.repeat(curvature.ravel(), np.diff(columns.indptr))
         weighted = sparse.csr_array((scaled, columns.indices, columns.indptr), columns.shape)
         # The points lie below the quadratic's own height, by half of this.
-        sag = np.sum(curvature * np.mean(anchor.offsets**2, axis=1))
+        height_correction = np.sum(curvature * np.mean(anchor.offsets**2, axis=1))
         if derivatives.cross_curvature is not None:
             cross = derivatives.cross_curvature.mean(axis=0)
             weighted = weighted + sparse.diags_array([cross, cross], offsets=[n_matches, -n_matches]) @ columns
-            sag += 2 * cross @ np.mean(anchor.offsets[0] * anchor.offsets[1], axis=0)
+            height_correction += 2 * cross @ np.mean(anchor.offsets[0] * anchor.offsets[1], axis=0)
         hessian = (self.transposed @ weighted).tocoo()
         return Quadratic(
-            (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * sag) / model.dispersion,
+            (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * height_correction) / model.dispersion,
             self.transposed @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
             self.layout.places(*hessian.coords),
             hessian.data / model.dispersion,

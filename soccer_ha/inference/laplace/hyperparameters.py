@@ -1,4 +1,4 @@
-"""The hyperparameters' posterior: its peak, and equally likely points that stand for the rest of it."""
+"""The hyperparameters' posterior: its mode, and equally likely points that stand for the rest of it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from soccer_ha.model.design import Design
 Evidence = Callable[[Floats], float]
 
 NEAR = 0.5
-"""A move of the peak, in its own sds, that is not worth another round."""
+"""A move of the mode, in its own sds, that is not worth another round."""
 MIN_CURVATURE, MAX_MOVE = 0.4, 1.5
 PROFILE_OFFSETS = np.array([-5, -2.5, -1, 0, 1, 2, 3.5])
 GRID = np.linspace(-7, 5, 300)
@@ -26,18 +26,18 @@ LARGE_SEASON = 400
 
 @dataclass(frozen=True)
 class Start:
-    """Where to begin the climb, and about how wide the peak is."""
+    """Where to begin the search for the mode, and about how wide the posterior is."""
 
-    free: tuple[float, ...]
+    unconstrained: tuple[float, ...]
     sd: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Peak:
+class Mode:
     """The likeliest hyperparameters, and the latent values' posterior there."""
 
     posterior: LatentPosterior
-    free: Floats
+    unconstrained: Floats
     covariance: Floats
     anchor: Anchor
     gaussian: Gaussian
@@ -45,29 +45,29 @@ class Peak:
     @property
     def as_start(self) -> Start:
         """For a model with the same hyperparameters."""
-        return Start(tuple(self.free), tuple(np.sqrt(self.covariance.diagonal())))
+        return Start(tuple(self.unconstrained), tuple(np.sqrt(self.covariance.diagonal())))
 
-    def evidence(self, free: Floats) -> float:
-        return _evidence(self.posterior, self.anchor, free)
-
-
-def find_peak(design: Design, start: Start | None = None, near: float = NEAR) -> Peak:
-    """Climb the evidence, moving the anchor along. Raises LinAlgError where there is no clear peak."""
-    return peak_of(latent_posterior(design), start, near)
+    def evidence(self, unconstrained: Floats) -> float:
+        return _evidence(self.posterior, self.anchor, unconstrained)
 
 
-def peak_of(posterior: LatentPosterior, start: Start | None = None, near: float = NEAR) -> Peak:
+def find_mode(design: Design, start: Start | None = None, near: float = NEAR) -> Mode:
+    """Climb the evidence, moving the anchor along. Raises LinAlgError where there is no clear mode."""
+    return mode_of(latent_posterior(design), start, near)
+
+
+def mode_of(posterior: LatentPosterior, start: Start | None = None, near: float = NEAR) -> Mode:
     """For many sets of results on one schedule, which is then coded only once."""
     start = start or _usual_start(posterior.design)
-    free, sd = np.array(start.free), np.array(start.sd)
-    gaussian = posterior.settle(free, posterior.first_anchor())[1]
+    unconstrained, sd = np.array(start.unconstrained), np.array(start.sd)
+    gaussian = posterior.settle(unconstrained, posterior.first_anchor())[1]
     for _ in range(MAX_STEPS):
         anchor = posterior.anchor_at(gaussian)
-        move, covariance = _newton_step(partial(_evidence, posterior, anchor), free, sd)
-        free, sd = free + move, np.sqrt(covariance.diagonal())
-        anchor, gaussian = posterior.settle(free, anchor)
+        move, covariance = _newton_step(partial(_evidence, posterior, anchor), unconstrained, sd)
+        unconstrained, sd = unconstrained + move, np.sqrt(covariance.diagonal())
+        anchor, gaussian = posterior.settle(unconstrained, anchor)
         if (np.abs(move) < near * sd).all():
-            return Peak(posterior, free, covariance, anchor, gaussian)
+            return Mode(posterior, unconstrained, covariance, anchor, gaussian)
     raise np.linalg.LinAlgError("The hyperparameters did not settle.")
 
 
@@ -78,51 +78,52 @@ def _usual_start(design: Design) -> Start:
     return Start((*of_terms, *family.starting_point(design.values)), sd)
 
 
-def _evidence(posterior: LatentPosterior, anchor: Anchor, free: Floats) -> float:
-    return posterior.given(free, anchor).log_evidence
+def _evidence(posterior: LatentPosterior, anchor: Anchor, unconstrained: Floats) -> float:
+    return posterior.given(unconstrained, anchor).log_evidence
 
 
-def _newton_step(evidence: Evidence, free: Floats, sd: Floats) -> tuple[Floats, Floats]:
+def _newton_step(evidence: Evidence, unconstrained: Floats, sd: Floats) -> tuple[Floats, Floats]:
     """A move uphill, and the covariance that the curvature implies, from differences over half an sd."""
     width = np.minimum(0.5 * sd, 0.3)
-    steps, here = np.diag(width), evidence(free)
-    above, below = np.array([(evidence(free + step), evidence(free - step)) for step in steps]).T
+    steps, here = np.diag(width), evidence(unconstrained)
+    above, below = np.array([(evidence(unconstrained + step), evidence(unconstrained - step)) for step in steps]).T
     curvature = np.diag(2 * here - above - below)
-    for i, j in combinations(range(len(free)), 2):
-        curvature[i, j] = curvature[j, i] = above[i] + above[j] - here - evidence(free + steps[i] + steps[j])
+    for i, j in combinations(range(len(unconstrained)), 2):
+        curvature[i, j] = curvature[j, i] = above[i] + above[j] - here - evidence(unconstrained + steps[i] + steps[j])
     sizes, axes = np.linalg.eigh(curvature / np.outer(width, width))
     covariance = axes / np.maximum(np.abs(sizes), MIN_CURVATURE) @ axes.T
     move = covariance @ ((above - below) / (2 * width))
     move /= max(1, np.abs(move).max() / MAX_MOVE)
-    while (np.abs(move) > width).any() and not evidence(free + move) >= here:
+    while (np.abs(move) > width).any() and not evidence(unconstrained + move) >= here:
         move /= 2
     return move, covariance
 
 
-def equally_likely_points(peak: Peak, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def equally_likely_points(mode: Mode, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Points with the axes point and hyperparameter, and the log density that each was taken to have.
 
     The evidence is profiled along uncorrelated axes, since it is skewed where a scale may be 0. Each axis then takes
     each of its evenly spaced quantiles once, as in a Latin hypercube.
     """
-    order = np.argsort(-peak.covariance.diagonal())
-    axes = np.linalg.cholesky(peak.covariance[np.ix_(order, order)])[np.argsort(order)].T
-    is_large = peak.posterior.layout.sizes[:-1].max(initial=0) > LARGE_SEASON
+    order = np.argsort(-mode.covariance.diagonal())
+    axes = np.linalg.cholesky(mode.covariance[np.ix_(order, order)])[np.argsort(order)].T
+    is_large = mode.posterior.layout.sizes[:-1].max(initial=0) > LARGE_SEASON
     count = (2 if is_large else POINTS_PER_HYPERPARAMETER) * (len(axes) + 1)
     shares = (np.arange(count) + 0.5) / count
     offsets, log_density = np.empty((count, len(axes))), np.zeros(count)
     for index, (axis, ranks) in enumerate(zip(axes, _uncorrelated_ranks(count, len(axes), rng), strict=True)):
-        profile = -0.5 * GRID**2 if is_large else _profile(peak, axis)
+        profile = -0.5 * GRID**2 if is_large else _profile(mode, axis)
         mass = np.cumsum(np.exp(profile - profile.max()))
         offsets[:, index] = np.interp(shares[ranks], mass / mass[-1], GRID)
         log_density += np.interp(offsets[:, index], GRID, profile)
-    return peak.free + offsets @ axes, log_density
+    return mode.unconstrained + offsets @ axes, log_density
 
 
-def _profile(peak: Peak, axis: Floats) -> Floats:
+def _profile(mode: Mode, axis: Floats) -> Floats:
     """On the grid. It is the slope that is interpolated, which is exact for a normal."""
     evidence = [
-        peak.evidence(peak.free + offset * axis) if offset else peak.gaussian.log_evidence for offset in PROFILE_OFFSETS
+        mode.evidence(mode.unconstrained + offset * axis) if offset else mode.gaussian.log_evidence
+        for offset in PROFILE_OFFSETS
     ]
     middles, slopes = (PROFILE_OFFSETS[1:] + PROFILE_OFFSETS[:-1]) / 2, np.diff(evidence) / np.diff(PROFILE_OFFSETS)
     slopes[0], slopes[-1] = max(slopes[0], 0.5), min(slopes[-1], -0.5)

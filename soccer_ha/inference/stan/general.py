@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from soccer_ha.arrays import Floats, Ints
-from soccer_ha.inference.laplace.hyperparameters import Peak, find_peak
+from soccer_ha.inference.laplace.hyperparameters import Mode, find_mode
 from soccer_ha.inference.stan.retries import Draws, StanProblem
 from soccer_ha.model.design import Design
 from soccer_ha.model.families import FAMILIES
@@ -23,8 +23,8 @@ UNKNOWN_SPREAD = 0.2
 
 
 def general_problem(design: Design) -> StanProblem:
-    peak = _rough_peak(design)
-    form, generation = peak.posterior.form, _generations(peak.posterior.form.previous)
+    mode = _rough_mode(design)
+    form, generation = mode.posterior.form, _generations(mode.posterior.form.previous)
     is_effect = (form.scale != NONE) | (form.previous != NONE) | np.isin(np.arange(len(form.mean)), form.previous)
     effects = np.flatnonzero(is_effect)[np.argsort(generation[is_effect], kind="stable")]
     coefficients = np.flatnonzero(~is_effect)
@@ -38,7 +38,7 @@ def general_problem(design: Design) -> StanProblem:
         "n_coefficients": len(coefficients),
         "coefficient_mean": form.mean[coefficients],
         "coefficient_sd": form.sd[coefficients],
-        **_coordinates(design, peak, effects, coefficients),
+        **_coordinates(design, mode, effects, coefficients),
     }
     return StanProblem(PROGRAM, data, partial(_variables, design, form, np.argsort(order)))
 
@@ -48,12 +48,12 @@ def _variables(design: Design, form: LatentForm, places: Ints, output: Draws) ->
     return named_draws(design, form, latent, output["hyperparameter"])
 
 
-def _rough_peak(design: Design) -> Peak:
-    """Where a family's own likelihood has no clear peak, Poisson's is near enough for coordinates."""
+def _rough_mode(design: Design) -> Mode:
+    """Where a family's own likelihood has no clear mode, Poisson's is near enough for coordinates."""
     try:
-        return find_peak(design)
+        return find_mode(design)
     except np.linalg.LinAlgError:
-        return find_peak(replace(design, model=replace(design.model, family=POISSON)))
+        return find_mode(replace(design, model=replace(design.model, family=POISSON)))
 
 
 def _generations(previous: Ints) -> Ints:
@@ -105,10 +105,10 @@ def _effect_data(form: LatentForm, effects: Ints, n_hyperparameters: int) -> dic
     }
 
 
-def _coordinates(design: Design, peak: Peak, effects: Ints, coefficients: Ints) -> dict[str, Floats]:
+def _coordinates(design: Design, mode: Mode, effects: Ints, coefficients: Ints) -> dict[str, Floats]:
     """Each effect given its previous one, and the coefficients given all else, are then close to standard normal."""
-    form, mean, factor = peak.posterior.form, peak.gaussian.mean, peak.gaussian.factor
-    kept, prior_sd = form.given(peak.posterior.hyperparameters(peak.free))
+    form, mean, factor = mode.posterior.form, mode.gaussian.mean, mode.gaussian.factor
+    kept, prior_sd = form.given(mode.posterior.hyperparameters(mode.unconstrained))
     own = factor.backward(np.random.default_rng(0).standard_normal((len(mean), PROBES)))
     before = np.where(form.previous[:, None] == NONE, 0, own[form.previous])
     slope = np.mean(own * before, axis=1) / np.maximum(np.mean(before**2, axis=1), 1e-300)
@@ -119,16 +119,16 @@ def _coordinates(design: Design, peak: Peak, effects: Ints, coefficients: Ints) 
     covariance = np.linalg.inv(precision[coefficients])
     on_effects = -covariance @ precision[effects].T
 
-    def given_effects(free: Floats) -> Floats:
-        moved = peak.posterior.given(free, peak.anchor).mean
+    def given_effects(unconstrained: Floats) -> Floats:
+        moved = mode.posterior.given(unconstrained, mode.anchor).mean
         return np.asarray(moved[coefficients] - on_effects @ moved[effects])
 
-    centre, spread = given_effects(peak.free), np.sqrt(peak.covariance.diagonal())
-    on_hyperparameters = [10 * (given_effects(peak.free + 0.1 * step) - centre) for step in np.diag(spread)]
+    centre, spread = given_effects(mode.unconstrained), np.sqrt(mode.covariance.diagonal())
+    on_hyperparameters = [10 * (given_effects(mode.unconstrained + 0.1 * step) - centre) for step in np.diag(spread)]
     unknown = design.model.family.starting_point(design.values)[: len(design.hyperparameters) - len(spread)]
     on_hyperparameters += [np.zeros(len(centre))] * len(unknown)
     return {
-        "hyperparameter_guess": np.append(peak.free, unknown),
+        "hyperparameter_guess": np.append(mode.unconstrained, unknown),
         "hyperparameter_spread": np.append(spread, [UNKNOWN_SPREAD] * len(unknown)),
         "effect_information": information[effects],
         "effect_pull": pull[effects],

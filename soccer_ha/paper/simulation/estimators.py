@@ -11,7 +11,7 @@ from soccer_ha.arrays import Floats
 from soccer_ha.inference.diagnostics import Diagnostics, mean_error, r_hat
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.laplace.gaussian import LatentPosterior, latent_posterior
-from soccer_ha.inference.laplace.hyperparameters import peak_of
+from soccer_ha.inference.laplace.hyperparameters import mode_of
 from soccer_ha.inference.settings import Run
 from soccer_ha.inference.stan.problems import stan_problem
 from soccer_ha.inference.stan.retries import Draws, sample_until_good
@@ -42,9 +42,9 @@ class PoissonEstimate:
 
 def poisson_regression(design: Design) -> PoissonEstimate:
     """Model (2) with λ3 = 0, as exp(μ + T) − exp(μ) at the approximation's means, given the likeliest scales."""
-    peak = peak_of(replace(_coded_schedule(), design=design))
-    scales = peak.posterior.hyperparameters(peak.free)
-    return _at_means(named_draws(design, peak.posterior.form, peak.gaussian.mean[None, None], scales[None, None]))
+    mode = mode_of(replace(_coded_schedule(), design=design))
+    scales = mode.posterior.hyperparameters(mode.unconstrained)
+    return _at_means(named_draws(design, mode.posterior.form, mode.gaussian.mean[None, None], scales[None, None]))
 
 
 def sampled_poisson_regression(design: Design, seed: int) -> PoissonEstimate:
