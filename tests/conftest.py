@@ -21,6 +21,25 @@ SHARED = PROJECT.parent / "shared"
 COMMAND = [sys.executable, "-m", "soccer_ha"]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def stan_is_out_of_reach_when_left_out(request, tmp_path_factory):
+    """With `-m "not stan"`, a test that lacks the marker fails at once, and does not install or run Stan."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "not stan" in request.config.option.markexpr:
+            cache = tmp_path_factory.mktemp("mark-this-test-as-stan")
+            (cache / "install.lock").mkdir()
+            patch.setenv("SOCCERHA_CACHE_DIR", str(cache))
+            patch.setenv("CMDSTAN", str(cache))
+        yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "finished_demo" in item.fixturenames:
+            item.add_marker("stan")
+
+
 def skip_or_fail(reason):
     """A test that cannot run must not pass unnoticed in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
