@@ -6,8 +6,10 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.leagues import pool
-from soccer_ha.summaries import Summary
+from soccer_ha.estimate.estimates import Estimate
+from soccer_ha.estimate.leagues import pool, pooled_rows
+from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.summaries import Summary, normal_draws
 
 
 def rng(seed=0):
@@ -53,13 +55,14 @@ def test_a_large_club_effect_is_not_understated():
 
 def test_a_clubs_difference_and_its_sd_are_those_of_a_fixed_effects_regression():
     table = results(rng(), n_teams=14, seasons=6, home_bonus=lambda t: -0.8 * (t["home"] == 6))
-    gap = api.estimate(table, team="Club 7", likelihood="poisson").answer.club.overall.gap.effect
-    means, covariance = fixed_effects(
-        table, np.column_stack([table["home"] == "Club 7", pd.get_dummies(table["season"])])
-    )
-    shrinkage = 1 / (1 + covariance[0, 0])  # of the normal(0, 1) prior
-    assert gap.mean == pytest.approx(shrinkage * means[0], abs=0.1 * gap.sd)
-    assert gap.sd == pytest.approx(np.sqrt(shrinkage * covariance[0, 0]), rel=0.03)
+    club = api.estimate(table, team="Club 7", splits="2017-07-01", likelihood="poisson").answer.club
+    hosts, is_late, seasons = table["home"] == "Club 7", table["season"] >= 2017, pd.get_dummies(table["season"])
+    for found, columns in (([club.overall], [hosts]), (club.periods, [hosts & ~is_late, hosts & is_late])):
+        means, covariance = fixed_effects(table, np.column_stack([*columns, seasons]))
+        for period, mean, variance in zip(found, means, covariance.diagonal(), strict=False):
+            gap, shrinkage = period.gap.effect, 1 / (1 + variance)  # by the normal(0, 1) prior
+            assert gap.mean == pytest.approx(shrinkage * mean, abs=0.1 * gap.sd)
+            assert gap.sd == pytest.approx(np.sqrt(shrinkage * variance), rel=0.03)
 
 
 def test_groups_that_differ_widely_get_the_sds_of_a_fixed_effects_regression():
@@ -83,6 +86,34 @@ def test_a_seasons_own_sd_is_that_of_its_ratio_of_goals():
     assert [season.raw.sd for season in seasons] == pytest.approx(np.sqrt((1 / goals).sum(axis=1)).tolist(), rel=0.03)
 
 
+def test_sds_over_the_years_are_those_of_generalised_least_squares(tmp_path):
+    """Here every scale is at its prior's root mean square, which noisy seasons hardly change."""
+    table, year = results(rng(), n_teams=10, seasons=12), np.arange(12)
+    (tmp_path / "rule.csv").write_text("league,first\nToy,2016-07-01\n")
+    goals = table.groupby("season")[["home_goals", "away_goals"]].sum()
+    walk = 2 * 0.015**2 * np.minimum.outer(year, year)
+    noise = np.diag((1 / goals).sum(axis=1) + 0.02**2 + 0.03**2)
+
+    def sds(*steps):
+        columns = np.column_stack([np.ones(12), year / 10, *steps])
+        prior = np.diag([0, 1 / 0.5**2, *[1] * len(steps)])
+        return np.sqrt(np.linalg.inv(columns.T @ np.linalg.solve(walk + noise, columns) + prior).diagonal())
+
+    def ask(**question):
+        return api.estimate(table, likelihood="poisson", **question).answer
+
+    events = ask(events=tmp_path / "rule.csv").events
+    assert ask(trend=True).trend.per_decade.sd == pytest.approx(
+        np.sqrt(noise.diagonal().mean() / np.var(year / 10) / 12), rel=0.1
+    )
+    assert events.effects[0].estimate.sd == pytest.approx(sds(year >= 8)[2], rel=0.1)
+    assert ask(splits="2016-07-01").leagues[0].changes[0].beyond_trend.estimate.sd == pytest.approx(
+        sds(year >= 8)[2], rel=0.1
+    )
+    by_season = sds(*(year == one for one in range(5, 12)))[2:]
+    assert [effect.sd for effect in events.studies[0].seasons.values()] == pytest.approx(by_season, rel=0.15)
+
+
 def test_pooled_sds_match_a_direct_integration():
     value, sd = np.array([-0.3, -0.1, 0.05, -0.2]), np.array([0.1, 0.05, 0.12, 0.2])
     weights, means, variances = [], [], []
@@ -99,6 +130,10 @@ def test_pooled_sds_match_a_direct_integration():
     exact = np.sqrt(np.average(variances + (means - mean) ** 2, axis=0, weights=weights))
     pooled = pool([Summary(v, s, 0, 0) for v, s in zip(value, sd, strict=True)])
     assert pooled.values.std(axis=0) == pytest.approx(exact, rel=0.03)
+    rows = [
+        Estimate("change", GOALS, v + s * normal_draws(4000), league=str(v)) for v, s in zip(value, sd, strict=True)
+    ]
+    assert [row.summary.sd for row in pooled_rows(rows)[4:]] == pytest.approx(exact, rel=0.03)
     assert pooled.spread.std() == pytest.approx(np.sqrt(np.cov(spreads, aweights=weights)), rel=0.03)
 
 
