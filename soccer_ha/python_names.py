@@ -6,6 +6,7 @@ from dataclasses import dataclass
 ARGUMENTS = {
     # Of several names, the first that the called function has is used, or else the last.
     "--away": "away Focus.away",
+    "--baseline": "baseline",
     "--better": "better",
     "--by": "by",
     "--chains": "Sampling.chains",

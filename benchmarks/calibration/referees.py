@@ -22,7 +22,7 @@ SPREAD, STRICTNESS = 0.15, 0.2
 
 def groups_of(table: pd.DataFrame, column: str, outcome: str = "yellow-cards") -> Estimates:
     question = Question(outcome, by=[column])
-    return Estimates(group_estimates(default_fits(table, question)[1][0], question))
+    return Estimates(group_estimates(default_fits(table, question)[1][0], question)[0])
 
 
 def alarms(groups: Estimates) -> tuple[bool, bool]:

@@ -62,6 +62,9 @@ def estimate(
         list[str] | None, typer.Option("--period-name", metavar="NAME", help="Name the periods, in order.")
     ] = None,
     period_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="Take the periods from a column.")] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="PERIOD", help="Compare the periods with this one, not the first.")
+    ] = None,
     by: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="By season, team, referee, weekday or any column.")
     ] = None,
@@ -108,6 +111,7 @@ def estimate(
         splits=splits or (),
         period_column=period_column,
         period_names=period_names or (),
+        baseline=baseline,
         by=by or (),
         team=team,
         covariates=covariates or (),

@@ -1,7 +1,7 @@
 """From a plan's fits to the whole answer: first what each league says alone, and then what they say together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -24,6 +24,7 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.progress import QUIET_SECONDS, progress
+from soccer_ha.text import listed
 
 PERIOD_STEP = "the change between the periods"
 
@@ -34,8 +35,8 @@ class _OneLeague:
 
     fitted: FittedLeague
     rows: list[Estimate]
+    not_estimated: list[str]
     cells: Cells | None = None
-    not_estimated: list[str] = field(default_factory=list)
 
 
 def whole_answer(
@@ -51,19 +52,20 @@ def whole_answer(
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
     together = pooled_estimates(own, pooled_leagues, unit)
     cells = [league.cells for league in leagues if league.cells and league.cells.league in pooled_leagues]
-    not_estimated = leagues[0].not_estimated
+    not_estimated = _with_their_leagues(leagues)
     if len(leagues) > 1 and cells:
         changes = Estimates(together).select("change") if plan.sets_changes_against_trend else []
         with progress("Fitting the trend", 1, after=QUIET_SECONDS):
-            over_time, not_estimated = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
+            over_time, of_events = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
         together += over_time
+        not_estimated += of_events
 
     notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *_prior_notes(plan)]
     return Answer(
         plan.question,
         plan.outcome,
         plan.scale,
-        Estimates([*together, *own, *club_estimates(club_matches(fits.values()))]),
+        Estimates([*together, *own, *club_estimates(club_matches(fits.values()), plan.question.baseline)]),
         fitted,
         dates_used(plan),
         plan.set_aside,
@@ -77,15 +79,25 @@ def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[
     question, (fit, rivals) = plan.question, fit_and_rivals
     own_plan = next(league for league in plan.leagues if league.name == fit.league)
     fitted = fitted_league(fit, rivals, own_plan.periods_overlap)
-    rows = [*fit_estimates(fit), *group_estimates(fit, question)]
+    of_groups, refusals = group_estimates(fit, question)
+    rows = [*fit_estimates(fit, question.baseline), *of_groups]
     if not (
         question.trend or question.events or plan.sets_changes_against_trend or own_plan.sets_changes_against_trend
     ):
-        return _OneLeague(fitted, rows)
+        return _OneLeague(fitted, rows, refusals)
     cells = league_cells(fit, plan.events)
     changes = Estimates(rows).select("change") if own_plan.sets_changes_against_trend else []
     over_time, not_estimated = _over_time([cells], plan, fit.league, changes, is_whole_answer=is_alone)
-    return _OneLeague(fitted, rows + over_time, cells, not_estimated)
+    return _OneLeague(fitted, rows + over_time, refusals + not_estimated, cells)
+
+
+def _with_their_leagues(leagues: Sequence[_OneLeague]) -> list[str]:
+    """Each reason for a missing estimate once, with the leagues that it applies to unless that is all of them."""
+    sentences = []
+    for sentence in dict.fromkeys(sentence for league in leagues for sentence in league.not_estimated):
+        names = [league.fitted.name for league in leagues if sentence in league.not_estimated]
+        sentences.append(sentence if len(names) == len(leagues) else f"{listed(names)}: {sentence}")
+    return sentences
 
 
 def _over_time(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import sparse
 from scipy.special import logsumexp
 
 from soccer_ha.arrays import Floats
+from soccer_ha.estimate.worth import Scoring
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.families.base import Pair
 from soccer_ha.model.terms.base import Columns, indicators, positions
@@ -31,13 +33,13 @@ class AverageMatches:
         """Home against away: a log ratio of the whole rates, or a margin."""
         return self.fit.family.home_effect(self.predictors, self.fit.parameters)
 
-    @property
+    @cached_property
     def means(self) -> Pair:
         return self.fit.family.means(self.predictors, self.fit.parameters)
 
-    @property
-    def margin(self) -> Floats:
-        return np.asarray(np.subtract(*self.means))
+    def scoring(self, group: int = 0) -> Scoring | None:
+        """The two sides' total in one group's average match. None for a margin."""
+        return Scoring(float(sum(side[:, group].mean() for side in self.means))) if self.fit.family.has_level else None
 
     @property
     def result_chances(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,16 @@ from soccer_ha.arrays import Floats
 from soccer_ha.estimate.average_match import AverageMatches, hosted_rows, one_match
 from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.club import CLUB_COLUMN
-from soccer_ha.estimate.plan.periods import compared_pairs, stretches
+from soccer_ha.estimate.plan.periods import contrasts, stretches
 from soccer_ha.estimate.second_stage.exchangeable import Exchangeable, shrink_effects, shrink_to_convergence
-from soccer_ha.estimate.second_stage.information import Information, Regression, fitted_matches, home_effects_of
+from soccer_ha.estimate.second_stage.information import (
+    FittedMatches,
+    Information,
+    Regression,
+    fitted_matches,
+    home_effects_of,
+)
+from soccer_ha.estimate.worth import added_to_league, combined, mean_scoring, record_of, scoring_of_difference
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.team_names import name_key, only_club
@@ -32,6 +40,16 @@ class ClubMatches:
     stretches: pd.Series
     """Of every fitted match of the league."""
 
+    @cached_property
+    def fitted(self) -> FittedMatches:
+        return fitted_matches(self.fit)
+
+    @cached_property
+    def hosts(self) -> pd.Series:
+        """For every fitted match, whether the club was at home."""
+        rows = self.fit.design.rows
+        return (rows["home"].map(name_key) == name_key(self.name)) & ~rows["neutral"]
+
 
 def club_matches(fits: Iterable[Fit]) -> list[ClubMatches]:
     """Those of the club that was asked about, in each league that has other clubs to set it against."""
@@ -44,7 +62,7 @@ def club_matches(fits: Iterable[Fit]) -> list[ClubMatches]:
     return found
 
 
-def club_estimates(leagues: Sequence[ClubMatches]) -> list[Estimate]:
+def club_estimates(leagues: Sequence[ClubMatches], baseline: str | None = None) -> list[Estimate]:
     """The club's difference from its league: over all its matches, in each period in which it played, and changes."""
     if not leagues:
         return []
@@ -66,12 +84,13 @@ def club_estimates(leagues: Sequence[ClubMatches]) -> list[Estimate]:
     rows = list(_with_its_worth(club, leagues, periods))
     for period in periods:
         rows += _with_its_worth(replace(club, effect=gaps[period], period=period), leagues, [period])
-    for first, second in compared_pairs(periods)[0]:
-        earlier, later = periods[first], periods[second]
+    for contrast in contrasts(periods, baseline):
+        earlier, later = contrast.earlier, contrast.later
         change = replace(
             club, quantity="club_change", effect=gaps[later] - gaps[earlier], period=later, earlier=earlier
         )
-        rows += _with_its_worth(change, leagues, [earlier])
+        change = replace(change, details={**club.details, **contrast.reasons})
+        rows += _with_its_worth(change, leagues, [earlier, later], (gaps[earlier] + gaps[later]).mean() / 2)
     return rows
 
 
@@ -79,45 +98,57 @@ def _regression(club: ClubMatches, periods: list[str]) -> Regression:
     """The club's strength is free in each period too, so that a better team is not read as a better home."""
     rows = club.fit.design.rows
     hosts, visits = ((rows[side].map(name_key) == name_key(club.name)).to_numpy(float) for side in ("home", "away"))
-    at_home = indicators(positions(periods, club.stretches), len(periods), np.where(rows["neutral"], 0, hosts))
+    at_home = indicators(positions(periods, club.stretches), len(periods), club.hosts.to_numpy(float))
     stretch = rows.groupby(["season", club.stretches]).ngroup().to_numpy()
     strength = indicators(stretch, stretch.max() + 1, hosts - visits)
     over_time = home_effects_of(rows, rows["season"], club.stretches)
-    return Regression(fitted_matches(club.fit), at_home, [strength, over_time])
+    return Regression(club.fitted, at_home, [strength, over_time])
 
 
-def _with_its_worth(gap: Estimate, leagues: Sequence[ClubMatches], periods: list[str]) -> Iterator[Estimate]:
-    """The gap, with what it comes to for a club of average strength in these periods. Leagues count by its matches."""
+def _with_its_worth(
+    gap: Estimate, leagues: Sequence[ClubMatches], periods: list[str], halfway: float | None = None
+) -> Iterator[Estimate]:
+    """The gap, with what it comes to for a club of average strength in these periods. Leagues count by its matches.
+
+    For a change, `halfway` is the gap halfway between the two periods'.
+    """
     n_draws = len(gap.effect)
-    matches, effects, league_margins, club_margins, points = [], [], [], [], []
+    start = np.zeros(n_draws) if halfway is None else halfway - gap.effect / 2
+    matches, effects, scorings, means, records, points = [], [], [], [], [], []
     for own in leagues:
-        fit, rows = own.fit, own.rows[own.stretches[own.rows.index].isin(periods)]
-        if rows.empty:
+        fit, of_club = own.fit, own.rows[own.stretches[own.rows.index].isin(periods)]
+        if of_club.empty:
             continue
-        home, away = (np.resize(draws, (len(draws), 1)) for draws in one_match(fit, rows).predictors)
-        half = np.resize(gap.effect, home.shape) / 2
-        league, club = AverageMatches(fit, (home, away)), AverageMatches(fit, (home + half, away - half))
-        matches.append(len(rows))
+        rows = hosted_rows(fit)
+        league = one_match(fit, rows[own.stretches[rows.index].isin(periods) & rows["season"].isin(of_club["season"])])
+        matches.append(len(of_club))
         effects.append(np.resize(league.effect, n_draws))
-        league_margins.append(np.resize(league.margin, n_draws))
-        club_margins.append(np.resize(club.margin, n_draws))
+        scorings.append(league.scoring())
+        at_home = own.hosts & own.stretches.isin(periods)
+        means.append(own.fitted.means[:, at_home if at_home.any() else at_home.index.isin(of_club.index)])
+        records.append(record_of(fit.design.rows[at_home]))
         if fit.outcome.name == "goals" and not counts_wins(fit):
-            gained = expected_points(fit, club.result_chances - league.result_chances)[0]
-            points.append(home_matches_per_season(fit) * np.resize(gained, n_draws))
+            gained = _chances(league, start + gap.effect) - _chances(league, start)
+            points.append(home_matches_per_season(fit) * expected_points(fit, gained)[0][:, 0])
 
-    def average(draws: list[Floats]) -> Floats:
-        return np.asarray(np.average(draws, axis=0, weights=matches))
-
-    def counted(draws: Floats) -> Floats | None:
-        return draws if leagues[0].fit.family.has_level else None
-
-    if not gap.earlier:
-        gap = replace(gap, matches=sum(matches))
-        of_league = average(effects)
-        yield replace(gap, quantity="club_league", effect=of_league, counted=counted(average(league_margins)))
-        yield replace(
-            gap, quantity="club_home_advantage", effect=of_league + gap.effect, counted=counted(average(club_margins))
-        )
-    yield replace(gap, counted=counted(average(club_margins) - average(league_margins)))
+    of_league, scoring = np.average(effects, axis=0, weights=matches), mean_scoring(scorings, matches)
+    # The gap is turned into a count on the club's own home matches, where a reader would look for it.
+    to_midpoint = gap.summary.mean if halfway is None else 2 * halfway
+    gap = replace(gap, scoring=scoring_of_difference(np.hstack(means), to_midpoint) if scoring else None)
+    if halfway is None:
+        gap = replace(gap, matches=sum(matches), record=combined(records))
+        theirs = replace(gap, quantity="club_league", effect=of_league, scoring=scoring, record=None)
+        added = added_to_league(gap.scoring, theirs.summary.mean, theirs.per_match.mean)
+        yield theirs
+        yield replace(gap, quantity="club_home_advantage", effect=of_league + gap.effect, scoring=added)
+    yield gap
     if len(points) == len(matches):
-        yield replace(gap, quantity="club_points", effect=average(points), unit="points a season")
+        yield replace(
+            gap, quantity="club_points", effect=np.average(points, axis=0, weights=matches), unit="points a season"
+        )
+
+
+def _chances(league: AverageMatches, gap: Floats) -> Floats:
+    """Of the three results in the league's average match, with each draw of the gap added to its home effect."""
+    home, away = (draws.mean() for draws in league.predictors)
+    return AverageMatches(league.fit.at_mean, (home + gap[:, None] / 2, away - gap[:, None] / 2)).result_chances

@@ -47,6 +47,7 @@ def estimate(
     splits: str | date | Sequence[str | date] | None = None,
     period_column: str | None = None,
     period_names: Sequence[str] | None = None,
+    baseline: str | None = None,
     by: Sequence[str] | None = None,
     team: str | None = None,
     covariates: Sequence[str] | None = None,
@@ -86,6 +87,7 @@ def estimate(
         splits=splits,
         period_column=period_column,
         period_names=period_names,
+        baseline=baseline,
         by=by,
         team=team,
         covariates=covariates,
@@ -144,7 +146,9 @@ def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, 
 def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Workspace) -> Path:
     """Named after the data and the question."""
     subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
-    beyond_fits = [plan.question.trend, [event.spells for event in plan.events if event.is_asked]]
+    beyond_fits: list[object] = [plan.question.trend, [event.spells for event in plan.events if event.is_asked]]
+    if plan.question.baseline:
+        beyond_fits.append([plan.question.baseline])
     fingerprint = digest([estimate_provenance(file_names).fingerprint, str(beyond_fits)])
     return workspace.root / "outputs" / "estimates" / f"{subject}-{slug(plan.outcome.name)}-{fingerprint[:6]}"
 

@@ -1,17 +1,17 @@
 """What one league's fit itself says: home advantage in each period and season, its changes, and covariates' slopes."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from soccer_ha.arrays import Floats
 from soccer_ha.estimate.average_match import AverageMatches, average_matches, hosted_rows, one_match, period_matches
-from soccer_ha.estimate.estimates import Estimate, as_count, as_linear_count
-from soccer_ha.estimate.plan.periods import compared_pairs
+from soccer_ha.estimate.estimates import Estimate
+from soccer_ha.estimate.plan.periods import contrasts
 from soccer_ha.estimate.plan.separability import confounded_with_strength
+from soccer_ha.estimate.worth import around, mean_scoring, records_by
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
@@ -22,45 +22,45 @@ SCENARIO_MATCHES = 200
 """Evenly spaced matches that stand for a league's mix of seasons and periods."""
 
 
-def fit_estimates(fit: Fit) -> list[Estimate]:
+def fit_estimates(fit: Fit, baseline: str | None = None) -> list[Estimate]:
     """Every estimate that is a prediction of the fit, and so needs no second stage."""
     at_home = period_matches(fit)
     parameters = [
         Estimate("parameter", fit.outcome, draws.ravel(), unit="its own", league=fit.league, level=name)
         for name, draws in fit.parameters.items()
     ]
-    return [*period_estimates(at_home), *_worth(at_home), *season_estimates(fit), *_slopes(fit), *parameters]
+    return [*period_estimates(at_home, baseline), *_worth(at_home), *season_estimates(fit), *_slopes(fit), *parameters]
 
 
-def period_estimates(at_home: AverageMatches) -> list[Estimate]:
+def period_estimates(at_home: AverageMatches, baseline: str | None = None) -> list[Estimate]:
     """The home advantage in each period, and then the changes between them, later minus earlier."""
-    fit, effect, names = at_home.fit, at_home.effect, at_home.fit.model.periods
-    matches = fit.design.rows["period"].value_counts()
-    home, away = at_home.means
-    rows = []
-    for index, name in enumerate(names):
-        count = away[:, index] if fit.family.has_level else None
-        rows.append(_row(fit, "home_advantage", effect[:, index], count, period=name, matches=int(matches[name])))
-    steps, first_to_last = compared_pairs(names)
-    for earlier, later in [*steps, first_to_last] if first_to_last else steps:
-        rows.append(
-            _row(
-                fit,
-                "change",
-                effect[:, later] - effect[:, earlier],
-                home[:, earlier] if fit.family.has_level else None,
-                period=names[later],
-                earlier=names[earlier],
-                matches=int(matches[names[earlier]] + matches[names[later]]),
-                details={"is_first_to_last": (earlier, later) == first_to_last},
-            )
+    names = at_home.fit.model.periods
+    periods = dict(zip(names, _home_advantages(at_home, "home_advantage", "period", names), strict=True))
+    changes = []
+    for contrast in contrasts(names, baseline):
+        earlier, later = periods[contrast.earlier], periods[contrast.later]
+        midpoint = (earlier.summary.mean + later.summary.mean) / 2
+        change = replace(
+            later,
+            quantity="change",
+            effect=later.effect - earlier.effect,
+            scoring=around(mean_scoring([earlier.scoring, later.scoring]), midpoint),
+            earlier=earlier.period,
+            matches=(earlier.matches or 0) + (later.matches or 0),
+            record=None,
+            details=contrast.reasons,
         )
-    return rows
+        changes.append(change)
+    return [*periods.values(), *changes]
 
 
-def _row(fit: Fit, quantity: str, effect: Floats, count: Floats | None, **labels: Any) -> Estimate:
-    mean_count = None if count is None else float(count.mean())
-    return Estimate(quantity, fit.outcome, effect, as_count(effect, count), mean_count, league=fit.league, **labels)
+def _home_advantages(average: AverageMatches, quantity: str, label: str, names: Sequence[str]) -> Iterator[Estimate]:
+    """A row for the average match of each period or each season, as `label` says."""
+    fit, rows = average.fit, average.fit.design.rows
+    matches, records = rows[label].value_counts(), records_by(rows, rows[label])
+    for index, (name, effect) in enumerate(zip(names, average.effect.T, strict=True)):
+        labels: dict[str, Any] = {"league": fit.league, label: name, "matches": int(matches[name])}
+        yield Estimate(quantity, fit.outcome, effect, average.scoring(index), record=records[name], **labels)
 
 
 def _worth(at_home: AverageMatches) -> Iterator[Estimate]:
@@ -88,18 +88,13 @@ def season_estimates(fit: Fit) -> list[Estimate]:
     """Each season on its own, if that was asked. One so young that its hosts might be its stronger teams has none."""
     if not fit.model.find(SeasonHomeEffect):
         return []
-    rows, matches = hosted_rows(fit), fit.design.rows["season"].value_counts()
+    rows = hosted_rows(fit)
     names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]
     seasons = average_matches(fit, rows, rows["season"], names)
     too_young = []
     if fit.model.term(LinkedStrength).hosting_sd is not None:
         too_young = confounded_with_strength(fit.design.rows, fit.design.rows["season"], names)
-    season = partial(_row, fit, "season")
-    return [
-        season(effect, away if fit.family.has_level else None, season=name, matches=int(matches[name]))
-        for name, effect, away in zip(names, seasons.effect.T, seasons.means[1].T, strict=True)
-        if name not in too_young
-    ]
+    return [row for row in _home_advantages(seasons, "season", "season", names) if row.season not in too_young]
 
 
 def _slopes(fit: Fit) -> Iterator[Estimate]:
@@ -114,14 +109,13 @@ def _slopes(fit: Fit) -> Iterator[Estimate]:
         low = one_match(fit, mix.assign(**{values.name: values.mean() - step / 2}))
         high = one_match(fit, mix.assign(**{values.name: values.mean() + step / 2}))
         slope = (high.effect - low.effect)[:, 0]
-        count = float(np.mean([low.means[0], high.means[0]])) if fit.family.has_level else None
+        scoring = around(mean_scoring([low.scoring(), high.scoring()]), np.mean([low.effect, high.effect]))
         details = {"per": float(step), "centre": float(values.mean()), "is_yes_or_no": set(values.unique()) == {0, 1}}
         yield Estimate(
             "covariate",
             fit.outcome,
             slope,
-            as_linear_count(slope, count),
-            count,
+            scoring,
             league=fit.league,
             column=name,
             matches=len(values),

@@ -14,6 +14,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.worth import Record, Scoring
 from soccer_ha.inference.datasets import Group
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.summaries import Summary, in_percent, probability_of_decline, summarise
@@ -32,10 +33,8 @@ class Estimate:
     outcome: Outcome
     effect: Floats
     """On the model's scale and with its sign: a log ratio of the home side's count to the away side's, or a margin."""
-    counted: Floats | None = None
-    """The same draws as a count a match. None where the effect is one already."""
-    count: float | None = None
-    """What the effect multiplies."""
+    scoring: Scoring | None = None
+    """What turns the effect into a count a match. None where it is one already."""
     unit: str | None = None
     """Given only for a quantity that is not a home effect, such as a chance of winning. It is shown as it is."""
     league: str = AVERAGE
@@ -48,13 +47,15 @@ class Estimate:
     column: str = ""
     level: str = ""
     matches: int | None = None
+    record: Record | None = None
+    """The plain record of the matches that it is about."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """What a reader needs beside the draws, such as the leagues in an average or the verdict of a test."""
 
     @property
     def is_margin(self) -> bool:
         """Whether the effect needs no conversion to be a count a match."""
-        return self.counted is None
+        return self.scoring is None
 
     @cached_property
     def summary(self) -> Summary:
@@ -64,7 +65,7 @@ class Estimate:
     @cached_property
     def per_match(self) -> Summary:
         """As a count a match, with the model's sign."""
-        return self.summary if self.counted is None else summarise(self.counted)
+        return summarise(self.scoring.per_match(self.effect)) if self.scoring else self.summary
 
     @property
     def sign(self) -> int:
@@ -80,7 +81,14 @@ class Estimate:
     @property
     def percent_gain(self) -> Summary:
         """As the percentage by which the home side's count is better than the away side's. A margin stays as it is."""
-        return self.gain if self.counted is None else in_percent(self.summary).times(self.sign)
+        return self.gain if self.is_margin else in_percent(self.summary).times(self.sign)
+
+    @property
+    def plain_percent_gain(self) -> float | None:
+        """`percent_gain` as the plain record has it, with no allowance for who played whom."""
+        if self.record is None or not (self.is_margin or self.record.away_mean):
+            return None
+        return self.sign * self.record.margin * (1 if self.is_margin else 100 / self.record.away_mean)
 
     @cached_property
     def p_decline(self) -> float:
@@ -94,12 +102,14 @@ class Estimate:
 
     def draws(self, scale: str = PER_MATCH) -> Floats:
         """Positive for more home advantage, on either scale."""
-        return self.sign * (self.effect if scale == MODEL or self.counted is None else self.counted)
+        if self.scoring and scale == PER_MATCH:
+            return self.sign * self.scoring.per_match(self.effect)
+        return self.sign * self.effect
 
     def unit_on(self, scale: str) -> str:
         if self.unit:
             return self.unit
-        unit = "log ratio" if scale == MODEL and self.counted is not None else self.outcome.unit
+        unit = "log ratio" if scale == MODEL and self.scoring else self.outcome.unit
         return f"{unit} {self.details['rate']}" if "rate" in self.details else unit
 
 
@@ -173,16 +183,6 @@ class Estimates:
             group[dimension] = (dimension,), np.array(labels, object)
             group[quantity] = ("chain", "draw", dimension), np.array(draws, np.float32).T[None]
         return group
-
-
-def as_count(effect: Floats, count: float | Floats | None) -> Floats | None:
-    """What an effect on the log scale adds to the count that it multiplies."""
-    return None if count is None else np.asarray(count * np.expm1(effect))
-
-
-def as_linear_count(effect: Floats, count: float | None) -> Floats | None:
-    """The same, for an effect that is small enough for its logarithm not to matter."""
-    return None if count is None else count * effect
 
 
 def _labels_of(row: Estimate) -> tuple[str, ...]:

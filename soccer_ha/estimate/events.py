@@ -8,15 +8,17 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.estimates import AVERAGE, Estimate, as_linear_count
+from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import UNKNOWN_STATES, Event, State
 from soccer_ha.estimate.plan.planning import Plan
-from soccer_ha.estimate.second_stage.cells import Cells, home_count
+from soccer_ha.estimate.second_stage.cells import Cells, cells_effect, cells_record, cells_scoring
 from soccer_ha.estimate.second_stage.curves import Smoothed, smooth
-from soccer_ha.estimate.trend import period_columns, seen_as_count
+from soccer_ha.estimate.trend import period_columns
+from soccer_ha.estimate.worth import around
 from soccer_ha.matches.calendars import AFTER, CLOSED, COVID
+from soccer_ha.matches.schema import PLAYED
 from soccer_ha.summaries import probability_of_decline
-from soccer_ha.text import listed
+from soccer_ha.text import counted, listed
 
 MIN_MATCHES = 10
 SAME_DAYS = 0.05
@@ -53,7 +55,7 @@ def judge_events(smoothed: Smoothed | None, plan: Plan, league: str) -> tuple[li
     """
     asked, leagues = [event for event in plan.events if event.is_asked], smoothed.leagues if smoothed else []
     rows: list[Estimate] = []
-    not_estimated = [_why_not_in_the_data(event) for event in asked if not states_played(leagues, event)]
+    not_estimated = [_why_not_in_the_data(event, plan) for event in asked if not states_played(leagues, event)]
     if smoothed is None:
         return rows, not_estimated
     reasons = _why_no_estimate(leagues, plan.events, plan.events_allow_for_periods)
@@ -70,11 +72,19 @@ def judge_events(smoothed: Smoothed | None, plan: Plan, league: str) -> tuple[li
     return rows, not_estimated
 
 
-def _why_not_in_the_data(event: Event) -> str:
+def _why_not_in_the_data(event: Event, plan: Plan) -> str:
     start = f"The effect of {event.noun} is not estimated: "
     if all(spells is None for spells in event.spells.values()):
         keys = "`closed`" if event.name == COVID else "`var`"
         return f"{start}its dates are not known for any of these leagues. Give them as {keys} in leagues.toml."
+    its_states, played = [state.name for state in event.its_states], 0
+    for league in plan.leagues:
+        dates = league.matches.loc[league.matches["status"] == PLAYED, "date"]
+        played += int(event.states(league.name, dates).isin(its_states).sum())
+    if played:
+        return (
+            f"{start}its dates cover only {counted(played, 'match', 'matches')}, too few in any league to measure it."
+        )
     return f"{start}no match was played on its dates."
 
 
@@ -130,7 +140,7 @@ def event_estimates(smoothed: Smoothed, states: Sequence[State], league: str) ->
         average = replace(_average_effect(state, draws, league), details=details)
         shared = smoothed.shared_steps[state.label]
         yield average
-        yield replace(average, quantity="event_in_general", effect=shared, counted=seen_as_count(shared, average.count))
+        yield replace(average, quantity="event_in_general", effect=shared)
         if league == AVERAGE:
             yield from (_average_effect(state, {cells: own}, cells.league) for cells, own in draws.items())
 
@@ -138,17 +148,16 @@ def event_estimates(smoothed: Smoothed, states: Sequence[State], league: str) ->
 def _average_effect(state: State, draws: dict[Cells, Floats], league: str) -> Estimate:
     leagues, effect = list(draws), np.mean(list(draws.values()), axis=0)
     in_state = [cells.states[state.event] == state.name for cells in leagues]
-    count = home_count(leagues, in_state)
     return Estimate(
         "event",
         leagues[0].outcome,
         effect,
-        seen_as_count(effect, count),
-        count,
+        around(cells_scoring(leagues, in_state), cells_effect(leagues, in_state) - effect.mean() / 2),
         league=league,
         event=state.event,
         state=state.name,
         matches=sum(int(cells.table.loc[own, "matches"].sum()) for cells, own in zip(leagues, in_state, strict=True)),
+        record=cells_record(leagues, in_state),
     )
 
 
@@ -185,14 +194,14 @@ def _event_study(leagues: Sequence[Cells], event: Event, plan: Plan, league: str
         if having := [index for index, own in enumerate(steps) if number in own]:
             draws[number] = smoothed.steps[number][having].mean(axis=0)
     details = {"p_earlier": _wald_test([values for number, values in draws.items() if number < 0])}
-    count = home_count(leagues, [cells.table["matches"] > 0 for cells in leagues])
+    every = [cells.table["matches"] > 0 for cells in leagues]
+    scoring = around(cells_scoring(leagues, every), cells_effect(leagues, every))
     for number, effect in draws.items():
         yield Estimate(
             "event_study",
             leagues[0].outcome,
             effect,
-            as_linear_count(effect, count),
-            count,
+            scoring,
             league=league,
             event=event.name,
             season=str(number),

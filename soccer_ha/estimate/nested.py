@@ -29,7 +29,8 @@ def league(estimates: Estimates, fitted: FittedLeague, with_trend: bool) -> Node
         league=name,
         matches=fitted.matches,
         periods=[_period(estimates, row) for row in estimates.select("home_advantage", league=name)],
-        changes=[_change(estimates, row) for row in changes if not row.details["is_first_to_last"]],
+        changes=[_change(estimates, row) for row in changes if row.details["is_step"]],
+        against_baseline=[_change(estimates, row) for row in changes if row.details["is_against_baseline"]],
         first_to_last=spans[0] if spans else None,
         seasons={row.season: row.summary for row in estimates.select("season", league=name)},
         slopes=slopes(estimates, name),
@@ -48,7 +49,7 @@ def league(estimates: Estimates, fitted: FittedLeague, with_trend: bool) -> Node
 
 def _period(estimates: Estimates, row: Estimate) -> Node:
     worth = Node(per_match=row.per_match, **{name: estimates.summary_beside(row, name) for name in WORTH})
-    return Node(period=row.period, matches=row.matches, home_advantage=row.summary, worth=worth)
+    return Node(period=row.period, matches=row.matches, home_advantage=row.summary, worth=worth, record=row.record)
 
 
 def _effect(row: Estimate) -> dict[str, Any]:
@@ -89,6 +90,7 @@ def _groups(estimates: Estimates, spread: Estimate) -> Node:
             difference=row.summary,
             per_match=row.per_match,
             home_advantage=estimates.summary_beside(row, "group_home_advantage"),
+            record=row.record,
             **row.details,
         )
         for row in estimates.select("group", **of_column, period=spread.period)
@@ -121,6 +123,7 @@ def _pooled(estimates: Estimates, row: Estimate) -> Node:
         shrunken={own.league: own.summary for own in shrunken},
         per_match=None if row.is_margin else row.per_match,
         beyond_trend=_beyond_trend(estimates, row),
+        record=row.record,
     )
 
 
@@ -128,9 +131,6 @@ def trend(estimates: Estimates, name: str) -> Node | None:
     row = estimates.find("trend", league=name)
     if row is None:
         return None
-    points = zip(
-        estimates.select("trend_season", league=name), estimates.select("trend_curve", league=name), strict=True
-    )
     return Node(
         per_decade=row.summary,
         p_decline=row.p_decline,
@@ -138,8 +138,14 @@ def trend(estimates: Estimates, name: str) -> Node | None:
         matches=row.matches,
         **_details(row, "leagues", "years", "allows_for"),
         seasons=[
-            Node(season=raw.season, time=raw.details["time"], raw=raw.summary, smooth=curve.summary)
-            for raw, curve in points
+            Node(
+                season=curve.season,
+                time=curve.details["time"],
+                raw=estimates.summary_beside(curve, "trend_season"),
+                smooth=curve.summary,
+                record=curve.record,
+            )
+            for curve in estimates.select("trend_curve", league=name)
         ],
     )
 
@@ -158,6 +164,7 @@ def events(estimates: Estimates, name: str) -> list[Node]:
                 if own.league != AVERAGE
             ],
             **_details(row, "controls", "p_recovered"),
+            record=row.record,
         )
         for row in estimates.select("event", league=name)
     ]
@@ -187,15 +194,24 @@ def club(estimates: Estimates) -> Node | None:
             own_per_match=own.per_match,
             league_per_match=of_league.per_match,
             gap=gap(row),
+            record=row.record,
         )
         for row, own, of_league in with_league
     )
-    changes = [
-        Node(earlier=row.earlier, later=row.period, gap=gap(row), p_decline=row.p_decline)
-        for row in estimates.select("club_change")
-    ]
+
+    def changes(reason: str) -> list[Node]:
+        rows = (row for row in estimates.select("club_change") if row.details[reason])
+        return [Node(earlier=row.earlier, later=row.period, gap=gap(row), p_decline=row.p_decline) for row in rows]
+
     first = estimates.select("club")[0]
-    return Node(name=first.level, leagues=first.details["leagues"], overall=overall, periods=periods, changes=changes)
+    return Node(
+        name=first.level,
+        leagues=first.details["leagues"],
+        overall=overall,
+        periods=periods,
+        changes=changes("is_step"),
+        against_baseline=changes("is_against_baseline"),
+    )
 
 
 def as_json(value: Any) -> Any:
@@ -223,24 +239,28 @@ def league_json(own: Node, of_club: Node | None) -> dict[str, Any]:
 
 
 def pooled_json(estimates: Estimates) -> dict[str, Any] | None:
-    """Every pooled contrast is in `changes`, but for `first_to_last` where no league has it as a single step."""
+    """Leagues may have different periods, so `changes` has any league's step, and any other span than the usual."""
     if not pooled(estimates):
         return None
     periods, changes = [], {}
     for one in pooled(estimates):
         shared = {name: getattr(one, name) for name in ("per_match", "spread", "in_general", "new_league", "shrunken")}
         if one.earlier is None:
-            periods.append(Node(period=one.period, home_advantage=one.mean, **shared))
+            periods.append(Node(period=one.period, home_advantage=one.mean, **shared, record=one.record))
         else:
             rest = {"estimate": one.mean, "p_decline": one.p_decline, "beyond_trend": one.beyond_trend}
             changes[one.earlier, one.period] = Node(earlier=one.earlier, later=one.period, **rest, **shared)
     own = [row for row in estimates.select("change") if row.league != AVERAGE]
-    steps = {(row.earlier, row.period) for row in own if not row.details["is_first_to_last"]}
+    steps = {(row.earlier, row.period) for row in own if row.details["is_step"]}
     spans = Counter((row.earlier, row.period) for row in own if row.details["is_first_to_last"])
     widest = next((span for span, _ in spans.most_common() if span in changes), None)
+    baselines = Counter(row.earlier for row in own if row.details["is_against_baseline"])
+    baseline = baselines.most_common(1)[0][0] if baselines else None
+    listed = steps | (spans.keys() - {widest})
     return {
         "periods": as_json(periods),
-        "changes": [as_json(change) for pair, change in changes.items() if pair in steps or pair != widest],
+        "changes": [as_json(change) for pair, change in changes.items() if pair in listed],
+        "against_baseline": [as_json(change) for (earlier, _), change in changes.items() if earlier == baseline],
         "first_to_last": as_json(changes[widest]) if widest else None,
         "slopes": as_json(slopes(estimates, AVERAGE)),
     }

@@ -18,6 +18,7 @@ class Question:
         splits: The first day of each later period, or `restart` for each league's own.
         period_column: A column whose values are the periods.
         period_names: Names for the periods that `splits` makes, in order.
+        baseline: The period that the others are compared with; the first by default.
         covariates: Columns of numbers, or of yes and no, to set home advantage against.
         likelihood: By default it is chosen from each league's data, and allows for the data's dispersion.
         better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
@@ -40,6 +41,7 @@ class Question:
     period_column: str | None = None
     period_names: Sequence[str] = ()
     _: KW_ONLY
+    baseline: str | None = None
     covariates: Sequence[str] = ()
     likelihood: str | None = None
     better: str | None = None

@@ -72,7 +72,8 @@ class Estimated(Result):
 
     def shown(self, verbose: bool = False, check: bool = False) -> list[Shown]:
         """`check` adds the whole predictive check."""
-        return [*self.imported.account({}, self.answer.notes), *shown_answer(self.answer, check, verbose)]
+        notes = [note for note in self.answer.notes if note not in self.answer.not_estimated]  # those are sentences
+        return [*self.imported.account({}, notes), *shown_answer(self.answer, check, verbose)]
 
     def asides(self) -> list[Shown]:
         return self.imported.account(self.answer.set_aside, self.answer.notes)

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
-from soccer_ha.estimate.estimates import Estimate, as_count, as_linear_count
+from soccer_ha.estimate.estimates import Estimate
 from soccer_ha.estimate.plan.events import MIN_SEASONS
-from soccer_ha.estimate.second_stage.cells import Cells, home_count
+from soccer_ha.estimate.second_stage.cells import Cells, cells_effect, cells_record, cells_scoring
 from soccer_ha.estimate.second_stage.curves import Smoothed
+from soccer_ha.estimate.worth import around
 from soccer_ha.matches.calendars import CLOSED, COVID, LIMITED
 from soccer_ha.summaries import Summary, normal_draws
 
@@ -36,57 +37,86 @@ def has_enough_seasons(leagues: Sequence[Cells]) -> bool:
 
 
 def trend_estimates(smoothed: Smoothed, league: str, allows_for: Sequence[str] = ()) -> list[Estimate]:
-    """The change per decade of the leagues' average curve, and then each season's own estimate and point on the curve.
+    """The change per decade, and then each season's own estimate and its point on the curve.
 
-    The change is the slope of the straight line that comes nearest to the curve. `league` labels the rows, and
-    `allows_for` names the lasting steps that are no part of it.
+    The change is the common slope of the straight lines that come nearest to the leagues' curves, each over its own
+    years. `league` labels the rows, and `allows_for` names the lasting steps that are no part of it.
     """
     is_long = np.array([has_enough_seasons([cells]) for cells in smoothed.leagues])
     chosen = is_long if is_long.any() else np.ones(len(is_long), bool)
-    leagues = list(compress(smoothed.leagues, chosen))
+    leagues, curves = list(compress(smoothed.leagues, chosen)), smoothed.curves[chosen]
+    was_played = np.array([np.isin(smoothed.years, cells.table["year"]) for cells in leagues])
+    # Leagues that are each too short for a slope of their own have one together, as they follow each other.
+    counts = was_played if is_long.any() else np.tile(was_played.any(axis=0), (len(leagues), 1))
+    middles = counts @ smoothed.years / counts.sum(axis=1)
+    decades = counts * (smoothed.years - middles[:, None]) / 10
+    slope = np.einsum("ldy,ly->d", curves, decades) / np.sum(decades**2)
+
     table = pd.concat([cells.table for cells in leagues])
-    is_played = np.isin(smoothed.years, table["year"])
-    curve, years = smoothed.curves[chosen].mean(axis=0)[:, is_played], smoothed.years[is_played]
-    decades = (years - years.mean()) / 10
-    slope = curve @ decades / (decades @ decades)
-    count = home_count(leagues, [cells.table["matches"] > 0 for cells in leagues])
+    every = [cells.table["matches"] > 0 for cells in leagues]
     details = {
         "rate": "per decade",
         "leagues": [cells.league for cells in leagues],
         "years": (int(table["first_year"].min()), int(table["last_year"].max())),
         "allows_for": list(allows_for),
+        "includes_closure": any(cells.may_hide_closure for cells in leagues),
+        "plain": _plain_slopes(leagues, list(compress(smoothed.step_columns, chosen))),
     }
     trend = Estimate(
         "trend",
         leagues[0].outcome,
         slope,
-        as_linear_count(slope, count),
-        count,
+        around(cells_scoring(leagues, every), cells_effect(leagues, every)),
         league=league,
         matches=int(table["matches"].sum()),
+        record=cells_record(leagues, every),
         details=details,
     )
-    seasons = _seasons(trend, leagues, dict(zip(years, curve.T, strict=True)))
-    return [trend, *sorted(seasons, key=lambda season: season.details["time"])]
+    by_year = {
+        year: curves[playing, :, index].mean(axis=0)
+        for index, (year, playing) in enumerate(zip(smoothed.years, was_played.T, strict=True))
+        if playing.any()
+    }
+    return [trend, *sorted(_seasons(trend, leagues, by_year), key=lambda season: season.details["time"])]
+
+
+def _plain_slopes(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> tuple[float, float]:
+    """The change per decade in the plain margin and in the plain total, by least squares with the same steps."""
+    table = pd.concat([cells.table.assign(league=cells.league) for cells in leagues], ignore_index=True)
+    decades = (table["year"] - table["year"].mean()) / 10
+    columns = np.column_stack([decades, pd.get_dummies(table["league"]), np.vstack(steps)]).astype(float)
+    plain = np.array([(record.margin, record.total) for record in table["record"]])
+    weights = np.sqrt(table[["matches"]].to_numpy())
+    margin, total = np.linalg.lstsq(weights * columns, weights * plain)[0][0]
+    return float(margin), float(total)
 
 
 def _seasons(trend: Estimate, leagues: Sequence[Cells], curve: dict[int, Floats]) -> Iterator[Estimate]:
-    """Several leagues' seasons that end in the same year go together, each weighted by its precision."""
-    together: dict[tuple[int, str], list[tuple[str, float, Summary]]] = {}
+    """Several leagues' seasons that end in the same year go together, each weighted by its precision.
+
+    A season with too few matches for an estimate of its own has only its point on the curve.
+    """
+    together: dict[tuple[int, str], list[tuple[Cells, pd.Series, Summary | None]]] = {}
     for cells in leagues:
-        for season, own_estimate in cells.seasons().items():
-            own = cells.table["season"] == season
-            key = cells.table.loc[own, "year"].iloc[0], season if len(leagues) == 1 else ""
-            middle = float(cells.weights(own) @ cells.table["time"])
-            together.setdefault(key, []).append((season, middle, own_estimate))
+        own_estimates = cells.seasons()
+        for season, year in cells.table.groupby("season")["year"].first().items():
+            key = year, season if len(leagues) == 1 else ""
+            together.setdefault(key, []).append((cells, cells.table["season"] == season, own_estimates.get(season)))
+    whole = replace(trend.scoring, midpoint=None) if trend.scoring else None
     for number, ((year, _), parts) in enumerate(together.items()):
-        names, times, estimates = zip(*parts, strict=True)
-        precisions = np.array([estimate.sd**-2 for estimate in estimates])
-        mean = np.average([estimate.mean for estimate in estimates], weights=precisions)
-        raw = mean + precisions.sum() ** -0.5 * normal_draws(len(trend.effect), number)
-        row = replace(trend, season=mode(names), matches=None, details={"time": float(np.median(times))})
-        yield replace(row, quantity="trend_season", effect=raw, counted=seen_as_count(raw, row.count))
-        yield replace(row, quantity="trend_curve", effect=curve[year], counted=seen_as_count(curve[year], row.count))
+        playing, chosen, estimates = zip(*parts, strict=True)
+        name = mode(cells.table["season"][own].iloc[0] for cells, own, _ in parts)
+        time = np.median([cells.weights(own) @ cells.table["time"] for cells, own, _ in parts])
+        record = cells_record(playing, chosen)
+        row = replace(
+            trend, season=name, matches=record.matches if record else None, record=record, details={"time": float(time)}
+        )
+        yield replace(row, quantity="trend_curve", effect=curve[year], scoring=whole)
+        if known := [estimate for estimate in estimates if estimate]:
+            precisions = np.array([estimate.sd**-2 for estimate in known])
+            mean = np.average([estimate.mean for estimate in known], weights=precisions)
+            raw = mean + precisions.sum() ** -0.5 * normal_draws(len(trend.effect), number)
+            yield replace(row, quantity="trend_season", effect=raw, scoring=cells_scoring(playing, chosen))
 
 
 def beyond_trend(smoothed: Smoothed, change: Estimate) -> Estimate | None:
@@ -104,7 +134,6 @@ def beyond_trend(smoothed: Smoothed, change: Estimate) -> Estimate | None:
     if not leagues:
         return None
     effect = np.mean(changes, axis=0)
-    count = home_count(leagues, [cells.table["period"] == change.period for cells in leagues])
     by_period = pd.concat([cells.table for cells in leagues]).groupby("period")
     first, last = by_period["first_year"].min(), by_period["last_year"].max()
     details = {
@@ -112,11 +141,4 @@ def beyond_trend(smoothed: Smoothed, change: Estimate) -> Estimate | None:
         "earlier_years": (int(first[change.earlier]), int(last[change.earlier])),
         "later_years": (int(first[change.period]), int(last[change.period])),
     }
-    return replace(
-        change, quantity="change_beyond_trend", effect=effect, counted=seen_as_count(effect, count), details=details
-    )
-
-
-def seen_as_count(effect: Floats, count: float | None) -> Floats | None:
-    """What an effect did to the home side's count, given the count that was seen with it."""
-    return None if count is None else as_count(effect, count * np.exp(-effect.mean()))
+    return replace(change, quantity="change_beyond_trend", effect=effect, details=details)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
+from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.diagnostics import Diagnostics, Gates, bulk_ess, diagnose
 from soccer_ha.inference.fit import Fit
@@ -53,7 +54,8 @@ def infer(task: FitTask, cores: int = 1) -> Fit:
     if task.engine == Engine.STAN:
         return _sampled(task, design, cores)
     try:
-        approximated = approximate(find_mode(design, task.start), derived_seed(task.sampling.seed, task.identity))
+        # Its draws only stand for a density that is known, so the user's seed is not allowed to tip a verdict.
+        approximated = approximate(find_mode(design, task.start), derived_seed(DEFAULT_SEED, task.identity))
     except np.linalg.LinAlgError as error:
         if task.engine == Engine.QUICK:
             raise SoccerhaError("The approximation did not converge on these matches. Leave out --quick.") from error

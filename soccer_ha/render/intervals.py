@@ -3,17 +3,26 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from soccer_ha.render.style import BLUE, GREY, PALETTE, label_rows
+from soccer_ha.render.style import BLUE, GREY, INK, PALETTE, label_rows
 from soccer_ha.summaries import Summary
 
 MARKERS = "osD^vP"
 LABEL_WIDTH = 34
+PLAIN_MARK: Any = {
+    "marker": "x",
+    "linestyle": "none",
+    "color": INK,
+    "markersize": 4.5,
+    "markeredgewidth": 0.8,
+    "zorder": 4,
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,8 @@ class Panel:
     axis: str
     series: Mapping[str, Mapping[str, Summary]]
     """By series, then by row."""
+    plain: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
+    """What the data shows without a model, to be marked beside the estimates."""
 
 
 def intervals_height(rows: int, series: float) -> float:
@@ -40,6 +51,8 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
             mean, lower, upper = np.array([(e.mean, e.lower, e.upper) for e in estimates.values()]).T
             axes.hlines(y, lower, upper, color=looks[name][0], linewidth=1.3)
             (handles[name],) = axes.plot(mean, y, looks[name][1], color=looks[name][0], markersize=4)
+            plain = panel.plain.get(name, {})
+            axes.plot(np.array([plain.get(row) for row in estimates], float), y, **PLAIN_MARK)
         label_rows(
             axes,
             [textwrap.fill(row, LABEL_WIDTH, max_lines=2, placeholder="…", break_on_hyphens=False) for row in rows],
@@ -61,7 +74,13 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
         figure.legend(handles.values(), labels, loc="outside lower center", ncols=min(len(names), 3))
 
 
-def draw_seasons(figure: Figure, leagues: Mapping[str, Mapping[str, Summary]], axis: str) -> None:
+def draw_seasons(
+    figure: Figure,
+    leagues: Mapping[str, Mapping[str, Summary]],
+    plain: Mapping[str, Mapping[str, float | None]],
+    axis: str,
+) -> None:
+    """A panel for each league, with what the data shows without a model marked beside each season's estimate."""
     columns = min(len(leagues), 2)
     grid = figure.subplots(math.ceil(len(leagues) / columns), columns, sharey=True, squeeze=False).ravel()
     for axes, (league, seasons) in zip(grid, leagues.items(), strict=False):
@@ -69,6 +88,7 @@ def draw_seasons(figure: Figure, leagues: Mapping[str, Mapping[str, Summary]], a
         x = np.arange(len(seasons))
         axes.fill_between(x, lower, upper, color=BLUE, alpha=0.2, linewidth=0)
         axes.plot(x, mean, "o-", color=BLUE, markersize=3)
+        axes.plot(x, np.array([plain[league][season] for season in seasons], float), **PLAIN_MARK)
         axes.axhline(0, color=GREY, linewidth=0.8, linestyle="--")
         step = math.ceil(len(seasons) * columns / 12)
         axes.set_xticks(x[::step], list(seasons)[::step], rotation=35, ha="right", fontsize=8)

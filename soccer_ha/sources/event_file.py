@@ -1,6 +1,7 @@
 """Read a user's own calendar: a table with `league,first` and optionally `last,name`."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.calendars import Spell
 from soccer_ha.sources.files.columns import Columns
-from soccer_ha.sources.files.dates import parse_dates
+from soccer_ha.sources.files.dates import YEARS_AHEAD, parse_dates
 from soccer_ha.sources.files.formats import read_sheets
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
@@ -38,6 +39,9 @@ def read_event_file(path: Path) -> list[Entry]:
             f"and then from 1 to {MAX_ROWS:,} rows such as: My League,2019-08-09"
         )
     cells = {name: sheet.cells[index].str.strip() for name, index in places.items()}
+    if "last" in cells:  # a day such as 2099-12-31 stands for "still going on"
+        year = cells["last"].str.extract(r"\b(\d{4})\b", expand=False).astype(float)
+        cells["last"] = cells["last"].mask(year > date.today().year + YEARS_AHEAD, "")
     table = pd.DataFrame({"name": "", "last": pd.NaT} | cells | _days(sheet, cells))
     entries = []
     for line, league, first, last, name in table[list(COLUMNS)].itertuples():

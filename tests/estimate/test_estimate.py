@@ -6,8 +6,8 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.estimates import Estimate
-from soccer_ha.estimate.leagues import pool, pooled_rows
+from soccer_ha.estimate.estimates import Estimate, Estimates
+from soccer_ha.estimate.leagues import pool, pooled_estimates
 from soccer_ha.estimate.report.topics import estimate_tables, findings
 from soccer_ha.inference.arviz_bridge import arviz
 from soccer_ha.matches.outcomes import GOALS
@@ -168,10 +168,13 @@ def test_pooling_matches_a_direct_integration():
     for draws, exact in ((pooled.mean, mean), (pooled.spread, spread), (pooled.values[:, 0], first)):
         assert draws.mean() == pytest.approx(np.average(exact, weights=weights), abs=0.002)
     rows = [
-        Estimate("change", GOALS, v + s * normal_draws(4000), league=str(v)) for v, s in zip(value, sd, strict=True)
+        Estimate("home_advantage", GOALS, v + s * normal_draws(4000), league=str(v))
+        for v, s in zip(value, sd, strict=True)
     ]
-    found = {row.quantity: row.effect for row in pooled_rows(rows)}
-    assert found["change_new_league"].var() == pytest.approx(pooled.mean.var() + np.mean(pooled.spread**2), rel=0.03)
+    found = {row.quantity: row.effect for row in pooled_estimates(Estimates(rows), [row.league for row in rows])}
+    assert found["home_advantage_new_league"].var() == pytest.approx(
+        pooled.mean.var() + np.mean(pooled.spread**2), rel=0.03
+    )
 
 
 @pytest.mark.parametrize("quick", [True, False])

@@ -69,7 +69,7 @@ def test_tidy_equals_the_json_the_sentence_and_the_draws(name, outcome, tmp_path
     if name in ("split", "event", "pooled"):
         assert row["upper"] < 0
 
-    sentence = findings(result.answer)[0].replace("−", "-")
+    sentence = findings(result.answer)[0].replace("−", "-").replace(" at a fixed total", "")
     if name == "group":
         assert f"{tidy.loc[tidy['quantity'] == 'group_spread', 'upper'].item():.2f}" in sentence
     else:

@@ -6,8 +6,8 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
-from soccer_ha.estimate.estimates import Estimate
-from soccer_ha.estimate.leagues import pool, pooled_rows
+from soccer_ha.estimate.estimates import Estimate, Estimates
+from soccer_ha.estimate.leagues import pool, pooled_estimates
 from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.summaries import Summary, normal_draws
 
@@ -129,11 +129,14 @@ def test_pooled_sds_match_a_direct_integration():
     mean = np.average(means, axis=0, weights=weights)
     exact = np.sqrt(np.average(variances + (means - mean) ** 2, axis=0, weights=weights))
     pooled = pool([Summary(v, s, 0, 0) for v, s in zip(value, sd, strict=True)])
-    assert pooled.values.std(axis=0) == pytest.approx(exact, rel=0.03)
+    assert pooled.values.std(axis=0)[:4] == pytest.approx(exact, rel=0.03)
     rows = [
-        Estimate("change", GOALS, v + s * normal_draws(4000), league=str(v)) for v, s in zip(value, sd, strict=True)
+        Estimate("home_advantage", GOALS, v + s * normal_draws(4000), league=str(v))
+        for v, s in zip(value, sd, strict=True)
     ]
-    assert [row.summary.sd for row in pooled_rows(rows)[4:]] == pytest.approx(exact, rel=0.03)
+    assert [
+        row.summary.sd for row in pooled_estimates(Estimates(rows), [row.league for row in rows])[4:]
+    ] == pytest.approx(exact, rel=0.03)
     assert pooled.spread.std() == pytest.approx(np.sqrt(np.cov(spreads, aweights=weights)), rel=0.03)
 
 

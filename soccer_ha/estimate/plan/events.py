@@ -31,12 +31,16 @@ EVENT_STATE = "event_state"
 MAX_EVENTS = 10
 MIN_SEASONS = 3
 """For a trend."""
-UNKNOWN_STATES = UNKNOWN, UNKNOWN_AFTER = "dates unknown", "after, dates unknown"
+UNKNOWN_STATES = MAYBE_CLOSED, MAYBE_AFTER, MAYBE_VAR = (
+    "perhaps without crowds",
+    "since the pandemic",
+    "perhaps with VAR",
+)
 NOUNS = {COVID: "the pandemic", VAR: "VAR"}
 COVID_NOUNS = {CLOSED: "closed doors", LIMITED: "limited crowds", AFTER: "the crowds' return"}
 WHEN_IT_MIGHT_HOLD = {
-    COVID: (Spell(UNKNOWN, *USUAL_CLOSURE), Spell(UNKNOWN_AFTER, USUAL_CLOSURE[1] + timedelta(1))),
-    VAR: (Spell(UNKNOWN, date(2017, 7, 1)),),
+    COVID: (Spell(MAYBE_CLOSED, *USUAL_CLOSURE), Spell(MAYBE_AFTER, USUAL_CLOSURE[1] + timedelta(1))),
+    VAR: (Spell(MAYBE_VAR, date(2017, 7, 1)),),
 }
 """Where a league's dates are unknown, its matches of these days are neither cases nor controls."""
 

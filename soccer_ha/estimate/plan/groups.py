@@ -86,11 +86,6 @@ def _check_levels(hosted: pd.DataFrame, column: str, name: str) -> None:
             f"{name} has {count:,} different values in {known:,} matches. --by compares at most {MAX_LEVELS:,}, with "
             "several matches each. For a number, use --covariate."
         )
-    if hosted.groupby(["season", "period"])[column].nunique().max() < 2:
-        raise SoccerhaError(
-            f"{name} never varies within a season and period, so its effect cannot be told from theirs. "
-            f"To compare its values as stretches of time, use --period-column {name}."
-        )
 
 
 def _merges(spellings: dict[str, str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 import pandas as pd
@@ -17,6 +18,7 @@ from soccer_ha.matches.calendars import AFTER, CLOSED, LIMITED, NO_EVENT
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.periods import RESTART_PERIODS
 from soccer_ha.model.design import used_rows
+from soccer_ha.sources.named_columns import yes_no_words
 from soccer_ha.text import counted
 
 MIN_MATCHES = 10
@@ -125,15 +127,61 @@ def _state_periods(rows: pd.DataFrame, states: pd.Series) -> tuple[pd.Series, li
     return states, _long_enough(rows, states, list(began.index))
 
 
-def compared_pairs(names: Sequence[str]) -> tuple[list[tuple[int, int]], tuple[int, int] | None]:
-    """The positions of each period and the next; and of the first and the last, if there are others between them.
+@dataclass(frozen=True)
+class Contrast:
+    """Two periods to compare, later minus earlier, and the reasons for comparing them."""
+
+    earlier: str
+    later: str
+    is_step: bool
+    is_first_to_last: bool
+    is_against_baseline: bool
+    is_backwards: bool
+    """Whether `earlier` is a baseline that in fact came afterwards."""
+
+    @property
+    def reasons(self) -> dict[str, bool]:
+        return {name: value for name, value in asdict(self).items() if name.startswith("is_")}
+
+
+def contrasts(names: Sequence[str], baseline: str | None = None) -> list[Contrast]:
+    """Each period against the next, the first against the last, and the baseline against each. That is the first.
 
     Limited crowds came and went at different stages, so they are set against the first period and not in the chain.
     """
-    chain = [index for index, name in enumerate(names) if name != LIMITED or index == 0]
-    off_the_chain = [(0, index) for index in range(len(names)) if index not in chain]
-    first_to_last = (0, chain[-1]) if len(chain) > 2 else None
-    return [*pairwise(chain), *off_the_chain], first_to_last
+    chain = [name for name in names if name != LIMITED or name == names[0]]
+    steps = [*pairwise(chain), *((names[0], name) for name in names if name not in chain)]
+    first_to_last = [(chain[0], chain[-1])] if len(chain) > 2 else []
+    baseline = baseline or names[0]
+    against_baseline = [(baseline, name) for name in names if name != baseline and baseline in names]
+    return [
+        Contrast(
+            earlier,
+            later,
+            is_step=(earlier, later) in steps,
+            is_first_to_last=(earlier, later) in first_to_last,
+            is_against_baseline=(earlier, later) in against_baseline,
+            is_backwards=names.index(earlier) > names.index(later),
+        )
+        for earlier, later in dict.fromkeys([*steps, *first_to_last, *against_baseline])
+    ]
+
+
+def find_baseline(question: Question, periods: Sequence[str]) -> str | None:
+    """The period that `--baseline` means, as the data spells it."""
+    if question.baseline is None:
+        return None
+    if by_events(question) or len(periods) < 2:
+        raise SoccerhaError("--baseline needs periods to compare. Add --split or --period-column.")
+    words = yes_no_words(pd.Series(periods), question.period_column or "")
+    wanted = str(question.baseline).strip()
+    for same in (str, str.casefold):
+        for period in periods:
+            if same(wanted) in (same(period), same(words.get(period, period))):
+                return period
+    raise SoccerhaError(
+        f"--baseline must be one of the periods, and {wanted!r} is not. They are: {'; '.join(periods)}."
+    )
 
 
 def _long_enough(rows: pd.DataFrame, period: pd.Series, names: list[str]) -> list[str]:

@@ -13,7 +13,14 @@ from soccer_ha.estimate.plan.club import CLUB_COLUMN, with_club
 from soccer_ha.estimate.plan.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.estimate.plan.groups import added_columns, group_labels
 from soccer_ha.estimate.plan.league import LeaguePlan, Origins, plan_league
-from soccer_ha.estimate.plan.periods import by_events, by_restart, check_splits, listed_reasons, season_years
+from soccer_ha.estimate.plan.periods import (
+    by_events,
+    by_restart,
+    check_splits,
+    find_baseline,
+    listed_reasons,
+    season_years,
+)
 from soccer_ha.estimate.question import Question
 from soccer_ha.forecast.columns import forecast_columns
 from soccer_ha.matches import periods as cuts
@@ -112,7 +119,8 @@ def make_plan(
         raise SoccerhaError(f"{name}: {message}")
     plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
     _check_enough(plan)
-    return plan
+    periods = list(dict.fromkeys(period for league in plan.leagues for period in league.model.periods))
+    return replace(plan, question=replace(question, baseline=find_baseline(question, periods)))
 
 
 def _rows_asked_about(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:

@@ -4,15 +4,27 @@ from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import Estimate
 from soccer_ha.estimate.report.exhibits import data_note, interval_chart, table_of
 from soccer_ha.estimate.report.overview import has_many_groups
-from soccer_ha.estimate.report.phrases import PROBABLE, Finding, amount, comparison, direction, percent, shown
+from soccer_ha.estimate.report.phrases import (
+    PROBABLE,
+    Finding,
+    amount,
+    asked_changes,
+    comparison,
+    direction,
+    largest_clear_first,
+    percent,
+    shown,
+)
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.render.table import Table, with_interval
 
+MAX_CHANGES = 3
+
 
 def _quoted_changes(answer: Answer) -> list[Estimate]:
-    return [] if has_many_groups(answer) else answer.estimates.select("club_change")
+    return [] if has_many_groups(answer) else asked_changes(answer.estimates.select("club_change"), answer)
 
 
 def findings(answer: Answer) -> list[Finding]:
@@ -20,7 +32,7 @@ def findings(answer: Answer) -> list[Finding]:
     if not answer.estimates.select("club"):
         return []
     overall, *periods = answer.estimates.select("club")
-    found = [_change_finding(change, answer) for change in _quoted_changes(answer)]
+    found = [_change_finding(change, answer) for change in largest_clear_first(_quoted_changes(answer))[:MAX_CHANGES]]
     found.append(_overall_finding(overall, answer))
     if answer.estimates.select("change") and len(periods) == 1:
         sentence = f"All of them are in “{shown(periods[0].period, answer)}”, so it has no change to report."
@@ -71,13 +83,19 @@ def tables(answer: Answer) -> list[Table]:
             "league": league.gain if league else None,
             "difference": gap.gain,
             "points_a_season": estimates.summary_beside(gap, "club_points"),
+            "record": gap.record,
         }
 
     (overall, *periods), changes = estimates.select("club"), _quoted_changes(answer)
     rows = [cells(shown(gap.period, answer), gap) for gap in periods] if len(periods) > 1 else []
     rows.append(cells(WHOLE, overall))
     for change in changes:
-        rows.append(cells("change" if len(changes) == 1 else f"change to {shown(change.period, answer)}", change))
+        rows.append(
+            cells(
+                "change" if len(changes) == 1 else f"{shown(change.earlier, answer)} → {shown(change.period, answer)}",
+                change,
+            )
+        )
     caption = f"The home advantage of {overall.level} and of its league, in {answer.outcome.unit}, with 95% intervals."
     return [table_of("club", caption, rows, 2)]
 

@@ -141,7 +141,7 @@ def tables(answer: Answer) -> list[Table]:
 
 def _cells(row: Estimate) -> dict[str, object]:
     labels = {"event": row.event, "state": row.state, "league": row.league, "matches": row.matches}
-    return {**labels, "effect": row.summary, "per_match": row.per_match}
+    return {**labels, "effect": row.summary, "per_match": row.per_match, "record": row.record}
 
 
 def charts(answer: Answer) -> list[Chart]:

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import partial
+from typing import TypeVar
 
 import pandas as pd
 
 from soccer_ha.estimate.answer import Answer
-from soccer_ha.estimate.estimates import AVERAGE, Estimate
-from soccer_ha.estimate.report.phrases import where_clause, years
+from soccer_ha.estimate.estimates import AVERAGE
+from soccer_ha.estimate.report.phrases import league_name, where_clause, years
+from soccer_ha.estimate.worth import Record
 from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.number_table import Format, number_table
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
-from soccer_ha.summaries import Summary
 from soccer_ha.text import counted
 
+Cell = TypeVar("Cell")
 MAX_ROWS = 40
-MAX_PANELS = 3
+MAX_PANELS = 4
 MAX_LEAGUE_PANELS = 20
 FORMATS: dict[str, Format] = {
     "per_match": 2,
@@ -41,8 +44,15 @@ HEADINGS = {
 def table_of(
     name: str, caption: str, rows: Iterable[Mapping[str, object]], digits: int = 3, headings: Mapping[str, str] = {}
 ) -> Table:
-    """A `number_table` with the usual format and heading for each key. A column with nothing in it is left out."""
+    """A `number_table` with the usual format and heading for each key. A column with nothing in it is left out.
+
+    A `Record` under the key `record` is two cells for people, and five columns in the data.
+    """
     frame = pd.DataFrame(list(rows), dtype=object).dropna(axis=1, how="all").infer_objects()
+    if "record" in frame:
+        return _with_records(
+            table_of(name, caption, frame.drop(columns="record").to_dict("records"), digits, headings), frame["record"]
+        )
     formats: dict[str, Format] = {}
     for key, cells in frame.items():
         first = cells.dropna().iloc[0]
@@ -53,6 +63,20 @@ def table_of(
         else:
             formats[key] = FORMATS.get(key, digits)
     return number_table(name, caption, frame, formats, HEADINGS | dict(headings))
+
+
+def _with_records(table: Table, cells: pd.Series) -> Table:
+    records = [cell if isinstance(cell, Record) else None for cell in cells]
+    data = pd.DataFrame([asdict(record) if record else {} for record in records])
+    data = data.astype(dict.fromkeys(("home_wins", "draws", "away_wins"), "Int64"))
+    shown = {
+        "Home–level–away": [f"{one.home_wins:,}–{one.draws:,}–{one.away_wins:,}" if one else "" for one in records],
+        "Means": [f"{one.home_mean:.2f}–{one.away_mean:.2f}" if one else "" for one in records],
+    }
+    table = table.noted(
+        "The last two columns are the plain record at home grounds: which side had more, and their means."
+    )
+    return replace(table, data=table.data.join(data), display=table.display.assign(**shown))
 
 
 def keys_for(headings: Iterable[str]) -> dict[str, str]:
@@ -69,9 +93,12 @@ def keys_for(headings: Iterable[str]) -> dict[str, str]:
     return keys
 
 
-def per_match_cell(row: Estimate) -> Summary | None:
-    """For a table that gives the effect too. A margin would only be repeated."""
-    return None if row.is_margin else row.per_match
+def with_scale(table: Table, answer: Answer) -> Table:
+    """Say in the data what scale its effects are on. For people, a margin is not repeated as a count a match."""
+    if table.data.empty:
+        return table
+    display = table.display.drop(columns="Per match") if answer.scale == "margin" else table.display
+    return replace(table, data=table.data.assign(scale=answer.scale), display=display)
 
 
 def yes_or_no(is_so: bool) -> str:
@@ -81,7 +108,7 @@ def yes_or_no(is_so: bool) -> str:
 def data_note(answer: Answer, names: Sequence[str] = ()) -> str:
     """The line under a figure's title: the data, years and number of matches, of these leagues or of all."""
     leagues = [answer.fitted[name] for name in names or answer.fitted]
-    where = counted(len(leagues), "league") if len(leagues) > 1 else leagues[0].only_club or leagues[0].name
+    where = counted(len(leagues), "league") if len(leagues) > 1 else league_name(leagues[0])
     span = years(min(league.span[0] for league in leagues), max(league.span[1] for league in leagues))
     matches = counted(sum(league.matches for league in leagues), "match", "matches")
     return f"{where}{where_clause(answer)}, {span}: {matches}."
@@ -98,12 +125,17 @@ def interval_chart(name: str, title: str, caption: str, note: str, panels: Seque
     rows = list(dict.fromkeys(row for panel in panels for series in panel.series.values() for row in series))
     height = intervals_height(len(rows), max(len(panel.series) for panel in panels))
     draw = partial(draw_intervals, rows=rows, panels=panels, bold=AVERAGE)
-    return Chart(name, title, caption, draw, height, note=f"{note} Lines are 95% intervals.")
+    key = (
+        "Lines are 95% intervals; × is the plain data."
+        if any(panel.plain for panel in panels)
+        else "Lines are 95% intervals."
+    )
+    return Chart(name, title, caption, draw, height, note=f"{note} {key}")
 
 
-def by_column(rows: Mapping[str, Mapping[str, Summary]]) -> dict[str, dict[str, Summary]]:
+def by_column(rows: Mapping[str, Mapping[str, Cell]]) -> dict[str, dict[str, Cell]]:
     """The first rows of a table, column by column."""
-    columns: dict[str, dict[str, Summary]] = {}
+    columns: dict[str, dict[str, Cell]] = {}
     for row, cells in list(rows.items())[:MAX_ROWS]:
         for heading, value in cells.items():
             columns.setdefault(heading, {})[row] = value

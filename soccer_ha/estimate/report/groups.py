@@ -15,11 +15,12 @@ from soccer_ha.estimate.report.exhibits import (
     yes_or_no,
 )
 from soccer_ha.estimate.report.phrases import Finding, about, on_its_scale, shown
+from soccer_ha.estimate.worth import combined
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.render.table import Table, enough_digits
-from soccer_ha.text import interval, listed, slug
+from soccer_ha.text import counted, interval, listed, slug
 
 MAX_LEVELS = 24
 
@@ -62,9 +63,16 @@ def _verdict(spread: Estimate, answer: Answer) -> Finding:
     else:
         claim = f"advantage in {outcome.label} does not clearly differ by {spread.column}"
         size = f"any true differences have an sd of at most {sd.upper:.{digits}f} {outcome.unit}"
+        if not _is_measured(spread):
+            size = "the matches are too few to rule out even large differences"
     sentence = f"{about(spread, answer)}home {claim}: among {spread.details['levels']:,}, {size}."
     figure = f"{_figure_names(answer)[spread.column]}-{list(answer.fitted).index(spread.league) + 1}"
     return Finding(sentence, f"Home {claim}", [spread], figure, leads=spread.league == answer.subject)
+
+
+def _is_measured(spread: Estimate) -> bool:
+    """Otherwise its posterior is little but its prior, which is no finding."""
+    return bool(spread.details["differ"] or spread.details["has_limit"])
 
 
 def _who_stands_out(levels: list[Estimate]) -> str:
@@ -99,7 +107,9 @@ def _verdict_over_leagues(column: str, answer: Answer) -> Finding:
     """Among many leagues, one or two will seem to differ by chance."""
     spreads = answer.estimates.select("group_spread", column=column, period="")
     clear = [spread.league for spread in spreads if spread.details["p_value"] < FALSE_ALARMS / len(spreads)]
-    where = f"in {len(clear) or 'none'} of {len(spreads)} leagues"
+    where = f"in {len(clear) or 'none'} of {counted(len(spreads), 'league')}"
+    if len(spreads) < len(answer.fitted):
+        where += " in which it can be measured"
     claim = f"advantage in {answer.outcome.label} clearly differs by {column} {where}"
     names = f": {listed(clear)}" if clear else ""
     sentence = f"Allowing for how many leagues were looked at, home {claim}{names}."
@@ -112,7 +122,14 @@ def tables(answer: Answer) -> list[Table]:
         period = shown(spread.period or WHOLE, answer) if _parts(spread, answer) else None
         start = {"league": spread.league, "by": spread.column, "period": period}
         differ = yes_or_no(spread.details["differ"])
-        verdicts.append({**start, "levels": spread.details["levels"], "differ": differ, "spread": spread.per_match})
+        verdicts.append(
+            {
+                **start,
+                "levels": spread.details["levels"],
+                "differ": differ,
+                "spread": spread.per_match if _is_measured(spread) else None,
+            }
+        )
         levels += [
             {
                 **start,
@@ -122,6 +139,7 @@ def tables(answer: Answer) -> list[Table]:
                 "best_rank": level.details["best_rank"],
                 "worst_rank": level.details["worst_rank"],
                 "stands_out": yes_or_no(level.details["singled_out"]),
+                "record": level.record,
             }
             for level in _levels(spread, answer)
         ]
@@ -159,7 +177,10 @@ def charts(answer: Answer) -> list[Chart]:
     """With several leagues, each column's spreads come first."""
     columns, found = _figure_names(answer), []
     if len(answer.fitted) > 1:
-        found += [_spreads_chart(column, answer) for column in columns]
+        measured = {
+            spread.column for spread in answer.estimates.select("group_spread", period="") if _is_measured(spread)
+        }
+        found += [_spreads_chart(column, answer) for column in columns if column in measured]
     for column in columns:
         spreads = answer.estimates.select("group_spread", column=column, period="")
         found += [_levels_chart(spread, answer) for spread in spreads[:MAX_LEAGUE_PANELS]]
@@ -170,18 +191,28 @@ def _levels_chart(spread: Estimate, answer: Answer) -> Chart:
     """Those with the most matches are shown, since the most extreme would pass for a finding."""
     levels, verdict = _levels(spread, answer), _verdict(spread, answer)
     kept = sorted(levels, key=lambda level: (not level.details["singled_out"], -(level.matches or 0)))[:MAX_LEVELS]
-    rows = {f"{level.level} ({level.matches:,})": level.gain for level in levels if level in kept}
+    rows = {f"{level.level} ({level.matches:,})": level for level in levels if level in kept}
+    plain = {}
+    # A club's or a ground's plain margin is mostly the club's strength, and would only mislead.
+    if spread.column not in (TEAM, "venue") and (whole := combined(level.record for level in levels)):
+        plain[""] = {name: row.sign * (row.record.margin - whole.margin) for name, row in rows.items() if row.record}
     axis = direction_label(f"Difference from the league's mean (dashed), in {answer.outcome.unit}", more_is_better=True)
     note = data_note(answer, [spread.league])
     if len(kept) < len(levels):
         note += f" Shown are the {len(kept)} of {len(levels):,} with the most matches, or that stand out."
     caption = f"Home advantage by {spread.column}, partially pooled, with the number of matches in brackets."
-    return interval_chart(verdict.figure, verdict.title, caption, note, [Panel("", axis, {"": rows})])
+    return interval_chart(
+        verdict.figure,
+        verdict.title,
+        caption,
+        note,
+        [Panel("", axis, {"": {name: row.gain for name, row in rows.items()}}, plain)],
+    )
 
 
 def _spreads_chart(column: str, answer: Answer) -> Chart:
     verdict = _verdict_over_leagues(column, answer)
-    widest = sorted(verdict.rows, key=lambda spread: -spread.per_match.mean)[:MAX_ROWS]
+    widest = sorted(filter(_is_measured, verdict.rows), key=lambda spread: -spread.per_match.mean)[:MAX_ROWS]
     axis = f"The sd of true home advantages by {column}, in {answer.outcome.unit}"
     panel = Panel("", axis, {"": {spread.league: spread.per_match for spread in widest}})
     caption = "An sd cannot be below 0, so its interval never holds 0. Go by the verdicts."

@@ -84,8 +84,9 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
         parts.append(
             "Levels of a column were compared by regressing each match's residual difference on them, with team "
             "strengths and the league's home effect in each season and period left free. They were said to differ if "
-            f"a score test of zero variance gave p < {FALSE_ALARMS}, and were singled out with a Bonferroni "
-            f"correction. Their sd had a half-normal prior of scale {BETWEEN_LEVELS.spread * unit:.2g}."
+            f"a score test of zero variance, or the most extreme level with Bonferroni's correction, gave "
+            f"p < {FALSE_ALARMS / 2}. Levels that stood out were not shrunk. The others' sd had a "
+            f"half-normal prior of scale {BETWEEN_LEVELS.spread * unit:.2g}."
         )
     if club := answer.estimates.find("club"):
         parts.append(
@@ -93,6 +94,8 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "difference on the club's being at home, with its strength and the league's home effect free in each "
             "season and period."
         )
+    if answer.scale == "log":
+        parts.append(f"A log ratio T was turned into {answer.outcome.unit} as N tanh(T / 2), at a fixed total N.")
     return " ".join(parts)
 
 

@@ -1,14 +1,14 @@
 """The numbers that answer the question, league by league: one wide table, and the order in which leagues are shown."""
 
 import math
+from statistics import fmean
 
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import State
 from soccer_ha.estimate.plan.periods import by_events
 from soccer_ha.estimate.report.exhibits import keys_for, table_of
-from soccer_ha.estimate.report.phrases import periods_overlap, shown
-from soccer_ha.matches.calendars import LIMITED
+from soccer_ha.estimate.report.phrases import asked_changes, largest_clear_first, periods_overlap, shown
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary
 
@@ -28,10 +28,27 @@ def compares_periods(answer: Answer) -> bool:
 
 
 def quoted_changes(answer: Answer, league: str) -> list[Estimate]:
-    """Each change between periods, beyond the trend where that is known. Those about limited crowds come last."""
+    """Each change between periods that was asked about, beyond the trend where that is known."""
     changes = answer.estimates.select("change", league=league) if compares_periods(answer) else []
-    quoted = [answer.estimates.beside(change, "change_beyond_trend") or change for change in changes]
-    return sorted(quoted, key=lambda change: LIMITED in (change.earlier, change.period))
+    return [answer.estimates.beside(one, "change_beyond_trend") or one for one in asked_changes(changes, answer)]
+
+
+def changes_by_weight(answer: Answer, league: str) -> list[Estimate]:
+    """The largest clear change first. If none is clear beyond the trend, that which is largest with the trend in it."""
+    quoted = quoted_changes(answer, league)
+    plain = {answer.estimates.beside(change, "change") or change: change for change in quoted}
+    return largest_clear_first([plain[change] for change in largest_clear_first(list(plain))])
+
+
+def plain_change(change: Estimate, answer: Answer) -> tuple[float, float]:
+    """The change in the plain margin and in the plain total, averaged over the change's leagues."""
+    changes = []
+    for league in change.details.get("leagues", [change.league]):
+        records = {row.period: row.record for row in answer.estimates.select("home_advantage", league=league)}
+        if (earlier := records[change.earlier]) and (later := records[change.period]):
+            changes.append((later.margin - earlier.margin, later.total - earlier.total))
+    margins, totals = zip(*changes, strict=True)
+    return fmean(margins), fmean(totals)
 
 
 def trend_years(trend: Estimate, answer: Answer) -> tuple[int, str]:
@@ -67,7 +84,7 @@ def changes(answer: Answer) -> dict[str, dict[str, Summary]]:
     estimates, rows = answer.estimates, {}
     overall_trend = estimates.find("trend", league=answer.subject) if answer.question.trend else None
     for league in with_average(answer):
-        cells = {_heading(change, answer): change.gain for change in quoted_changes(answer, league)}
+        cells = {change_heading(change, answer): change.gain for change in quoted_changes(answer, league)}
         if overall_trend and (trend := estimates.find("trend", league=league)):
             count, per = trend_years(overall_trend, answer)
             cells[f"Trend per {per}"] = trend.gain.times(count / DECADE)
@@ -77,11 +94,12 @@ def changes(answer: Answer) -> dict[str, dict[str, Summary]]:
     return rows
 
 
-def _heading(change: Estimate, answer: Answer) -> str:
+def change_heading(change: Estimate, answer: Answer) -> str:
     earlier, later = shown(change.earlier, answer), shown(change.period, answer)
     if periods_overlap(answer):
         return f"{later}, less {earlier}"
-    is_only = len({(one.earlier, one.period) for one in answer.estimates.select("change")}) == 1
+    pairs = {(one.earlier, one.period) for one in answer.estimates.select("change")}
+    is_only = len(pairs) == 1
     heading = "Change" if is_only else f"{earlier} → {later}"
     return f"{heading} beyond trend" if change.quantity == "change_beyond_trend" else heading
 

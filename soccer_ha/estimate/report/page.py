@@ -7,6 +7,7 @@ from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.report.checks import method_line, misfits
 from soccer_ha.estimate.report.events import check_lines, controls_lines
 from soccer_ha.estimate.report.exhibits import data_note
+from soccer_ha.estimate.report.periods import record_lines
 from soccer_ha.estimate.report.topics import estimate_charts, estimate_tables, findings, opening_sentences
 from soccer_ha.render.page import Bullets, Folded, Opening, Page, Report, Section
 from soccer_ha.text import counted
@@ -23,7 +24,7 @@ def estimate_report(answer: Answer, methods: Sequence[str], provenance: Sequence
     apart = ("overview", "checks", "dates")
     sections = [
         Section("Read with care", [Bullets(cautions)] if cautions else [], open=True),
-        Section("All findings", [tables["overview"], Bullets(findings(answer))]),
+        Section("All findings", [tables["overview"], Bullets([*findings(answer), *record_lines(answer)])]),
         Section("More figures", other_charts),
         Section("Tables", [table for name, table in tables.items() if name not in apart]),
         Section("Checks", [*checks, Folded("Every predictive check", [tables["checks"]])]),

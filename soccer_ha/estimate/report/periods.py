@@ -13,25 +13,26 @@ from soccer_ha.estimate.report.exhibits import (
     cut_note,
     data_note,
     interval_chart,
-    per_match_cell,
     percent_axis,
     table_of,
+    with_scale,
 )
 from soccer_ha.estimate.report.overview import compares_periods, has_many_groups, in_order, quoted_changes
 from soccer_ha.estimate.report.phrases import (
-    OVER_TIME,
     Finding,
     about,
     amount,
-    between,
+    asked_changes,
+    beside_plain_margin,
     change_finding,
     comparison,
+    largest_clear_first,
     on_its_scale,
     periods_overlap,
     shown,
-    years,
 )
-from soccer_ha.estimate.report.trend import title_over_time
+from soccer_ha.estimate.report.trend import beyond_trend_finding, title_over_time
+from soccer_ha.estimate.worth import Record, combined
 from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.style import Chart, direction_label
@@ -68,13 +69,23 @@ def _findings_of(league: str, answer: Answer) -> list[Finding]:
     periods = answer.estimates.select("home_advantage", league=league)
     has_changes = answer.estimates.select("change") if league == AVERAGE else len(periods) > 1
     if has_changes:
-        found = [_change_finding(change, answer) for change in quoted_changes(answer, league)]
+        found = [_change_finding(change, answer) for change in overview.changes_by_weight(answer, league)]
+        if found and found[0].rows[0].quantity == "change_beyond_trend":
+            found[1:1] = _with_the_trend_in(found[0].rows[0], answer)
     else:
         found = [_worth_finding(period, answer) for period in periods]
     if covariates := " and ".join(dict.fromkeys(answer.question.covariates)):
         held = f", with {covariates} held at the league's mean."
         return [replace(finding, sentence=finding.sentence[:-1] + held) for finding in found]
     return found
+
+
+def _with_the_trend_in(beyond_trend: Estimate, answer: Answer) -> list[Finding]:
+    """The plain contrast, if it is clear. Without it, "no change beyond the trend" would read as "no change"."""
+    change = answer.estimates.beside(beyond_trend, "change")
+    if change is None or not change.is_clear or beyond_trend.is_clear:
+        return []
+    return [_change_finding(change, answer, ", with that trend included")]
 
 
 def _pointer_to_groups(answer: Answer) -> Finding:
@@ -88,14 +99,14 @@ def _pointer_to_groups(answer: Answer) -> Finding:
     )
 
 
-def _change_finding(change: Estimate, answer: Answer) -> Finding:
-    if change.quantity == "change":
-        # One league's periods show their own change, and several leagues' do not.
-        figure = "changes" if len(answer.fitted) > 1 else "home-advantage"
-        return change_finding(change, answer, *comparison(change, answer), figure)
-    compared = f"{years(*change.details['later_years'])} against {years(*change.details['earlier_years'])}"
-    periods = between(shown(change.earlier, answer), shown(change.period, answer))
-    return change_finding(change, answer, f"beyond its long-run trend {periods} ({compared})", OVER_TIME, "trend")
+def _change_finding(change: Estimate, answer: Answer, aside: str = "") -> Finding:
+    if change.quantity == "change_beyond_trend":
+        return beyond_trend_finding(change, answer)
+    # One league's periods show their own change, and several leagues' do not.
+    figure = "changes" if len(answer.fitted) > 1 else "home-advantage"
+    when, verbs = comparison(change, answer)
+    finding = change_finding(change, answer, when + aside, verbs, "home-advantage" if aside else figure)
+    return beside_plain_margin(finding, change.gain, overview.plain_change(change, answer), answer.outcome.unit)
 
 
 def _worth_finding(period: Estimate, answer: Answer) -> Finding:
@@ -108,7 +119,7 @@ def _worth_finding(period: Estimate, answer: Answer) -> Finding:
         said = f"playing at home, against away, is worth {amount(gain, unit)}"
         title = f"There is a clear home advantage in {outcome.label}"
     else:
-        unit = f"{'fewer' if outcome.more_is_better else 'more'} {outcome.unit}"
+        unit = outcome.unit if outcome.more_is_better else f"more {outcome.unit}"
         said = f"playing at home, against away, is a disadvantage of {amount(gain.times(-1), unit)}"
         title = f"Playing at home is a disadvantage in {outcome.label}"
     return Finding(f"{about(period, answer)}{said}.", title, [period], "home-advantage")
@@ -124,7 +135,10 @@ def tables(answer: Answer) -> list[Table]:
         for row in averages
     }
     caption = f"Pooled over leagues, {on_its_scale(answer)}, with 95% intervals."
-    return [pooled_table(named, caption), _periods_table(answer), _changes_table(answer)]
+    if len({len(row.details["leagues"]) for row in averages}) > 1:
+        caption += " Rows with different leagues need not add up."
+    found = pooled_table(named, caption, answer.scale == "margin"), _periods_table(answer), _changes_table(answer)
+    return [with_scale(table, answer) for table in found]
 
 
 def _rows(answer: Answer, quantity: str) -> Iterator[Estimate]:
@@ -141,9 +155,10 @@ def _periods_table(answer: Answer) -> Table:
                 "period": shown(row.period, answer),
                 "matches": row.matches,
                 "home_effect": row.summary,
-                "per_match": per_match_cell(row),
+                "per_match": row.per_match,
                 "win_chance": win_chance.times(100) if win_chance else None,
                 "points_a_season": estimates.summary_beside(row, "points_per_season"),
+                "record": row.record,
             }
         )
     label, scale = answer.outcome.label, on_its_scale(answer)
@@ -165,7 +180,7 @@ def _changes_table(answer: Answer) -> Table:
             "from": shown(row.earlier, answer),
             "to": shown(row.period, answer),
             "change": row.summary,
-            "per_match": per_match_cell(row),
+            "per_match": row.per_match,
             "p_decline": row.p_decline,
             "shrunken": answer.estimates.summary_beside(row, "change_shrunken"),
             **_beyond_trend_cells(answer.estimates, row),
@@ -184,14 +199,14 @@ def _beyond_trend_cells(estimates: Estimates, change: Estimate) -> dict[str, obj
     return {"beyond_trend": row.summary if row else None, "p_decline_beyond_trend": row.p_decline if row else None}
 
 
-def pooled_table(averages: Mapping[str, tuple[Estimate, Estimates]], caption: str) -> Table:
+def pooled_table(averages: Mapping[str, tuple[Estimate, Estimates]], caption: str, on_margins: bool = False) -> Table:
     """A row for each of these averages over leagues, by its name in the table. Each comes with its fellow rows."""
     rows = (
         {
             "quantity": name,
             "leagues": len(row.details["leagues"]),
             "mean": row.summary,
-            "per_match": per_match_cell(row),
+            "per_match": row.per_match if row.scoring or on_margins else None,
             "p_decline": row.p_decline if row.earlier else None,
             "leagues_in_general": estimates.summary_beside(row, f"{row.quantity}_in_general"),
             "spread": estimates.summary_beside(row, f"{row.quantity}_spread"),
@@ -213,36 +228,94 @@ def charts(answer: Answer) -> list[Chart]:
 
 
 def _periods_chart(answer: Answer) -> Chart:
-    rows = {
-        league: {
-            shown(row.period, answer): row.percent_gain
-            for row in answer.estimates.select("home_advantage", league=league)
-        }
-        for league in overview.with_average(answer)
+    """The leagues are in the order of their first period."""
+    by_league = {
+        league: answer.estimates.select("home_advantage", league=league) for league in (AVERAGE, *answer.fitted)
     }
+    leagues = sorted(answer.fitted, key=lambda league: -by_league[league][0].percent_gain.mean)
+    rows = {league: {shown(row.period, answer): row for row in by_league[league]} for league in (AVERAGE, *leagues)}
     series = by_column(rows)
     if len(answer.fitted) == 1 or (len(series) > MAX_SERIES and rows[AVERAGE]):
         series = {"": rows[answer.subject]}
-    title = f"Home advantage in {answer.outcome.label} in each period, not allowing for the trend"
-    if has_many_groups(answer):
-        title = _pointer_to_groups(answer).title
-    elif said := _findings_of(AVERAGE, answer) or _findings_of(next(iter(answer.fitted)), answer):
-        title = said[0].title
-    panel = Panel("", direction_label(percent_axis(answer), more_is_better=True), series)
+    panel = Panel(
+        "",
+        direction_label(percent_axis(answer), more_is_better=True),
+        {name: {label: row.percent_gain for label, row in own.items()} for name, own in series.items()},
+        {name: {label: row.plain_percent_gain for label, row in own.items()} for name, own in series.items()},
+    )
     caption = f"Home advantage in each period.{cut_note(answer)}"
-    return interval_chart("home-advantage", title, caption, data_note(answer), [panel])
+    return interval_chart("home-advantage", _periods_title(answer), caption, data_note(answer), [panel])
+
+
+def _periods_title(answer: Answer) -> str:
+    """The figure draws the periods as they were, so its title is about their plain contrast, trend and all."""
+    if has_many_groups(answer):
+        return _pointer_to_groups(answer).title
+    changes = answer.estimates.select("change", league=answer.subject)
+    if compares_periods(answer) and changes:
+        change = largest_clear_first(asked_changes(changes, answer))[0]
+        title = _change_finding(change, answer).title
+        return f"{title}, not allowing for the trend" if answer.estimates.select("change_beyond_trend") else title
+    if answer.estimates.select("change"):
+        return f"Home advantage in {answer.outcome.label} in each period, not allowing for the trend"
+    if periods := answer.estimates.select("home_advantage", league=answer.subject):
+        return _worth_finding(periods[0], answer).title
+    return f"Home advantage in {answer.outcome.label} in each league"
 
 
 def _changes_chart(answer: Answer) -> Chart:
-    rows = overview.changes(answer)
+    rows, plain = overview.changes(answer), _plain_changes(answer)
     columns, axis = by_column(rows), direction_label(f"Change in {answer.outcome.unit}", more_is_better=True)
+    quoted = overview.changes_by_weight(answer, answer.subject)
     if len(answer.fitted) == 1 or (len(columns) > MAX_SERIES and rows[AVERAGE]):
-        panels = [Panel("", axis, {"": rows[answer.subject]})]
+        panels = [Panel("", axis, {"": rows[answer.subject]}, {"": plain[answer.subject]} if plain else {})]
     elif len(columns) == 1 or len(columns) > MAX_SERIES:
-        panels = [Panel("", axis, columns)]
+        panels = [Panel("", axis, columns, by_column(plain))]
     else:
-        names = sorted(columns, key=lambda name: LIMITED in name)[:MAX_PANELS]
-        panels = [Panel(name, axis, {"": columns[name]}) for name in names]
-    title = findings(answer)[0].title if compares_periods(answer) else title_over_time(answer)
+        first = overview.change_heading(quoted[0], answer) if quoted else ""
+        names = sorted(columns, key=lambda name: (name != first, LIMITED in name))[:MAX_PANELS]
+        of_plain = by_column(plain)
+        panels = [
+            Panel(name, axis, {"": columns[name]}, {"": of_plain[name]} if name in of_plain else {}) for name in names
+        ]
+    if quoted:
+        title = _change_finding(quoted[0], answer).title
+    elif compares_periods(answer):
+        title = f"Each league's changes in home advantage in {answer.outcome.label}"
+    else:
+        title = title_over_time(answer)
     caption = f"The change in what playing at home is worth.{cut_note(answer)}"
     return interval_chart("changes", title, caption, data_note(answer), panels)
+
+
+def _plain_changes(answer: Answer) -> dict[str, dict[str, float]]:
+    """The change in the plain margin, beside each contrast that does not allow for the trend."""
+    rows = {
+        league: {
+            overview.change_heading(change, answer): change.sign * overview.plain_change(change, answer)[0]
+            for change in quoted_changes(answer, league)
+            if change.quantity == "change"
+        }
+        for league in overview.with_average(answer)
+    }
+    return rows if any(rows.values()) else {}
+
+
+def record_lines(answer: Answer) -> list[str]:
+    """The plain record of each period, over all the leagues, where the periods are few."""
+    by_period: dict[str, list[Record | None]] = {}
+    for row in answer.estimates.select("home_advantage"):
+        if row.league != AVERAGE:
+            by_period.setdefault(row.period, []).append(row.record)
+    if len(by_period) > overview.MAX_PERIODS:
+        return []
+    lines, outcome = [], answer.outcome
+    for period, records in by_period.items():
+        if record := combined(records):
+            when = f", {shown(period, answer)}" if len(by_period) > 1 else ""
+            counts = f"had more in {record.home_wins:,}, as many in {record.draws:,} and fewer in {record.away_wins:,}"
+            if outcome.name in ("goals", "points"):
+                counts = f"won {record.home_wins:,}, drew {record.draws:,} and lost {record.away_wins:,}"
+            means = f"{record.home_mean:.2f}–{record.away_mean:.2f} {outcome.unit}"
+            lines.append(f"Plain record{when}: hosts {counts}; {means}.")
+    return lines

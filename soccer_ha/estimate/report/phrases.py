@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
 
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import AVERAGE, Estimate
+from soccer_ha.estimate.fitted_league import FittedLeague
+from soccer_ha.estimate.worth import Scoring
+from soccer_ha.matches.calendars import LIMITED
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.table import enough_digits
 from soccer_ha.sources.named_columns import yes_no_words
@@ -87,14 +91,55 @@ def change_finding(row: Estimate, answer: Answer, when: str, verbs: Verbs, figur
     )
 
 
+def beside_plain_margin(finding: Finding, gain: Summary, plain: tuple[float, float], unit: str) -> Finding:
+    """Where a change in scoring took the plain margin clearly apart from the ratio, say both.
+
+    `gain` is what the finding quotes, and `plain` holds the like changes in the plain margin and in the plain total.
+    """
+    (row,), (margin, total) = finding.rows, plain
+    if row.scoring is None or row.scoring.midpoint is None:
+        return finding
+    plain_gain = row.sign * margin
+    from_scoring = Scoring(total).per_match(np.array(row.scoring.midpoint))
+    if gain.lower <= plain_gain <= gain.upper or abs(from_scoring) < abs(plain_gain - gain.mean) / 2:
+        return finding
+    label, moved = row.outcome.label, "fell" if plain_gain < 0 else "rose"
+    total_moved, subject = "fell" if total < 0 else "rose", f"advantage in {label}"
+    sentence, title = (
+        text.replace(subject, f"{subject}, as a ratio,", 1) for text in (finding.sentence, finding.title)
+    )
+    sentence = sentence.replace(unit, f"{unit} at a fixed total", 1).removesuffix(".")
+    return replace(
+        finding,
+        sentence=f"{sentence}; but the two sides' total {total_moved}, and the plain margin in the home side's favour "
+        f"{moved} by {abs(plain_gain):.2f} {unit}.",
+        title=f"{title}; the plain margin {moved}",
+    )
+
+
 def comparison(change: Estimate, answer: Answer) -> tuple[str, Verbs]:
     """How a sentence names the two periods of a change, and its verbs."""
     earlier, later = change.earlier, change.period
     if shown(earlier, answer) != earlier:
         return f"{shown(later, answer)} than {shown(earlier, answer)}", BETWEEN_GROUPS
+    if change.details["is_backwards"] and not periods_overlap(answer, change.league):
+        return f"in “{later}” than in “{earlier}”", BETWEEN_GROUPS
     if periods_overlap(answer, change.league):
         return f"for “{later}” than for “{earlier}”", BETWEEN_GROUPS
     return between(earlier, later), OVER_TIME
+
+
+def asked_changes(changes: Sequence[Estimate], answer: Answer) -> list[Estimate]:
+    """With `--baseline`, only those against it. Those about limited crowds come last."""
+    against_baseline = [change for change in changes if change.earlier == answer.question.baseline]
+    return sorted(against_baseline or changes, key=lambda change: LIMITED in (change.earlier, change.period))
+
+
+def largest_clear_first(changes: Sequence[Estimate]) -> list[Estimate]:
+    """The others keep their order."""
+    clear = [change for change in changes if change.is_clear]
+    largest = max(clear, key=lambda change: abs(change.gain.mean), default=None)
+    return sorted(changes, key=lambda change: change is not largest)
 
 
 def periods_overlap(answer: Answer, league: str = AVERAGE) -> bool:
@@ -124,8 +169,14 @@ def where_clause(answer: Answer) -> str:
     parts = []
     for name, value in answer.question.where.items():
         values = value if isinstance(value, list | tuple | set) else [value]
-        parts.append(f"{name} is {' or '.join(map(str, values))}")
+        if not set(map(str, values)) <= answer.fitted.keys():  # the leagues are named already
+            parts.append(f"{name} is {' or '.join(map(str, values))}")
     return f", where {' and '.join(parts)}" if parts else ""
+
+
+def league_name(league: FittedLeague) -> str:
+    """A file may only number its leagues, and a bare number would not read as one."""
+    return league.only_club or (f"League {league.name}" if league.name.isdigit() else league.name)
 
 
 def about(row: Estimate, answer: Answer) -> str:
@@ -134,7 +185,7 @@ def about(row: Estimate, answer: Answer) -> str:
     leagues = [league for league in answer.fitted.values() if league.name in names]
     clubs, where = {league.only_club for league in leagues}, where_clause(answer)
     if len(leagues) == 1:
-        return f"{leagues[0].only_club or leagues[0].name}{where}: "
+        return f"{league_name(leagues[0])}{where}: "
     if None not in clubs:
         whose = clubs.pop() if len(clubs) == 1 else f"these {len(clubs)} clubs"
         return f"For {whose}, on average over {len(leagues)} leagues{where}, "

@@ -7,7 +7,9 @@ import pandas as pd
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.report.checks import method_line, misfits
 from soccer_ha.estimate.report.events import check_lines, controls_lines, dates_lines
-from soccer_ha.estimate.report.overview import compares_periods, has_many_groups, overview_table
+from soccer_ha.estimate.report.exhibits import table_of
+from soccer_ha.estimate.report.overview import changes, compares_periods, has_many_groups, overview_table
+from soccer_ha.estimate.report.periods import record_lines
 from soccer_ha.estimate.report.topics import estimate_tables, findings, leading_findings
 from soccer_ha.estimate.report.trend import short_table
 from soccer_ha.render.table import Table
@@ -46,9 +48,7 @@ def small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
     over_time = short_table(answer)
     is_plain = not (found or len(over_time.display) or has_many_groups(answer))
     if is_plain or (compares_periods(answer) and "club" not in tables):
-        wide = tables["overview"]
-        width = sum(max(map(len, column)) + 2 for column in zip(*wide.text_rows, strict=True))
-        found.append(wide if width <= MAX_WIDTH else overview_table(answer, with_periods=False))
+        found.append(_overview_that_fits(answer, tables["overview"]))
     if len(over_time.display):
         found.append(over_time)
     if "seasons" in tables:
@@ -56,9 +56,24 @@ def small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
     return found
 
 
+def _overview_that_fits(answer: Answer, table: Table) -> Table:
+    """If it is too wide, the periods go. If it still is, the changes of the average or the only league go in rows."""
+    if _width(table) > MAX_WIDTH:
+        table = overview_table(answer, with_periods=False)
+    overall = changes(answer)[answer.subject]
+    if _width(table) <= MAX_WIDTH or not overall:
+        return table
+    caption = f"{answer.subject}: changes in home advantage, in {answer.outcome.unit}, with 95% intervals."
+    return table_of("overview", caption, ({"what": what, "change": gain} for what, gain in overall.items()), 2)
+
+
+def _width(table: Table) -> int:
+    return sum(max(map(len, column)) + 2 for column in zip(*table.text_rows, strict=True))
+
+
 def closing_lines(answer: Answer) -> list[str]:
-    """The checks that bear on the answer."""
-    return [*check_lines(answer), *controls_lines(answer), *misfits(answer)]
+    """The plain record, and the checks that bear on the answer."""
+    return [*record_lines(answer), *check_lines(answer), *controls_lines(answer), *misfits(answer)]
 
 
 def _shortened(table: Table) -> Table:

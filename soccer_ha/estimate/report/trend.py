@@ -19,18 +19,26 @@ from soccer_ha.estimate.report.events import (
     overall_effects,
 )
 from soccer_ha.estimate.report.exhibits import MAX_LEAGUE_PANELS, data_note, percent_axis, table_of
-from soccer_ha.estimate.report.overview import DECADE, in_order, quoted_changes, trend_years, with_average
+from soccer_ha.estimate.report.overview import (
+    DECADE,
+    changes_by_weight,
+    in_order,
+    trend_years,
+    with_average,
+)
 from soccer_ha.estimate.report.phrases import (
     CLEAR,
+    OVER_TIME,
     PROBABLE,
     Finding,
     Verbs,
     about,
-    between,
+    beside_plain_margin,
+    change_finding,
+    comparison,
     describe_change,
     direction,
     on_its_scale,
-    shown,
     years,
 )
 from soccer_ha.matches.calendars import CLOSED, LIMITED
@@ -53,10 +61,20 @@ def _finding(trend: Estimate, answer: Answer) -> Finding:
     title = f"Home advantage in {outcome.label} {direction(trend.p_decline, TREND)} {when}"
     if trend.details["allows_for"]:
         when += f", allowing for {listed(trend.details['allows_for'])}"
-    rate = trend.gain.times(count / DECADE)
-    sentence = about(trend, answer) + describe_change(rate, trend.p_decline, outcome, f"{outcome.unit} per {per}", when)
-    leads = trend.league == answer.subject
-    return Finding(sentence, title, [trend], "trend" if leads else "league-trends", leads)
+    if trend.details["includes_closure"]:
+        when += ", with any closed doors of 2020 and 2021 still in it"
+    rate, unit, leads = trend.gain.times(count / DECADE), f"{outcome.unit} per {per}", trend.league == answer.subject
+    sentence = about(trend, answer) + describe_change(rate, trend.p_decline, outcome, unit, when)
+    finding = Finding(sentence, title, [trend], "trend" if leads else "league-trends", leads)
+    margin, total = (slope * count / DECADE for slope in trend.details["plain"])
+    return beside_plain_margin(finding, rate, (margin, total), unit)
+
+
+def beyond_trend_finding(change: Estimate, answer: Answer) -> Finding:
+    compared = f"{years(*change.details['later_years'])} against {years(*change.details['earlier_years'])}"
+    periods, verbs = comparison(change, answer)
+    when = f"beyond its long-run trend {periods}" if verbs is OVER_TIME else f"{periods}, beyond its long-run trend"
+    return change_finding(change, answer, f"{when} ({compared})", verbs, "trend")
 
 
 def title_over_time(answer: Answer) -> str:
@@ -91,22 +109,33 @@ def tables(answer: Answer) -> list[Table]:
                 "per_decade": trend.summary,
                 "per_match": trend.per_match,
                 "p_decline": trend.p_decline,
+                "plain_margin": trend.details["plain"][0],
             }
         )
         seasons += [
-            {"league": trend.league, "season": raw.season, "raw": raw.summary, "smooth": curve.summary}
+            {
+                "league": trend.league,
+                "season": curve.season,
+                "raw": raw and raw.summary,
+                "smooth": curve.summary,
+                "record": curve.record,
+            }
             for raw, curve in points
         ]
     return [
-        table_of("trend", f"The home effect's change per decade, {scale}, with 95% intervals.", slopes),
+        table_of(
+            "trend",
+            f"The home effect's change per decade, {scale}, with 95% intervals.",
+            slopes,
+        ),
         table_of("trend-seasons", f"Each season's own home effect, and the smooth curve, {scale}.", seasons),
     ]
 
 
-def _points(trend: Estimate, answer: Answer) -> Iterator[tuple[Estimate, Estimate]]:
-    """Each season's own estimate, and the curve in that season."""
-    raw = answer.estimates.select("trend_season", league=trend.league)
-    return zip(raw, answer.estimates.select("trend_curve", league=trend.league), strict=True)
+def _points(trend: Estimate, answer: Answer) -> Iterator[tuple[Estimate | None, Estimate]]:
+    """Each season's own estimate, if it has one, and the curve in that season."""
+    for curve in answer.estimates.select("trend_curve", league=trend.league):
+        yield answer.estimates.beside(curve, "trend_season"), curve
 
 
 def short_table(answer: Answer) -> Table:
@@ -140,18 +169,17 @@ def charts(answer: Answer) -> list[Chart]:
 
 def _trend_chart(trend: Estimate, answer: Answer) -> Chart:
     title = title_over_time(answer)
-    for change in quoted_changes(answer, answer.subject)[:1]:
-        if change.quantity == "change_beyond_trend":
-            compared = f"{years(*change.details['later_years'])} against {years(*change.details['earlier_years'])}"
-            when = f"{between(shown(change.earlier, answer), shown(change.period, answer))} ({compared})"
-            moved = direction(change.p_decline)
-            title = f"Home advantage in {answer.outcome.label} {moved} beyond its long-run trend {when}"
+    changes = changes_by_weight(answer, answer.subject)
+    if changes and changes[0].quantity == "change_beyond_trend":
+        title = beyond_trend_finding(changes[0], answer).title
+    elif not overall_effects(answer):
+        title = _finding(trend, answer).title
     of_leagues = [row for row in answer.estimates.select("trend_season") if row.league != trend.league]
     others = [(row.details["time"], row.percent_gain.mean) for row in of_leagues]
     return Chart(
         "trend",
         title,
-        "Each season's own home advantage, and the smooth trend, which leaves out events and the seasons' wobble.",
+        "Each season's own home advantage, and the smooth trend, which leaves out events and the seasons' ups and downs.",
         partial(draw_timeline, timeline=_timeline(trend, answer), others=others, axis=percent_axis(answer)),
         height=4.3,
         note=data_note(answer),
@@ -178,8 +206,8 @@ def _timeline(trend: Estimate, answer: Answer) -> Timeline:
     dates = [one for one in answer.dates if trend.league in (one.league, AVERAGE)]
     splits = [str(split)[:10] for split in answer.question.splits if str(split)[:1].isdigit()]
     return Timeline(
-        [raw.details["time"] for raw, _ in points],
-        [raw.percent_gain.mean for raw, _ in points],
+        [curve.details["time"] for _, curve in points],
+        [raw.percent_gain.mean if raw else math.nan for raw, _ in points],
         [curve.percent_gain for _, curve in points],
         [*_event_marks(dates), *(Mark(split, _in_years(split)) for split in splits)],
     )

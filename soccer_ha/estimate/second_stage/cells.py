@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -13,7 +14,9 @@ from soccer_ha.estimate.plan.events import Event
 from soccer_ha.estimate.plan.periods import season_years
 from soccer_ha.estimate.second_stage.exchangeable import Exchangeable, shrink_to_convergence
 from soccer_ha.estimate.second_stage.information import Regression, fitted_matches
+from soccer_ha.estimate.worth import Record, Scoring, combined, mean_scoring, records_by
 from soccer_ha.inference.fit import Fit
+from soccer_ha.matches.calendars import COVID, USUAL_CLOSURE
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.terms.base import NONE, indicators
 from soccer_ha.summaries import Summary, normal_summary
@@ -29,7 +32,7 @@ class Cells:
     league: str
     outcome: Outcome
     table: pd.DataFrame
-    """A row per cell, with its `effect`, when it was played, and `count`: the home side's mean, null for a margin."""
+    """A row per cell, with its `effect`, when it was played, its plain `record`, and its `scoring`."""
     states: pd.DataFrame
     """Each cell's state in each event."""
     begun: pd.DataFrame
@@ -37,6 +40,8 @@ class Cells:
     covariance: Floats
     """Of the effects."""
     unit: float
+    may_hide_closure: bool = False
+    """Whether it played on days when most leagues had no crowds, and its own dates are not known."""
 
     def only(self, kept: pd.Series) -> Self:
         """The same, with only some of the cells."""
@@ -59,10 +64,19 @@ class Cells:
         return np.asarray(matches / matches.sum())
 
 
-def home_count(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float | None:
-    """The home side's mean count in the chosen cells, averaged over leagues. None for a margin."""
-    counts = [cells.weights(own) @ cells.table["count"] for cells, own in zip(leagues, chosen, strict=True)]
-    return None if np.isnan(counts).any() else float(np.mean(counts))
+def cells_scoring(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> Scoring | None:
+    """That of the chosen cells' matches, averaged over leagues."""
+    tables = [cells.table[own] for cells, own in zip(leagues, chosen, strict=True)]
+    return mean_scoring([mean_scoring(list(table["scoring"]), list(table["matches"])) for table in tables])
+
+
+def cells_effect(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float:
+    """The home effect that was seen in the chosen cells, averaged over leagues."""
+    return fmean(cells.weights(own) @ cells.table["effect"] for cells, own in zip(leagues, chosen, strict=True))
+
+
+def cells_record(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> Record | None:
+    return combined(record for cells, own in zip(leagues, chosen, strict=True) for record in cells.table["record"][own])
 
 
 def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
@@ -90,7 +104,11 @@ def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:
         last_year=date.dt.year.groupby(cell).max().to_numpy(),
         matches=np.bincount(cell),
         effect=fitted.effect[0] + covariance @ information.score,
-        count=rows["home_value"].groupby(cell).mean().to_numpy() if fit.family.has_level else np.nan,
+        record=list(records_by(rows, cell).values()),
+        scoring=[fitted.scoring(index) for index in range(count)],
     )
+    (pandemic,) = (event for event in events if event.name == COVID)
+    is_unknown = pandemic.spells[fit.league] is None and not pandemic.is_asked  # if asked, such days are left out
+    may_hide_closure = is_unknown and bool(date.between(*map(pd.Timestamp, USUAL_CLOSURE)).any())
     table, states, begun = (frame.reset_index(drop=True) for frame in (table, states.loc[first], begun.loc[first]))
-    return Cells(fit.league, fit.outcome, table, states, begun, covariance, unit)
+    return Cells(fit.league, fit.outcome, table, states, begun, covariance, unit, may_hide_closure)

@@ -39,6 +39,8 @@ class Smoothed:
     """By name, with the axes league and draw."""
     shared_steps: dict[object, Floats]
     """The part of each step that all leagues share."""
+    step_columns: Sequence[pd.DataFrame]
+    """For each league, which cells each step applies to."""
 
 
 def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
@@ -55,7 +57,9 @@ def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
     usual = np.array([_plainest_cell(cells, own) for cells, own in zip(leagues, steps, strict=True)], float)
     curves = shrunk.whole[:, :, : of_curve.shape[1]] @ of_curve.T + of_steps @ usual[:, :, None]
     own_steps = dict(zip(names, np.moveaxis(of_steps, 2, 0).copy(), strict=True))
-    return Smoothed(leagues, years, curves, own_steps, dict(zip(names, shrunk.shared[:, first_step:].T, strict=True)))
+    return Smoothed(
+        leagues, years, curves, own_steps, dict(zip(names, shrunk.shared[:, first_step:].T, strict=True)), steps
+    )
 
 
 def _curve_columns(years: Ints) -> Floats:

@@ -33,24 +33,34 @@ class Effects:
     """With the axes draw and effect."""
     mean: Floats
     spread: Floats
+    slopes: Floats | None = None
+    """Of any predictors, with the axes draw and predictor."""
 
 
-def shrink_effects(information: Information, prior: Exchangeable, unit: float) -> Effects:
-    """Draw the effects. Along the eigenvectors of the precision their errors are independent, so each is a block."""
+def shrink_effects(
+    information: Information, prior: Exchangeable, unit: float, predictors: Floats | None = None
+) -> Effects:
+    """Draw the effects. Along the eigenvectors of the precision their errors are independent, so each is a block.
+
+    `predictors` has a row for each effect, whose mean they shift. Their slopes have the prior normal(0, 1 unit).
+    """
     precisions, axes = np.linalg.eigh(information.precision)
     variances = 1 / (precisions.clip(0) + (VAGUE * unit) ** -2)
-    columns = np.column_stack([axes.sum(axis=0), np.ones(len(axes))])  # of the mean, and of a block's own effect
+    of_mean = np.ones((len(axes), 1)) if predictors is None else np.column_stack([np.ones(len(axes)), predictors])
+    columns = np.column_stack([axes.T @ of_mean, np.ones(len(axes))])  # the last is of a block's own effect
     blocks = Blocks((variances * (axes.T @ information.score))[:, None], variances[:, None, None], columns[:, None])
+
+    sds, scale_of = np.zeros((2, columns.shape[1])), np.full((2, columns.shape[1]), FIXED)
+    sds[0, :-1] = [prior.mean_sd] + [1] * (of_mean.shape[1] - 1)
     if prior.is_spread_known:
-        sds, scale_of, half_normals = [[prior.mean_sd, 0], [0, prior.spread]], FIXED, []
+        sds[1, -1], half_normals = prior.spread, []
     else:
-        sds, scale_of, half_normals = [[prior.mean_sd, 0], [0, 1]], 0, [prior.spread]
-    shrunk = shrink(
-        blocks, Prior(unit * np.array(sds), np.array([[FIXED] * 2, [scale_of] * 2]), np.array(half_normals))
-    )
-    mean = shrunk.shared[:, 0]
-    spread = np.full(len(mean), prior.spread) if prior.is_spread_known else shrunk.scales[:, 0]
-    return Effects(mean[:, None] + shrunk.whole[:, :, 1].T @ axes.T, mean, unit * spread)
+        sds[1, -1], scale_of[1, -1], half_normals = 1, 0, [prior.spread]
+    shrunk = shrink(blocks, Prior(unit * sds, scale_of, np.array(half_normals)))
+
+    shared = shrunk.shared[:, :-1]
+    spread = np.full(len(shared), prior.spread) if prior.is_spread_known else shrunk.scales[:, 0]
+    return Effects(shared @ of_mean.T + shrunk.whole[:, :, -1].T @ axes.T, shared[:, 0], unit * spread, shared[:, 1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +72,9 @@ class Converged:
     effects: Effects
 
 
-def shrink_to_convergence(regressions: Sequence[Regression], prior: Exchangeable) -> Converged:
+def shrink_to_convergence(
+    regressions: Sequence[Regression], prior: Exchangeable, predictors: Floats | None = None
+) -> Converged:
     """Linearise the likelihood at the effects' posterior mean, and shrink again, until that mean stays where it is.
 
     One step alone would understate a large effect. There is a regression for each league that bears on the effects.
@@ -71,7 +83,7 @@ def shrink_to_convergence(regressions: Sequence[Regression], prior: Exchangeable
     point, informations = np.zeros(regressions[0].effects.shape[1]), []
     for _ in range(MAX_STEPS):
         informations.append(reduce(add, (regression.information_at(point) for regression in regressions)))
-        effects = shrink_effects(informations[-1], prior, unit)
+        effects = shrink_effects(informations[-1], prior, unit, predictors)
         step = effects.values.mean(axis=0) - point
         if np.abs(step).max() < CONVERGED * unit:
             break

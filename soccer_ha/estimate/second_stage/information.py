@@ -75,6 +75,12 @@ class FittedMatches:
             residuals = derivatives.slope[0].ravel() / weights
         return residuals, weights / self.fit.model.dispersion
 
+    @cached_property
+    def means(self) -> Floats:
+        """Each side's expected value, with the axes side and match."""
+        home, away = self.predictors[:, None]
+        return np.vstack(self.fit.family.means((home, away), self.fit.at_mean.parameters))
+
     def between_sides(self, columns: sparse.csr_array) -> sparse.csr_array:
         """Columns of home effects, with a row per match, as they act on the observations."""
         return sparse.vstack([columns / 2, -columns / 2], format="csr") if self.fit.family.has_level else columns

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from soccer_ha.estimate.estimates import AVERAGE, Estimate, Estimates
-from soccer_ha.estimate.leagues import pooled_rows
+from soccer_ha.estimate.leagues import pooled_estimates
 from soccer_ha.estimate.report.exhibits import table_of
 from soccer_ha.estimate.report.periods import pooled_table
 from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES, Outcome
@@ -26,12 +26,16 @@ Pooled = dict[Outcome, Estimates]
 def pooled_changes(spec: SpecResults) -> Pooled:
     pooled = {}
     for outcome in PAPER_OUTCOMES.values():
-        changes = []
-        for league, fit in spec.fits(outcome).items():
+        rows, fits = [], spec.fits(outcome)
+        for league, fit in fits.items():
             before, after = fit.posterior.pooled("home_advantage").T
-            changes.append(Estimate("change", outcome, after - before, league=league.name, period=POST, earlier=PRE))
-        if len(changes) > 1:
-            pooled[outcome] = Estimates(pooled_rows(changes))
+            rows += [
+                Estimate("home_advantage", outcome, before, league=league.name, period=PRE),
+                Estimate("home_advantage", outcome, after, league=league.name, period=POST),
+                Estimate("change", outcome, after - before, league=league.name, period=POST, earlier=PRE),
+            ]
+        if len(fits) > 1:
+            pooled[outcome] = Estimates(pooled_estimates(Estimates(rows), [league.name for league in fits]))
     return pooled
 
 
