@@ -11,7 +11,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity studies calibrate bench test check docs rough lint constraints
+.PHONY: all demo sensitivity studies calibrate bench quick test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
@@ -25,6 +25,11 @@ sensitivity: all
 	$(SOCCERHA) fit --outcome goals --covariance
 	$(SOCCERHA) fit --outcome yellow-cards --no-covariance
 	$(SOCCERHA) report
+
+# About a minute on two cores. It leaves out the tests that need Stan or ../shared, those of the studies, and any
+# other that is marked slow.
+quick: $(VENV)/.installed-dev
+	$(PYTEST) -m 'not stan and not slow and not reproduction and not rough'
 
 test: $(VENV)/.installed-dev
 	$(PYTEST)

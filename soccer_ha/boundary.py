@@ -102,7 +102,7 @@ def _reword_messages(result: Any, names: PythonNames) -> None:
         object.__setattr__(result, "python_names", names)
     for name, value in list(vars(result).items()):
         if name in MESSAGE_FIELDS and isinstance(value, dict):
-            value.update({key: names.reword(text) for key, text in value.items()})
+            value.update({key: names.reword(text) for key, text in value.items() if isinstance(text, str)})
         elif name in MESSAGE_FIELDS and isinstance(value, list):
             value[:] = map(names.reword, value)
         else:

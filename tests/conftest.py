@@ -35,9 +35,12 @@ def stan_is_out_of_reach_when_left_out(request, tmp_path_factory):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """The demo samples with Stan. The real data and the studies take most of the remaining time."""
     for item in items:
         if "finished_demo" in item.fixturenames:
             item.add_marker("stan")
+        if "shared" in item.fixturenames or item.path.parent.name == "studies":
+            item.add_marker("slow")
 
 
 def skip_or_fail(reason):

@@ -35,7 +35,7 @@ def assert_nothing_is_lost(finished, scratch, run_again):
         try:
             run_again(root)
         except SoccerhaError as refusal:
-            assert trial == "foreign" and "--out" in str(refusal), refusal
+            assert trial == "foreign" and "`out`" in str(refusal), refusal
         else:
             assert list(root.rglob("*.kept")), "the command replaced nothing, so nothing was tried"
         found = {path.read_bytes() for path in written_files(root)}

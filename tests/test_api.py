@@ -35,6 +35,7 @@ WRITERS = {
 
 
 @pytest.mark.parametrize("first", WRITERS)
+@pytest.mark.slow
 def test_no_command_replaces_the_results_of_another(frame, tmp_path, first):
     WRITERS[first](frame, tmp_path)
     before = contents(tmp_path)
@@ -77,6 +78,7 @@ def test_an_old_manifest_shows_its_command(tmp_path, details, settings, kind):
 
 def test_the_papers_report_does_not_replace_an_estimate(tmp_path):
     workspace = api.Workspace(shutil.copytree(TESTS / "format2", tmp_path / "copy"), "demo")
+    api.simulate(workspace, seasons=1, workers=1)
     shutil.copytree(workspace.root / "estimate", workspace.outputs, dirs_exist_ok=True)
     with pytest.raises(api.SoccerhaError, match=r"those of `soccerha estimate`\. Move them"):
         api.report(workspace, workers=1)

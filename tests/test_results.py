@@ -14,6 +14,8 @@ from soccer_ha import api
 from soccer_ha.cli.printing import print_result
 from soccer_ha.store.manifest import read_manifest
 
+pytestmark = pytest.mark.slow
+
 LAYOUTS = Path(__file__).parent / "studies" / "layouts"
 MARKUP = "<b>Rovers</b>"
 FIXTURES = pd.DataFrame({"home": [MARKUP, "Club 3"], "away": ["Club 2", "Club 4"]})

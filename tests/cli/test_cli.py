@@ -28,6 +28,7 @@ from soccer_ha.cli.help import EXAMPLES
         (["simulate", "--seasons", "0"], "--seasons must be from 1"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_gets_its_cause_and_the_next_step(soccerha, tmp_path, arguments, message):
     result = soccerha(*arguments)
     assert (result.returncode, result.stdout) == (1, "")
@@ -39,6 +40,7 @@ def test_leagues_lists_the_slugs(soccerha):
     assert "german-2-bundesliga" in soccerha("leagues").stdout
 
 
+@pytest.mark.stan
 def test_doctor_gets_past_a_broken_cmdstan(soccerha, tmp_path):
     result = soccerha("doctor", CMDSTAN=str(tmp_path))
     assert "not a built CmdStan" in result.stderr

@@ -17,6 +17,7 @@ def home_effect(table, **asked):
     return api.estimate(table, **asked).answer.leagues[0].periods[0].home_advantage
 
 
+@pytest.mark.slow
 def test_a_knock_out_has_no_estimate_without_the_users_word():
     tiered, fair = (schedules.as_match_table(schedules.cups(rng(), 0.25, lower, seasons=20)) for lower in (True, False))
     for table in (tiered, fair):
@@ -66,6 +67,7 @@ def test_the_likelihood_and_the_width_come_from_the_data(made_by, likelihood, le
 @pytest.mark.parametrize(
     ("likelihood", "column", "typo"), [("poisson", "home_goals", 31), ("normal", "home_points", 880)]
 )
+@pytest.mark.slow
 def test_a_mistyped_score_is_set_aside_with_its_line(tmp_path, likelihood, column, typo):
     table = results(rng(), likelihood=likelihood, n_teams=10)
     clean = home_effect(table.drop(index=98))
@@ -130,6 +132,7 @@ def test_results_without_dates_answer_what_needs_none():
         api.estimate(table.drop(columns="date"), splits=[SPLIT])
 
 
+@pytest.mark.stan
 def test_stan_takes_over_where_the_approximation_would_differ():
     table = results(rng(), n_teams=6, seasons=1)[["date", "home", "away"]]
     table = table.assign(home_red_cards=0, away_red_cards=[1, 0, 0] * 10)
@@ -142,6 +145,7 @@ def test_stan_takes_over_where_the_approximation_would_differ():
     assert max(abs(rough.lower - exact.lower), abs(rough.upper - exact.upper)) > 0.1 * exact.sd
 
 
+@pytest.mark.stan
 def test_paper_settings_never_publish_an_unchecked_estimate():
     result = api.estimate(results(rng(), n_teams=4), sampling=api.Sampling(draws=10, paper_settings=True))
     assert result.fits["Toy"].run.draws > 10 and not result.fits["Toy"].diagnostics.missed

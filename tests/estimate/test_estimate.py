@@ -41,6 +41,7 @@ def near(summary, truth, widest):
 
 
 @pytest.mark.parametrize("likelihood", ["bivariate-poisson", "dixon-coles", "negative-binomial"])
+@pytest.mark.stan
 def test_compare_prefers_the_generating_model_which_recovers_the_effects(ask, likelihood):
     table = results(rng(), 0.5, -0.1, likelihood=likelihood, n_teams=20, seasons=1)
     league = ask(table, quick=False, compare=True, splits=[SPLIT], likelihood=likelihood).answer.leagues[0]
@@ -51,6 +52,7 @@ def test_compare_prefers_the_generating_model_which_recovers_the_effects(ask, li
 @pytest.mark.parametrize(
     ("likelihood", "unit", "outcome"), [("poisson", 1, None), ("gamma", 1, "xg"), ("normal", 20, None)]
 )
+@pytest.mark.stan
 def test_stan_and_quick_agree_on_every_kind_of_term(ask, likelihood, unit, outcome):
     table = results(rng(), 0.5, 0.0, likelihood=likelihood, n_teams=10)
     question = {"splits": [SPLIT], "by": ["season", "team"], "covariates": ["attendance"], "outcome": outcome}
@@ -112,6 +114,7 @@ def test_neutral_matches_do_not_dilute(ask):
     )
 
 
+@pytest.mark.slow
 def test_strong_teams_that_host_more_do_not_inflate_home_advantage(ask):
     random = rng()
     strength, count = random.normal(0, 0.5, 200), 8000
@@ -174,7 +177,7 @@ def test_pooling_matches_a_direct_integration():
     assert found["change_new_league"].var() == pytest.approx(pooled.mean.var() + np.mean(pooled.spread**2), rel=0.03)
 
 
-@pytest.mark.parametrize("quick", [True, False])
+@pytest.mark.parametrize("quick", [True, pytest.param(False, marks=pytest.mark.stan)])
 def test_small_data_gets_wide_intervals(ask, quick):
     table = results(rng(), n_teams=3, seasons=1).assign(home_goals=[1, 0, 2, 0, 0, 0], away_goals=[0, 1, 0, 0, 0, 0])
     change = ask(table, quick, splits=[SPLIT]).answer.leagues[0].changes[0].estimate
@@ -188,7 +191,7 @@ def test_small_data_gets_wide_intervals(ask, quick):
         ({"splits": ["2019-06-20", "2019-07-20"]}, "'2019-06-20 to 2019-07-19' has no usable match"),
         ({"splits": ["12/03/2020"]}, "dates such as 2020-03-12"),
         ({"splits": ["restart"]}, "No restart date is known for Toy"),
-        ({"outcome": "corners"}, "Choose --outcome from: goals, tackles"),
+        ({"outcome": "corners"}, "Choose `outcome` from: goals, tackles"),
         ({"outcome": "tackles"}, '`better="more"` or `better="fewer"`'),
         ({"covariates": ["atendance"]}, "Did you mean attendance"),
         ({"covariates": ["home"]}, "must be numbers"),
@@ -218,6 +221,7 @@ def test_out_replaces_an_earlier_estimate_and_nothing_else(ask, tmp_path):
         ask(table, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_the_command(soccerha, tmp_path):
     name = "<script>../$x$ =1"
     leagues = [results(rng(), 0.6, 0, league=name), as_league(results(rng(), 0.6, 0), "B")]

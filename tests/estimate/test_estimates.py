@@ -49,6 +49,7 @@ QUESTIONS = {
 
 @pytest.mark.parametrize("outcome", ["goals", "yellow-cards"])
 @pytest.mark.parametrize("name", QUESTIONS)
+@pytest.mark.slow
 def test_tidy_equals_the_json_the_sentence_and_the_draws(name, outcome, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rule.csv").write_text(f"league,first\nToy,{SPLIT}\n")

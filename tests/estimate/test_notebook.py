@@ -42,7 +42,7 @@ def test_the_example_of_the_manual(frame, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:Estimated shape parameter", "ignore::matplotlib.MatplotlibDeprecationWarning")
-@pytest.mark.parametrize("stan", [False, True])
+@pytest.mark.parametrize("stan", [False, pytest.param(True, marks=pytest.mark.stan)])
 def test_arviz_works_on_the_result_and_on_its_file(frame, stan, tmp_path):
     matplotlib.use("agg")
     result = api.estimate(frame, splits=[SPLIT], stan=stan)

@@ -45,6 +45,7 @@ def with_one_clubs_home_goals_cut(random, seasons):
     return table
 
 
+@pytest.mark.slow
 def test_a_large_club_effect_is_not_understated():
     """One step of the correction gave −1.04."""
     tables = (with_one_clubs_home_goals_cut(rng(seed), 50) for seed in range(8))

@@ -72,6 +72,7 @@ def test_the_second_stage_matches_a_plain_integration_over_its_priors():
     assert found.mean() == pytest.approx(mean, abs=0.05 * sd) and found.std() == pytest.approx(sd, rel=0.05)
 
 
+@pytest.mark.slow
 def test_a_decline_is_a_trend_and_no_change_at_a_split():
     table = played([0.6 - 0.03 * np.arange(16)] * 2)
     answer = api.estimate(table, splits=["2014-01-01"]).answer
@@ -95,6 +96,7 @@ def test_a_seasons_own_estimate_is_its_ratio_of_goals_whatever_other_leagues_are
     assert both.leagues[0].trend == alone.leagues[0].trend == alone.trend
 
 
+@pytest.mark.slow
 def test_controls_remove_a_shock_that_all_leagues_share(calendar):
     table = played([[0.4] * 9 + [0.1]] * 6)
     event = calendar("rule", "League 0,2009-01-01", "League 1,2009-01-01")
@@ -106,6 +108,7 @@ def test_controls_remove_a_shock_that_all_leagues_share(calendar):
     assert controlled.estimate.lower < 0 < controlled.estimate.upper and len(controlled.controls) == 4
 
 
+@pytest.mark.slow
 def test_two_events_are_fitted_together_unless_they_cannot_be_told_apart(calendar):
     table = played([[0.4] * 4 + [0.1] * 4 + [0.5] * 2 + [0.1] * 2] * 2)
     rows = ["League 0,2004-01-01", "League 1,2004-01-01"]
@@ -117,6 +120,7 @@ def test_two_events_are_fitted_together_unless_they_cannot_be_told_apart(calenda
     assert "“first” is not estimated: its dates cannot be told from those of “twin”." in opening_sentences(answer)[1]
 
 
+@pytest.mark.slow
 def test_a_departure_before_the_event_fails_its_check(calendar):
     event = calendar("rule", *(f"League {n},2010-01-01" for n in range(3)))
     early, timely = (
@@ -165,6 +169,7 @@ def test_power_for_an_event_is_that_of_its_estimate(calendar):
     assert half.power == pytest.approx(0.5) and half.detectable_change == pytest.approx(2.8 * sd)
 
 
+@pytest.mark.slow
 def test_a_trend_says_what_it_leaves_out_and_an_event_allows_for_a_split(calendar):
     table, event = played([[0.6] * 6 + [0.1] * 6] * 2), calendar("rule", "League 0,2006-01-01", "league 1,2006-01-01")
     result = api.estimate(table, trend=True, events=[event])

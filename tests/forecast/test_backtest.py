@@ -77,6 +77,7 @@ def test_a_mistyped_score_is_not_learned_from(table, spring):
     assert np.allclose(forecasts[CHANCES], spring.forecasts.tail(len(forecasts))[CHANCES], atol=0.04)
 
 
+@pytest.mark.slow
 def test_the_command_forecasts_margins(soccerha, tmp_path):
     table = results(np.random.default_rng(0), likelihood="normal")
     table.to_csv(tmp_path / "results.csv", index=False)

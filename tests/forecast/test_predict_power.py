@@ -55,6 +55,7 @@ def test_the_rest_of_a_season_adds_to_the_real_points(running):
     assert at_home[f"before {SPLIT}"] > at_home["neutral ground"] + 30
 
 
+@pytest.mark.slow
 def test_expected_points_are_the_fixtures_chances_whatever_the_seed(running):
     first, second = (api.predict(running[1].folder, whole=True, seed=seed).table for seed in (1, -1))
     assert first["mean"].tolist() == second["mean"].tolist()
@@ -86,6 +87,7 @@ def test_the_papers_fits_predict_too(finished_demo, soccerha):
     assert {row["scenario"] for row in season["table"]} == {"pre", "post", "neutral ground"}
 
 
+@pytest.mark.slow
 def test_power_follows_the_normal_theory(soccerha, tmp_path):
     table = results(np.random.default_rng(0), seasons=3)
     table.to_csv(tmp_path / "results.csv", index=False)

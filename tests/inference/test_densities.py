@@ -50,6 +50,7 @@ def free_parameters(values):
 
 
 @pytest.mark.parametrize("name", MODELS)
+@pytest.mark.stan
 def test_program_equals_literal_density_up_to_a_constant(name):
     rng = np.random.default_rng(1)
     design = build_design(irregular_matches(rng, amounts=name.endswith("gamma")), MODELS[name])

@@ -35,6 +35,7 @@ def small_fit(sampling, cores=1):
 
 
 @pytest.mark.parametrize("outcome", [GOALS, YELLOW_CARDS], ids=lambda outcome: outcome.name)
+@pytest.mark.stan
 def test_known_effects_are_recovered(outcome):
     truth = Truth(goals=(0.4, -0.1), yellow_cards=(-0.4, 0.1), card_covariance=0.6)
     table = clean_matches(simulate_league(LEAGUE, truth, np.random.default_rng(0), n_teams=36, n_seasons=2), LEAGUE)
@@ -49,6 +50,7 @@ def test_known_effects_are_recovered(outcome):
         assert abs(covariance.mean() - truth.card_covariance) < 3 * covariance.std() < 0.2
 
 
+@pytest.mark.stan
 def test_too_few_draws_are_sampled_again():
     posterior = small_fit(Sampling(draws=50))
     assert posterior.run.draws > 50
@@ -56,6 +58,7 @@ def test_too_few_draws_are_sampled_again():
 
 
 @pytest.mark.parametrize("adapt_metric", [False, True])
+@pytest.mark.stan
 def test_a_short_run_is_continued_and_not_discarded(adapt_metric):
     """With the tuning of its warm-up, and whatever the cores."""
     problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
@@ -72,6 +75,7 @@ def test_a_short_run_is_continued_and_not_discarded(adapt_metric):
     assert not np.ptp(one.sample_stats["stepsize__"], axis=1).any()
 
 
+@pytest.mark.stan
 def test_a_continued_chain_starts_at_its_last_draw():
     problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
     program, run = executable(problem.program, program_source(problem.program)), Run(2, 75, 10)
@@ -81,6 +85,7 @@ def test_a_continued_chain_starts_at_its_last_draw():
     assert more["attack"][:, 0] == pytest.approx(draws["attack"][:, -1], abs=1e-3)
 
 
+@pytest.mark.stan
 def test_a_run_that_diverges_is_started_afresh():
     problem = stan_problem(build_design(irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False)))
     careful, lengths = Run(2, 150, 900, adapt_delta=0.95), []
@@ -95,18 +100,21 @@ def test_a_run_that_diverges_is_started_afresh():
     assert lengths == [100, 900]
 
 
+@pytest.mark.stan
 def test_paper_settings_flag_a_missed_gate_and_do_not_retry():
     posterior = small_fit(Sampling(draws=50, paper_settings=True))
     assert (posterior.run.chains, posterior.run.warmup, posterior.run.draws) == (3, 2000, 50)
     assert any("ESS of change" in message for message in posterior.diagnostics.missed)
 
 
+@pytest.mark.stan
 def test_a_fit_that_never_passes_is_refused(monkeypatch):
     monkeypatch.setattr(diagnostics, "CHANGE_GATE", Gate(ess=1e9))
     with pytest.raises(SoccerhaError, match="ESS of change"):
         small_fit(Sampling(), cores=2)
 
 
+@pytest.mark.stan
 def test_draws_depend_on_the_seed_and_not_on_the_cores():
     def draws(seed, cores):
         sampling = Sampling(seed, draws=50, paper_settings=True)
@@ -146,6 +154,7 @@ def test_settings_are_checked_before_sampling():
             replace(Sampling(), **bad)
 
 
+@pytest.mark.stan
 def test_sampling_does_not_import_arviz():
     """Its import is slow, and every worker would pay for it."""
     task = FitTask("", GOALS, irregular_matches(np.random.default_rng(3)), STATED.model(GOALS, False), Engine.STAN)

@@ -40,6 +40,7 @@ def test_the_regressions_are_what_their_codings_imply():
     assert linear_regression(design, sum_to_zero=False) == pytest.approx(effects[0] + effects[20])
 
 
+@pytest.mark.stan
 def test_paired_comparisons_equals_its_stan_fit():
     design = simulate_season(Cell(POISSON, 0.5, -0.8), np.random.default_rng(2)).design
     program = baseline_program("paired_comparisons")
@@ -48,6 +49,7 @@ def test_paired_comparisons_equals_its_stan_fit():
 
 
 @pytest.mark.parametrize("number", range(len(CELLS)))
+@pytest.mark.stan
 def test_the_approximation_is_within_the_monte_carlo_gate_of_stan(number):
     design = simulate_season(CELLS[number], np.random.default_rng(number)).design
     problem = stan_problem(design)
@@ -58,6 +60,7 @@ def test_the_approximation_is_within_the_monte_carlo_gate_of_stan(number):
     assert ours.estimate == pytest.approx(np.exp(level) * np.expm1(advantage), abs=MAX_MONTE_CARLO_ERROR)
 
 
+@pytest.mark.stan
 def test_stan_samples_the_same_seasons_when_asked_and_meets_its_gates(tmp_path):
     workspace = api.Workspace(tmp_path)
     quick, sampled = (api.simulate(workspace, 1, workers=1, stan=stan).estimates for stan in (False, True))

@@ -34,6 +34,7 @@ FRAMES = {
 
 
 @pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
+@pytest.mark.slow
 def test_a_frame_reads_as_its_file_does(frame, tmp_path):
     PLAIN.to_csv(tmp_path / "Matches.csv", index=False)
     before = frame.copy()

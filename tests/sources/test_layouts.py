@@ -24,13 +24,14 @@ def assert_totals(name, imported):
 
 
 @pytest.mark.parametrize("name", EXPECTED.query("must == 'read'").index)
+@pytest.mark.slow
 def test_it_is_read_with_no_options(name):
     assert_totals(name, read(name))
 
 
 def test_a_tournament_without_its_host_asks_for_it():
     name = "tournament_openfootball.json"
-    assert "--host TEAM" in read(name).warnings[-1]
+    assert 'ReadOptions(hosts="TEAM")' in read(name).warnings[-1]
     imported = read(name, hosts=["Arvonia"])
     assert_totals(name, imported)
     assert set(imported.matches["season"]) == {"2022"}
@@ -40,7 +41,9 @@ def test_a_tournament_without_its_host_asks_for_it():
 
 def test_a_file_without_headers_is_read_by_position():
     name = "headerless_game_log.txt"
-    with pytest.raises(api.SoccerhaError, match=r"no header row.*date=NUMBER.*away_goals=NUMBER.*7='ASH'"):
+    with pytest.raises(
+        api.SoccerhaError, match=r"""no header row.*"date": "NUMBER".*"away_goals": "NUMBER".*7='ASH'"""
+    ):
         read(name)
     columns = {"date": "1", "away": "4", "home": "7", "away_goals": "10", "home_goals": "11"}
     assert_totals(name, read(name, columns=columns))

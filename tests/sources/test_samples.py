@@ -29,6 +29,7 @@ def named(pages, *prefixes):
     return found
 
 
+@pytest.mark.slow
 def test_schedules(pages):
     for path, expected in named(pages, "schedule"):
         table, first = api.import_matches(path).matches, next(iter(expected["tables"].values()))

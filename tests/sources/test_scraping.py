@@ -178,6 +178,7 @@ def test_a_year_alone_does_not_name_a_winter_season(site):
         site.scrape(["2021"])
 
 
+@pytest.mark.stan
 def test_a_users_league_goes_from_football_data_to_a_report(site, tmp_path):
     league, truth = next(iter(DEMO_LEAGUES.items()))
     matches = simulate_league(league, truth, np.random.default_rng(0), n_teams=8, n_seasons=2)

@@ -41,7 +41,8 @@ def test_one_result_on_two_dates_is_named():
 def test_a_club_with_a_home_name_and_an_away_name_is_named_with_advice_that_works():
     path = LAYOUTS / "name_differs_by_side.csv"
     (notice,) = api.import_matches(path).warnings
-    assert "line 2: 'Ashford United' is at home in all" in notice and '--rename "Ash Utd=Ashford United"' in notice
+    assert "line 2: 'Ashford United' is at home in all" in notice
+    assert 'renames={"Ash Utd": "Ashford United"}' in notice
     mended = api.import_matches(path, options=api.ReadOptions(renames={"Ash Utd": "Ashford United"}))
     assert not mended.warnings and set(mended.matches["home"]) == set(mended.matches["away"])
 

@@ -214,6 +214,7 @@ def test_a_match_at_an_impossible_place_is_set_aside(tmp_path):
     assert "own.csv, line 5" in remarks.set_aside[0].where and "not a possible latitude" in remarks.set_aside[0].reason
 
 
+@pytest.mark.stan
 def test_own_files_use_the_factors_they_have_and_keep_off_the_papers_results(tmp_path):
     name, workspace = "<b>$Toy$</b>", Workspace(tmp_path)
     table = results(np.random.default_rng(1), league=name, home_bonus=lambda t: (t["attendance"] % 2 == 0) * 1.0)

@@ -46,6 +46,7 @@ def assert_same_up_to_a_constant(probe, names, literal):
     assert np.ptp([probe.excess(point, names, literal) for point in points]) < 1e-4
 
 
+@pytest.mark.stan
 def test_hierarchical_density(rows):
     def literal(level, sigma, spread):
         return sum(
@@ -58,6 +59,7 @@ def test_hierarchical_density(rows):
     assert_same_up_to_a_constant(probe, ("level", "sigma", "spread"), literal)
 
 
+@pytest.mark.stan
 def test_regression_density(rows):
     def literal(intercept, slope, sigma):
         return stats.norm.logpdf(rows["y"], intercept + rows[["first", "second"]].to_numpy() @ slope, sigma).sum()
@@ -66,6 +68,7 @@ def test_regression_density(rows):
     assert_same_up_to_a_constant(probe, ("intercept", "slope", "sigma"), literal)
 
 
+@pytest.mark.stan
 def test_season_means_follow_their_conditional_distribution(rows):
     seasons, groups = modelled_seasons(rows, "y"), rows.groupby("season")["y"]
     draws = fit(Task("toy", season_totals(rows, "y", seasons), seasons), Sampling()).draws
@@ -74,6 +77,7 @@ def test_season_means_follow_their_conditional_distribution(rows):
     assert stats.kstest(((draws["season_mean"] - centre) * precision**0.5).ravel(), "norm").statistic < 0.02
 
 
+@pytest.mark.stan
 def test_slopes_with_too_few_effective_draws_are_not_reported(rows, monkeypatch):
     few = {"slope": np.random.default_rng(0).normal(size=(4, 500, 1)), "divergent__": np.zeros((4, 500, 1))}
     monkeypatch.setattr(sampling, "sample", lambda *_: few)

@@ -36,6 +36,7 @@ def own(root):
     return run(root, split=SPLIT)
 
 
+@pytest.mark.stan
 def test_both_models_recover_known_effects(own):
     effects = own.table("effects").set_index(["model", "term"])
     for model in ("blog", "revised"):
@@ -47,12 +48,14 @@ def test_both_models_recover_known_effects(own):
     assert (own.folder / "traces.png").is_file()
 
 
+@pytest.mark.stan
 def test_the_answer_gives_the_revised_effect_in_percent(own):
     fans = own.table("effects").set_index(["model", "term"]).loc["revised", "fans"]
     assert own.answer[0].startswith("Home advantage in xG was smaller without fans")
     assert "the fans {:.0%} ({:.0%} to {:.0%})".format(*np.expm1(fans[["mean", "lower", "upper"]])) in own.answer[1]
 
 
+@pytest.mark.stan
 def test_penalties_and_other_seasons_are_left_out(own, shots):
     matches = own.table("matches")
     kept = shots.query("season == '2019-2020' and situation != 'penalty'")
@@ -60,6 +63,7 @@ def test_penalties_and_other_seasons_are_left_out(own, shots):
     assert any("56 matches of other seasons" in note for note in own.notes)
 
 
+@pytest.mark.stan
 def test_the_tables_are_those_of_predict_on_the_stored_fits(own):
     points = own.table("points").set_index(["model", "team"])
     for model, fit in (("blog", "blog.nc"), ("revised", "revised")):
@@ -72,6 +76,7 @@ def test_the_tables_are_those_of_predict_on_the_stored_fits(own):
     assert fixture["away_goals_mean"].nunique() == 1
 
 
+@pytest.mark.stan
 def test_the_average_change_in_points_has_an_interval_and_agrees_with_predict(own):
     home, total = average_changes(load_fit(own.folder / "blog.nc").thinned(FIXTURE_DRAWS))
     predicted = own.table("points").query("model == 'blog'")[["home_change", "total_change"]].mean()
@@ -83,6 +88,7 @@ def test_the_average_change_in_points_has_an_interval_and_agrees_with_predict(ow
     )
 
 
+@pytest.mark.stan
 def test_higher_ratings_are_better(own):
     ratings = own.table("ratings").query("model == 'revised'").set_index("team")
     matches = own.table("matches")
@@ -92,6 +98,7 @@ def test_higher_ratings_are_better(own):
         assert ratings[column].corr(total) * (1 if own_side else -1) > 0.5
 
 
+@pytest.mark.stan
 def test_own_files_are_published_apart_and_reused(root, own):
     assert not api.Workspace(root).study("fans").exists()
     assert run(root, split=SPLIT).reused

@@ -106,6 +106,7 @@ def test_soccerdatas_words_are_read_and_one_match_is_too_few(workspace):
         api.xg_study(LAYOUTS / "soccerdata-words.csv", workspace=workspace)
 
 
+@pytest.mark.stan
 def test_whole_seasons_of_no_attendance_are_unknown(workspace):
     rows = pd.read_csv(LAYOUTS / "zero-crowd-seasons.csv")
     study = api.factors_study(LAYOUTS / "zero-crowd-seasons.csv", workers=1, workspace=workspace)

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -147,7 +148,7 @@ def _stored_table(folder: Path, text: Mapping[str, Any]) -> Table:
 
 
 def _result(folder: Path, record: Provenance, is_default: bool, reused: bool) -> StudyResult:
-    stored = record.details
+    stored = deepcopy(record.details)  # the result's notes may be reworded, and the manifest's must not be
     return StudyResult(
         folder=folder,
         answer=stored["answer"],
