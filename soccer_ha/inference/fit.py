@@ -54,26 +54,26 @@ class Fit:
     def family(self) -> Family:
         return self.design.model.family
 
-    def pooled(self, variable: str) -> Floats:
+    def stacked(self, variable: str) -> Floats:
         """All chains' draws together, with the axes draw and element."""
         values = self.draws[variable]
         return values.reshape(-1, values.shape[2])
 
     def thinned(self, count: int) -> Self:
         """With at most `count` evenly spaced draws, as one chain."""
-        step = -(-len(self.pooled("home_advantage")) // count)
-        return replace(self, draws={name: self.pooled(name)[None, ::step] for name in self.draws}, sample_stats={})
+        step = -(-len(self.stacked("home_advantage")) // count)
+        return replace(self, draws={name: self.stacked(name)[None, ::step] for name in self.draws}, sample_stats={})
 
     @cached_property
     def at_mean(self) -> Self:
         """With the posterior's mean as its only draw."""
-        means = {name: self.pooled(name).mean(axis=0, dtype=float)[None, None] for name in self.draws}
+        means = {name: self.stacked(name).mean(axis=0, dtype=float)[None, None] for name in self.draws}
         return replace(self, draws=means, sample_stats={})
 
     @cached_property
     def parameters(self) -> Parameters:
         """The family's own, shaped to go with `predictors`."""
-        return {own.variable: self.pooled(own.variable) for own in self.family.parameters}
+        return {own.variable: self.stacked(own.variable) for own in self.family.parameters}
 
     def predictors(self, rows: pd.DataFrame) -> Pair:
         """The home and away sides' linear predictors for any rows, with the axes draw and row."""
@@ -82,9 +82,9 @@ class Fit:
     def predictors_of(self, columns: Columns) -> Pair:
         """For rows that are already coded."""
         used = {name: np.unique(block.indices) for name, block in columns.items() if block.nnz}
-        total = sum(columns[name][:, which] @ self.pooled(name)[:, which].T for name, which in used.items())
+        total = sum(columns[name][:, which] @ self.stacked(name)[:, which].T for name, which in used.items())
         if not used:
-            total = np.zeros((columns["home_advantage"].shape[0], len(self.pooled("home_advantage"))))
+            total = np.zeros((columns["home_advantage"].shape[0], len(self.stacked("home_advantage"))))
         home, away = np.split(np.asarray(total).T, 2, axis=1)
         return home, away
 

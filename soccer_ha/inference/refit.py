@@ -100,7 +100,7 @@ def scales_of(fit: Fit, design: Design) -> Scales:
     for wanted in design.hyperparameters:
         labels = [known.label for known in fit.design.hyperparameters if known.variable == wanted.variable]
         if wanted.label in labels:
-            mean = fit.pooled(wanted.variable)[:, labels.index(wanted.label)].mean()
+            mean = fit.stacked(wanted.variable)[:, labels.index(wanted.label)].mean()
             scales[wanted] = float(np.interp(mean, wanted.prior.value(REAL_LINE), REAL_LINE))
         else:
             scales[wanted] = wanted.prior.typical

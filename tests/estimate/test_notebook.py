@@ -83,7 +83,7 @@ def test_a_prior_is_used_and_stored(frame, soccerha, tmp_path):
     assert soccerha("estimate", "results.csv", "--prior", "home_advantage=-1,0.001", "--out", "out").returncode == 0
     fit = load_fit(tmp_path / "out" / "toy.nc")
     assert fit.model.term(HomeAdvantage).prior == Normal(-1, 0.001)
-    assert fit.pooled("home_advantage").mean() == pytest.approx(-1, abs=0.005)
+    assert fit.stacked("home_advantage").mean() == pytest.approx(-1, abs=0.005)
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_clubs_differences_agree_with_a_joint_fit_in_stan():
     table["home_goals"], table["away_goals"] = rng(2).poisson(np.exp([0.75 + half, 0.75 - half]))
     result = api.estimate(table, by="team", likelihood="poisson", stan=True)
     fit, second_stage = result.fits["Toy"], result.draws("group", "model")
-    joint = fit.pooled("club_home_effect") - fit.pooled("club_home_effect").mean(axis=1, keepdims=True)
+    joint = fit.stacked("club_home_effect") - fit.stacked("club_home_effect").mean(axis=1, keepdims=True)
     assert second_stage.columns.get_level_values("level").tolist() == list(
         fit.design.variables["club_home_effect"].labels
     )

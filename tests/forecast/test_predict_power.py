@@ -30,7 +30,7 @@ def test_a_fixture_equals_a_calculation_from_the_posterior(running):
     prediction = api.predict(running[1].folder, "club 12", "CLUB 3")
     posterior = load_fit(running[1].posteriors["Toy"])
     home, away = (posterior.design.teams.labels.index(f"Club {n} 2019-2020") for n in (12, 3))
-    draws = {name: posterior.thinned(2000).pooled(name).astype(float) for name in posterior.draws}
+    draws = {name: posterior.thinned(2000).stacked(name).astype(float) for name in posterior.draws}
     level = draws["intercept"][:, 1] + draws["period_level"][:, 0]
     first = np.exp(level + draws["attack"][:, home] + draws["defence"][:, away])
     second = np.exp(level + draws["attack"][:, away] + draws["defence"][:, home])

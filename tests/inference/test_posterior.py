@@ -41,12 +41,12 @@ def test_known_effects_are_recovered(outcome):
     table = clean_matches(simulate_league(LEAGUE, truth, np.random.default_rng(0), n_teams=36, n_seasons=2), LEAGUE)
     matches, model = select_matches(table, outcome, True), STATED.model(outcome, outcome == YELLOW_CARDS)
     posterior = infer(FitTask("", outcome, matches, model, Engine.STAN, identity="test"), cores=2)
-    draws = posterior.pooled("home_advantage")
+    draws = posterior.stacked("home_advantage")
     assert draws.std(axis=0).max() < 0.06
     expected = truth.goals if outcome == GOALS else truth.yellow_cards
     assert np.all(np.abs(draws.mean(axis=0) - expected) < 3 * draws.std(axis=0))
     if outcome == YELLOW_CARDS:
-        covariance = np.exp(posterior.pooled("log_covariance"))
+        covariance = np.exp(posterior.stacked("log_covariance"))
         assert abs(covariance.mean() - truth.card_covariance) < 3 * covariance.std() < 0.2
 
 

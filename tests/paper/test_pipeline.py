@@ -67,7 +67,7 @@ def test_one_league_alone_gets_the_same_draws(finished_demo, demo_workspace):
 def test_the_prior_comes_from_every_league(demo_workspace):
     api.fit(demo_workspace, outcomes=["yellow-cards"], specs=["published"], covariance=False)
     paths = [demo_workspace.fit("published", league.slug, "yellow-cards.no-covariance") for league in DEMO_LEAGUES]
-    means = np.array([load_fit(path).pooled("home_advantage").mean(axis=0) for path in paths])
+    means = np.array([load_fit(path).stacked("home_advantage").mean(axis=0) for path in paths])
     model = load_fit(demo_workspace.fit("published", NORTH, "yellow-cards")).model
     used = np.column_stack(model.term(HomeAdvantage).prior_means_and_sds())
     assert np.allclose(

@@ -42,7 +42,7 @@ def test_the_blogs_model_matches_an_independent_fit(pinned):
 
 def test_the_blogs_exact_prior_would_change_little(pinned):
     """Reweight the draws from our prior on the two periods to the blog's on ground and fans."""
-    both, ground = load_fit(pinned.folder / "blog.nc").pooled("home_advantage").T
+    both, ground = load_fit(pinned.folder / "blog.nc").stacked("home_advantage").T
     first, second = BLOG_MODEL.term(HomeAdvantage).prior
     ours = norm.pdf(both, first.mean, first.sd) * norm.pdf(ground, second.mean, second.sd)
     weights = norm.pdf(ground) * norm.pdf(both - ground) / ours

@@ -96,8 +96,8 @@ def fitted_matches(fit: Fit) -> FittedMatches:
     hosts_were_drawn = fit.model.term(LinkedStrength).hosting_sd is None
     for name, block in nuisance.items():
         if hosts_were_drawn and fit.design.variables[name].per_team:
-            shrunken_part += block @ at_mean.pooled(name)[0]
-            precisions[name] += 1 / np.mean(fit.pooled(name) ** 2)
+            shrunken_part += block @ at_mean.stacked(name)[0]
+            precisions[name] += 1 / np.mean(fit.stacked(name) ** 2)
     predictors = np.vstack(at_mean.predictors_of(columns))
     unit = effect_unit(rows, fit.family)
     return FittedMatches(fit, predictors, together, np.concatenate(list(precisions.values())), shrunken_part, unit)

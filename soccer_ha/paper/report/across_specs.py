@@ -28,7 +28,7 @@ def pooled_changes(spec: SpecResults) -> Pooled:
     for outcome in PAPER_OUTCOMES.values():
         changes = []
         for league, fit in spec.fits(outcome).items():
-            before, after = fit.posterior.pooled("home_advantage").T
+            before, after = fit.posterior.stacked("home_advantage").T
             changes.append(Estimate("change", outcome, after - before, league=league.name, period=POST, earlier=PRE))
         if len(changes) > 1:
             pooled[outcome] = Estimates(pooled_rows(changes))

@@ -26,7 +26,7 @@ class Ridge:
 
 def periods_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
     order = sorted(fits, key=lambda league: fits[league].contrast.pre.mean, reverse=not outcome.more_is_better)
-    ridges = [Ridge(league.name, list(fits[league].posterior.pooled("home_advantage").T)) for league in order]
+    ridges = [Ridge(league.name, list(fits[league].posterior.stacked("home_advantage").T)) for league in order]
     lower = sum((fit.contrast.change.mean < 0) == outcome.more_is_better for fit in fits.values())
     number = 1 if outcome == GOALS else 2
     series = {"Before the restart (T)": BLUE, "After the restart (T′)": ORANGE}
@@ -47,7 +47,7 @@ def change_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
     ridges = [
         Ridge(
             league.name,
-            [np.diff(fits[league].posterior.pooled("home_advantage"))[:, 0]],
+            [np.diff(fits[league].posterior.stacked("home_advantage"))[:, 0]],
             probability(fits[league].contrast.p_decline),
         )
         for league in order

@@ -23,7 +23,7 @@ QUADRANTS = {
 def strengths_chart(league: League, posterior: Fit) -> Chart:
     """For the league's first season."""
     season, teams = posterior.design.teams.seasons[0], posterior.design.teams.season == 0
-    attack, defence = (posterior.pooled(name).mean(axis=0)[teams] for name in ("attack", "defence"))
+    attack, defence = (posterior.stacked(name).mean(axis=0)[teams] for name in ("attack", "defence"))
     names = np.array(posterior.design.teams.names)[teams]
     return Chart(
         "figure3",

@@ -206,7 +206,7 @@ class _Job:
         for task, fit in run_fits(tasks, self.pool, variables=SUMMARISED, label="Estimating a prior").items():
             if isinstance(fit, SoccerhaError):
                 raise SoccerhaError(f"its prior needs the λ3 = 0 fit of {task.league}, which failed.")
-            means.append(fit.pooled("home_advantage").mean(axis=0).tolist())
+            means.append(fit.stacked("home_advantage").mean(axis=0).tolist())
         return with_empirical_bayes_prior(key.model, means)
 
     def _task(self, key: FitKey, model: Model) -> FitTask:

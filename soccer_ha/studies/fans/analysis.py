@@ -46,7 +46,7 @@ class Answer:
 def answer(fit: Fit, home: str, away: str) -> Answer:
     attack, defence = (
         dict(zip(fit.design.teams.names, map(summarise, draws.T), strict=True))
-        for draws in (fit.pooled("attack"), -fit.pooled("defence"))
+        for draws in (fit.stacked("attack"), -fit.stacked("defence"))
     )
     points = points_table(season_by_period(fit, None, True, DEFAULT_SEED).table)
     changes = average_changes(fit.thinned(FIXTURE_DRAWS))
