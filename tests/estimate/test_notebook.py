@@ -42,7 +42,7 @@ def test_the_example_of_the_manual(frame, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:Estimated shape parameter", "ignore::matplotlib.MatplotlibDeprecationWarning")
-@pytest.mark.parametrize("stan", [False, True])
+@pytest.mark.parametrize("stan", [False, pytest.param(True, marks=pytest.mark.stan)])
 def test_arviz_works_on_the_result_and_on_its_file(frame, stan, tmp_path):
     matplotlib.use("agg")
     result = api.estimate(frame, splits=[SPLIT], stan=stan)
@@ -83,7 +83,7 @@ def test_a_prior_is_used_and_stored(frame, soccerha, tmp_path):
     assert soccerha("estimate", "results.csv", "--prior", "home_advantage=-1,0.001", "--out", "out").returncode == 0
     fit = load_fit(tmp_path / "out" / "toy.nc")
     assert fit.model.term(HomeAdvantage).prior == Normal(-1, 0.001)
-    assert fit.pooled("home_advantage").mean() == pytest.approx(-1, abs=0.005)
+    assert fit.stacked("home_advantage").mean() == pytest.approx(-1, abs=0.005)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def pooled_changes(spec: SpecResults) -> Pooled:
     for outcome in PAPER_OUTCOMES.values():
         rows, fits = [], spec.fits(outcome)
         for league, fit in fits.items():
-            before, after = fit.posterior.pooled("home_advantage").T
+            before, after = fit.posterior.stacked("home_advantage").T
             rows += [
                 Estimate("home_advantage", outcome, before, league=league.name, period=PRE),
                 Estimate("home_advantage", outcome, after, league=league.name, period=POST),
