@@ -14,7 +14,7 @@ from soccer_ha.inference.stan.programs import compile_programs, program_digest
 from soccer_ha.model.record import model_record
 from soccer_ha.parallel import Pool, attempted
 from soccer_ha.store.artefacts import Provenance, digest, table_digest, write_bytes
-from soccer_ha.store.staleness import CODE, PROGRAM, is_current, source_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, code_digest, is_current
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def task_provenance(task: FitTask) -> Provenance:
     inputs = {"matches": table_digest(task.matches), "model": digest(model_record(task.model))}
     if task.engine != Engine.QUICK:
         inputs[PROGRAM] = program_digest(program_name(task.model))
-    inputs[CODE] = source_digest("model") if task.engine == Engine.STAN else source_digest("model", "inference/laplace")
+    inputs[CODE] = code_digest(__name__)
     subject = {"league": task.league, "outcome": task.outcome.name, "more_is_better": task.outcome.more_is_better}
     return Provenance(inputs, {**asdict(task.sampling), **subject, "engine": task.engine.value})
 

@@ -17,7 +17,7 @@ from soccer_ha.paper.rows import select_matches
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.specifications import REVISED, SPECIFICATIONS, Specification, default_covariance
 from soccer_ha.store.artefacts import digest, read_table, table_digest
-from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, code_digest
 from soccer_ha.store.workspace import ARCHIVE, DEMO, Workspace
 
 
@@ -87,11 +87,10 @@ class CleanData:
             "matches": self._selection(key)[1],
             "model": digest(model_record(key.model)),
             PROGRAM: program_digest(program_name(key.model)),
-            CODE: source_digest("inference/stan/tuned"),
+            CODE: code_digest("soccer_ha.paper.stages.fit"),
         }
         if key.needs_all_leagues:
             inputs["prior_matches"] = digest([self._selection(other)[1] for other in key.preliminary(self.leagues)])
-            inputs[CODE] = source_digest("inference/stan/tuned", "inference/laplace")
         return inputs
 
     def _selection(self, key: FitKey) -> tuple[pd.DataFrame, str]:

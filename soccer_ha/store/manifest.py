@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from soccer_ha.store.ledger import has_changed
-from soccer_ha.store.provenance import DamagedArtefact, Provenance, digest, file_digests, parse_provenance
+from soccer_ha.store.provenance import DamagedArtefact, Provenance, file_digests, parse_provenance
 from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import ARCHIVE, Workspace
 
@@ -51,12 +51,6 @@ def current_manifest(folder: Path, provenance: Provenance) -> Provenance | None:
         return None
     intact = file_digests((folder / name for name in record.details["files"]), folder) == record.details["files"]
     return record if intact else None
-
-
-def code_digest() -> str:
-    """A report is made again after an upgrade."""
-    package = Path(__file__).parent.parent
-    return digest(file_digests((path for path in package.rglob("*") if path.suffix != ".pyc"), package))
 
 
 def study_manifests(workspace: Workspace) -> list[Path]:

@@ -1,52 +1,99 @@
-"""The one rule for what is stale: a change that can alter a result invalidates it, and nothing else does."""
+"""The one rule for what is stale: a result is out of date once its data, its settings or its code has changed."""
 
 import ast
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from soccer_ha.store.provenance import Provenance, digest
+from soccer_ha.store.provenance import Provenance, digest, file_digests, tool_versions
 
 PACKAGE = Path(__file__).parent.parent
 CODE, PROGRAM = "code", "program"
 """Keys of `inputs`: hashes of the Python, and of the Stan program, that computed a result."""
 
-# Format 1 hashed a Stan program's text, comments and all. These are its programs, as they are hashed now.
-POISSON_TOTALS = "245dd597c425ad6af700ea640ddbd9f3574b09ee00fa3d90940d6145bc582aea"
-SHARED_RATE = "862323b487f17f45ea581021bd0ac147878acf4c1ec286386cb34806f2579f72"
-FORMAT_1_PROGRAMS = {
-    "943df4a4b5d82bffdd381bd000b92f5aa32f2ec832184c5f4c0a54104571a7e4": POISSON_TOTALS,
-    "d936c3a10c0eea78446a37323f2abb7e9c6ecc2f8a9c86867cb4a610023ac926": POISSON_TOTALS,
-    "d03330634bf112fd2c48a4470ada2522259eaaf52b590a48ff4804707a85b2b3": SHARED_RATE,
-}
-
 
 def is_current(stored: Provenance | None, wanted: Provenance) -> bool:
-    """Whether the stored result has every input and setting that `wanted` names."""
+    """Whether the stored result has every input and setting that `wanted` names, so that it need not be made again."""
     if stored is None:
         return False
-    inputs = dict(stored.inputs)
-    if stored.format_version == 1:
-        program = inputs.get(PROGRAM) or stored.settings.get(PROGRAM, "")
-        # It kept no hash of the Python behind a fit or a simulation, which is taken on trust if Stan made it.
-        inputs[PROGRAM] = FORMAT_1_PROGRAMS.get(program, "")
-        if inputs[PROGRAM] and CODE in wanted.inputs:
-            inputs[CODE] = wanted.inputs[CODE]
     settings = {name: stored.settings.get(name) for name in wanted.settings}
-    return wanted.inputs.items() <= inputs.items() and digest(settings) == digest(wanted.settings)
+    return wanted.inputs.items() <= stored.inputs.items() and digest(settings) == digest(wanted.settings)
+
+
+def is_reportable(stored: Provenance, wanted: Provenance) -> bool:
+    """Whether a report may show the stored result.
+
+    Another release's result is shown if its data and model are the same, although its code cannot be. The stage that
+    made it will still make it again when next run.
+    """
+    ours = tool_versions()["soccerha"]
+    if stored.tools.get("soccerha", ours) != ours:
+        inputs = {name: value for name, value in wanted.inputs.items() if name not in (CODE, PROGRAM)}
+        wanted = replace(wanted, inputs=inputs)
+    return is_current(stored, wanted)
 
 
 @cache
-def source_digest(*parts: str) -> str:
-    """A hash of some of the package's modules or folders, whatever their comments, docstrings and layout."""
-    paths = [path for part in parts for path in sorted((PACKAGE / part).rglob("*.py")) or [PACKAGE / f"{part}.py"]]
-    return digest([ast.unparse(_without_docstrings(ast.parse(path.read_bytes()))) for path in paths])
+def code_digest(module: str) -> str:
+    """A hash of all the package's code that `module` can run, whatever its comments, docstrings and layout.
+
+    That is the module, all that it imports, directly or not, and the data files beside them. Following the imports
+    means that nobody has to keep a list of what a result depends on.
+    """
+    sources: dict[str, _Source] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in sources:
+            sources[name] = _source(name)
+            waiting += sources[name].imports
+    folders = {source.path.parent for source in sources.values()} - {PACKAGE}
+    data_files = [path for folder in folders for path in _data_files(folder)]
+    return digest([{name: source.digest for name, source in sources.items()}, file_digests(data_files, PACKAGE)])
 
 
-def _without_docstrings(node: ast.AST) -> ast.AST:
-    if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-        node.body = [
-            one for one in node.body if not (isinstance(one, ast.Expr) and isinstance(one.value, ast.Constant))
-        ]
-        for statement in node.body:
-            _without_docstrings(statement)
-    return node
+@dataclass(frozen=True)
+class _Source:
+    path: Path
+    digest: str
+    imports: list[str]
+    """The package's own modules, wherever in the file they are imported."""
+
+
+@cache
+def _source(module: str) -> _Source:
+    path = _path_of(module)
+    tree = ast.parse(path.read_bytes())
+    imported = []
+    statements: list[ast.AST] = [tree]
+    while statements:
+        node = statements.pop()
+        if isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):  # each name may be a module too
+            imported += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_docstring(statement)]
+        statements += [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+    ours = [name for name in imported if name.startswith("soccer_ha.") and _path_of(name).is_file()]
+    return _Source(path, digest(ast.unparse(tree)), ours)
+
+
+def _path_of(module: str) -> Path:
+    path = PACKAGE.joinpath(*module.split(".")[1:])
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _data_files(folder: Path) -> list[Path]:
+    """A package's tables and templates, without those of the packages inside it."""
+    found = []
+    for path in folder.glob("[!._]*"):
+        if path.is_dir() and not (path / "__init__.py").exists():
+            found += _data_files(path)
+        elif path.is_file() and path.suffix != ".py":
+            found.append(path)
+    return found

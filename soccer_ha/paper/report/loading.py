@@ -15,7 +15,7 @@ from soccer_ha.paper.simulation.study import simulation_inputs, was_sampled
 from soccer_ha.paper.specifications import Specification
 from soccer_ha.store.artefacts import DamagedArtefact, Provenance, read_table
 from soccer_ha.store.manifest import current_manifest, read_manifest, study_manifests
-from soccer_ha.store.staleness import is_current
+from soccer_ha.store.staleness import is_reportable
 from soccer_ha.store.workspace import DEMO, Workspace
 
 REPORTED_VARIABLES = ("home_advantage", "intercept", "period_level", "log_covariance")
@@ -47,7 +47,7 @@ def _simulation(workspace: Workspace) -> pd.DataFrame | None:
         table, provenance = read_table(workspace.simulation)
     except DamagedArtefact:
         return None
-    return table if is_current(provenance, Provenance(simulation_inputs(was_sampled(table)))) else None
+    return table if is_reportable(provenance, Provenance(simulation_inputs(was_sampled(table)))) else None
 
 
 def _named(names: Sequence[str], leagues: Sequence[League]) -> str:
@@ -91,6 +91,6 @@ def _league_fit(workspace: Workspace, data: CleanData, key: FitKey, with_teams: 
         posterior, provenance = load_with_provenance(path, None if with_teams else REPORTED_VARIABLES)
     except DamagedArtefact:
         return "Damaged" if path.exists() else "Not fitted"
-    if data.lacking(key) or not is_current(provenance, Provenance(data.inputs(key))):
+    if data.lacking(key) or not is_reportable(provenance, Provenance(data.inputs(key))):
         return "Out of date"
     return LeagueFit(posterior, contrast(posterior.draws["home_advantage"], key.outcome), provenance)

@@ -16,7 +16,7 @@ from soccer_ha.paper.simulation.estimators import (
     sampled_poisson_regression,
 )
 from soccer_ha.paper.simulation.processes import POISSON_MODEL, Cell, simulate_season
-from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, code_digest
 
 POISSON_ESTIMATOR = "bivariate-poisson"
 PAIRED = "paired-comparisons"
@@ -36,10 +36,10 @@ class Batch:
 
 def simulation_inputs(stan: bool) -> dict[str, str]:
     """Hashes of all that its estimates depend on, but for the seed."""
-    own = ("paper/simulation/processes", "paper/simulation/estimators")
-    if not stan:
-        return {CODE: source_digest(*own, "model", "inference/laplace")}
-    return {PROGRAM: program_digest(program_name(POISSON_MODEL)), CODE: source_digest(*own, "inference/stan/tuned")}
+    inputs = {CODE: code_digest(__name__)}
+    if stan:
+        inputs[PROGRAM] = program_digest(program_name(POISSON_MODEL))
+    return inputs
 
 
 def run_batch(batch: Batch) -> pd.DataFrame:

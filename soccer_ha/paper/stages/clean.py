@@ -13,7 +13,7 @@ from soccer_ha.paper.cleaning import clean_matches
 from soccer_ha.paper.fit_keys import leagues_of, load_clean_data, specifications_of
 from soccer_ha.paper.rows import reasons_left_out
 from soccer_ha.store.artefacts import Provenance, current_table, digest, read_table, write_bytes, write_table
-from soccer_ha.store.staleness import CODE, source_digest
+from soccer_ha.store.staleness import CODE, code_digest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
@@ -50,9 +50,7 @@ def clean(workspace: Workspace = Workspace(), leagues: Iterable[str] = ()) -> Cl
 def _clean_league(workspace: Workspace, league: League) -> None:
     raw, path = workspace.raw_matches(league.slug), workspace.matches(league.slug)
     dates = {name: str(getattr(league, name)) for name in ("restart", "published_restart", "closed_until")}
-    provenance = Provenance(
-        {"raw": digest(raw.read_bytes()), CODE: source_digest("paper/cleaning", "matches/periods")}, dates
-    )
+    provenance = Provenance({"raw": digest(raw.read_bytes()), CODE: code_digest(clean_matches.__module__)}, dates)
     if current_table(path, provenance) is None:
         write_table(path, clean_matches(read_table(raw)[0], league), provenance)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, file_digests
-from soccer_ha.store.manifest import PAPER_REPORT, code_digest, current_manifest, study_manifests
+from soccer_ha.store.manifest import PAPER_REPORT, current_manifest, study_manifests
+from soccer_ha.store.staleness import CODE, code_digest
 from soccer_ha.store.workspace import Workspace
 
 
@@ -31,7 +32,7 @@ def report_on(pool: Pool, workspace: Workspace) -> Reported:
     """`report`, on a pool that other stages share."""
     stored = [*workspace.clean.glob("*.parquet"), *workspace.outputs.glob("fits/*/*/*.nc"), workspace.simulation]
     provenance = Provenance(
-        file_digests([*stored, *study_manifests(workspace)], workspace.root), {"code": code_digest()}
+        file_digests([*stored, *study_manifests(workspace)], workspace.root), {CODE: code_digest(__name__)}
     )
     record = current_manifest(workspace.outputs, provenance) or _write_report(workspace, provenance, pool)
     details = record.details

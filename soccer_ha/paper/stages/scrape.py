@@ -14,6 +14,7 @@ from soccer_ha.paper.fit_keys import leagues_of
 from soccer_ha.progress import progress
 from soccer_ha.sources.pinned import fetch_pinned, is_intact
 from soccer_ha.store.artefacts import Provenance, current_table, write_table
+from soccer_ha.store.staleness import CODE, code_digest
 from soccer_ha.store.workspace import ARCHIVE, DEMO, FBREF, Workspace
 
 
@@ -71,7 +72,8 @@ def _from_archive(workspace: Workspace, leagues: Sequence[League], mirror: str |
 
 def _archive_table(workspace: Workspace, league: League) -> pd.DataFrame:
     files, path = archive.league_files(league), workspace.raw_matches(league.slug)
-    provenance = Provenance({file.location: file.sha256 for file in files.values()})
+    pinned = {file.location: file.sha256 for file in files.values()}
+    provenance = Provenance(pinned | {CODE: code_digest(archive.__name__)})
     table = current_table(path, provenance)
     if table is None:
         table = archive.read_league([workspace.raw / name for name in files], league)

@@ -22,6 +22,7 @@ from soccer_ha.sources.notices import RENAME_ADVICE
 from soccer_ha.sources.one_input import Reading
 from soccer_ha.sources.web import Client, site_from_environment
 from soccer_ha.store.artefacts import Provenance, current_table, file_digests, write_table
+from soccer_ha.store.staleness import CODE, code_digest
 from soccer_ha.store.workspace import Workspace
 
 Tables = dict[League, pd.DataFrame]
@@ -118,7 +119,8 @@ def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading
     `only` names the seasons to keep, where the files hold others too.
     """
     path, folder = workspace.raw_matches(league.slug), workspace.raw / league.slug
-    provenance = Provenance(file_digests(folder.glob("[!.]*"), workspace.raw), {"league": league.name})
+    inputs = file_digests(folder.glob("[!.]*"), workspace.raw) | {CODE: code_digest(__name__)}
+    provenance = Provenance(inputs, {"league": league.name})
     table = current_table(path, provenance)
     if table is None:
         if not (readings := read()):

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.inference.stan.programs import program_digest, program_names
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.parallel import Pool
 from soccer_ha.progress import say
@@ -18,7 +19,8 @@ from soccer_ha.render.table import Table
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.store.artefacts import Provenance, digest, file_digest, parquet_bytes, read_table
-from soccer_ha.store.manifest import code_digest, current_manifest
+from soccer_ha.store.manifest import current_manifest
+from soccer_ha.store.staleness import CODE, PROGRAM, code_digest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, StudyReport, publishable
 from soccer_ha.studies.frame.study_result import StudyResult
@@ -51,7 +53,8 @@ def run_study(run: StudyRun, compute: Callable[[], StudyReport]) -> StudyResult:
     # A folder's name can name a league, and the registry says what that means.
     context = [[path.resolve().parent.name for path in run.files], all_leagues(run.workspace.leagues_file)]
     settings = {name: repr(value) for name, value in run.settings.items()}
-    provenance = Provenance(hashes | {"code": code_digest(), "leagues": digest(repr(context))}, settings)
+    code = {CODE: code_digest(compute.__module__), PROGRAM: digest(list(map(program_digest, program_names())))}
+    provenance = Provenance(hashes | code | {"leagues": digest(repr(context))}, settings)
     folder = _folder(run, provenance)
     record = current_manifest(folder, provenance)
     if record and not record.details["failures"]:
