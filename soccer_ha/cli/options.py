@@ -7,7 +7,8 @@ import typer
 from soccer_ha.errors import SoccerhaError
 
 Leagues = Annotated[
-    list[str] | None, typer.Option("--league", metavar="NAME", help="A league's slug or name. Repeat it for more.")
+    list[str] | None,
+    typer.Option("--league", metavar="NAME", help="A league's slug, name or alias. Repeat it for more."),
 ]
 Source = Annotated[
     str, typer.Option(metavar="NAME", help="Where the matches come from: archive, fbref or football-data.")

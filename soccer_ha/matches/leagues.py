@@ -28,7 +28,7 @@ KEY_TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(WINDOW_KEYS, (list, WINDOWS)),
     "var": (date, "a date without quotes, such as 2019-08-09, or false"),
 }
-LIST_HINT = "`soccerha leagues` lists them."
+LIST_HINT = "`soccerha leagues` lists the leagues, and the sources that have each."
 COUNTRY_CODES = {"Spain": "ESP", "Netherlands": "NED", "Austria": "AUT", "Switzerland": "SUI", "Japan": "JPN"}
 
 
@@ -74,9 +74,13 @@ def paper_leagues() -> tuple[League, ...]:
     return _packaged("leagues.toml")
 
 
+def _built_in() -> tuple[League, ...]:
+    return *paper_leagues(), *_packaged("more_leagues.toml")
+
+
 def all_leagues(user_file: Path) -> tuple[League, ...]:
     """The user's file adds leagues, or changes some keys of a known one."""
-    leagues = {league.slug: league for league in (*paper_leagues(), *_packaged("more_leagues.toml"))}
+    leagues = {league.slug: league for league in _built_in()}
     try:
         entries = tomllib.loads(user_file.read_text("utf-8-sig")) if user_file.exists() else {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -129,11 +133,19 @@ def league_by_alias(name: str, leagues: Sequence[League], country: str = "") -> 
 
 
 def find_league(name: str, leagues: Sequence[League], hint: str = LIST_HINT) -> League:
-    """By slug or printed name, in any letter case."""
+    """The one of `leagues` that a user means by `--league`: a slug, a name, an alias or a code, in any letter case.
+
+    An alias means the same league whichever are on offer, so "Premier League" is never Russia's.
+    """
     known = {label.casefold(): league for league in leagues for label in (league.slug, league.name)}
     wanted = " ".join(name.casefold().split())
     if wanted in known:
         return known[wanted]
+    if meant := league_by_alias(name, (*_built_in(), *leagues)):
+        for label in (meant.slug, meant.name.casefold()):
+            if label in known:
+                return known[label]
+        raise SoccerhaError(f"{meant.name} is not among these leagues. {hint}")
     near = [label for label in known if wanted in label] or difflib.get_close_matches(wanted, known, n=1)
     slugs = list(dict.fromkeys(known[label].slug for label in near))[:3]
     suggestion = f"Did you mean {' or '.join(slugs)}? " if slugs else ""

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.leagues import League, choose_leagues, find_league, paper_leagues
+from soccer_ha.matches.leagues import League, all_leagues, choose_leagues, find_league, paper_leagues
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.matches.schema import conform
 from soccer_ha.paper.cleaning import clean_matches
@@ -66,3 +66,13 @@ def test_a_league_is_found_by_slug_or_name(name):
 def test_a_near_miss_gets_a_suggestion():
     with pytest.raises(SoccerhaError, match="Did you mean italy-serie-a"):
         choose_leagues(["italy-seria-a"], paper_leagues())
+
+
+@pytest.mark.parametrize("name", ["Premier League", "epl", "E0", "english-premier-league", "English Premier League"])
+def test_a_name_means_one_league_whichever_are_on_offer(name, tmp_path):
+    """The stages offer the registry's leagues, and the other commands those that are named in some data."""
+    in_data = [League("a", "Russian Premier Liga"), League("b", "English Premier League")]
+    for offered in (paper_leagues(), all_leagues(tmp_path / "none.toml"), in_data):
+        assert find_league(name, offered).name == "English Premier League"
+    with pytest.raises(SoccerhaError, match="English Premier League is not among these"):
+        find_league(name, in_data[:1])

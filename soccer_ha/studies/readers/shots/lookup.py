@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.matches.leagues import League, find_league, league_by_alias
+from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import clubs_of, find_club
 from soccer_ha.text import slug
@@ -15,7 +15,7 @@ def find_league_name(name: str, leagues: Iterable[str], registry: Sequence[Leagu
     by_name = {league.name: league for league in registry}
     present = [by_name.get(league, League(slug(league), league)) for league in leagues]
     hint = f"The shots cover {', '.join(league.name for league in present)}."
-    return (league_by_alias(name, present) or find_league(name, present, hint)).name
+    return find_league(name, present, hint).name
 
 
 def find_season(label: str, seasons: Sequence[str]) -> str:
