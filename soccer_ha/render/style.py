@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
@@ -47,6 +48,8 @@ STYLE: Any = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
     "legend.frameon": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "pdf.fonttype": 42,
     "svg.hashsalt": "soccerha",
     "savefig.dpi": 160,
@@ -108,11 +111,16 @@ def _wrapped(text: str, letters: float) -> list[str]:
 def _rendered(chart: Chart) -> dict[str, bytes]:
     figure = chart_figure(chart)
     with matplotlib.rc_context(STYLE):
+        # Left to itself, savefig would go through the whole figure twice for each format.
+        figure.set_dpi(STYLE["savefig.dpi"])
+        FigureCanvasAgg(figure)
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+        figure.set_layout_engine(None)
         files = {}
         for suffix in ("png", chart.vector_format):
             buffer = io.BytesIO()
             figure.savefig(buffer, format=suffix, metadata=UNDATED.get(suffix))
-            figure.set_layout_engine("none")
             files[f"{chart.name}.{suffix}"] = buffer.getvalue()
         return files
 
