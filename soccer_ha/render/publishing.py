@@ -54,11 +54,10 @@ def publish(
     items = [(name, item) for name, items in report.folders.items() for item in items]
     charts = [item for _, item in items if isinstance(item, Chart)]
     drawn = dict(zip(charts, pool.map(chart_files, charts, "Drawing figures"), strict=True))
-    files = {
-        str(PurePosixPath(subfolder, name)): content
-        for subfolder, item in items
-        for name, content in (drawn[item] if isinstance(item, Chart) else table_files(item, provenance)).items()
-    }
+    files: dict[str, bytes] = {}
+    for subfolder, item in items:
+        formats = drawn[item] if isinstance(item, Chart) else table_files(item, folder / subfolder, provenance)
+        files |= {str(PurePosixPath(subfolder, name)): content for name, content in formats.items()}
     images = {chart: formats[f"{chart.name}.png"] for chart, formats in drawn.items()}
     files = {PAGE: render_page(report.page, images), **files, **(extra or {})}
     return publish_files(folder, files, provenance, kind, kept)

@@ -1,11 +1,13 @@
 """A table, and the four formats in which it is written."""
 
+import os
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.store.artefacts import Provenance, parquet_bytes
+from soccer_ha.store.artefacts import Provenance, digest, parquet_bytes
 from soccer_ha.summaries import Summary
 from soccer_ha.text import csv_bytes, interval, latex, markdown, signed, slug
 
@@ -33,12 +35,13 @@ class Table:
         return replace(self, caption=f"{self.caption} {note}".strip())
 
 
-def table_files(table: Table, provenance: Provenance) -> dict[str, bytes]:
+def table_files(table: Table, folder: Path, provenance: Provenance) -> dict[str, bytes]:
+    """The table in each format, by file name. `folder` is where they will be written."""
     return {
         f"{table.name}.parquet": parquet_bytes(table.data, provenance),
         f"{table.name}.csv": csv_bytes(table.data),
         f"{table.name}.md": as_markdown(table).encode(),
-        f"{table.name}.tex": as_latex(table).encode(),
+        f"{table.name}.tex": as_latex(table, latex_label(folder / table.name)).encode(),
     }
 
 
@@ -48,7 +51,21 @@ def as_markdown(table: Table) -> str:
     return f"{markdown(table.caption)}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *body))
 
 
-def as_latex(table: Table) -> str:
+def latex_label(path: Path) -> str:
+    """A label for the table at `path` that no table elsewhere has, and that stays the same when it is written again.
+
+    Below `outputs/`, it is the path from there: `tab:published:table4`. Any other folder's name need not be unique, so
+    it gets a few digits from its whole path.
+    """
+    parts = path.resolve().parts
+    if "outputs" in parts[:-1]:
+        below = parts[len(parts) - parts[::-1].index("outputs") :]
+        if all(part == slug(part) for part in below[:-1]):
+            return ":".join(["tab", *below[:-1], slug(path.name)])
+    return f"tab:{slug(parts[-2])}-{digest(os.fsencode(path.resolve().parent))[:6]}:{slug(path.name)}"
+
+
+def as_latex(table: Table, label: str) -> str:
     """A table that is too wide is scaled down, and one that is too long is cut into parts of a page each."""
     header, *body = (" & ".join(latex(cell) for cell in row) + r" \\" for row in table.text_rows)
     parts = [
@@ -60,7 +77,7 @@ def as_latex(table: Table) -> str:
         ]
         for first in range(0, max(len(body), 1), ROWS_PER_PAGE)
     ]
-    first = [r"\centering", r"\captionsetup{justification=raggedright}", _latex_caption(table), *parts[0]]
+    first = [r"\centering", r"\captionsetup{justification=raggedright}", _latex_caption(table, label), *parts[0]]
     if len(parts) == 1:
         lines = [r"\begin{table}[htbp]", *first, r"\end{table}"]
     else:
@@ -70,11 +87,12 @@ def as_latex(table: Table) -> str:
     return "\n".join([f"% {LATEX_PACKAGES}", *lines, ""])
 
 
-def _latex_caption(table: Table) -> str:
-    """A caption that has a document's own number gets no other."""
-    if re.match(r"Table \d", table.caption):
-        return rf"\caption*{{{latex(table.caption)}}}"
-    return rf"\caption{{{latex(table.caption)}}}\label{{tab:{slug(table.name)}}}"
+def _latex_caption(table: Table, label: str) -> str:
+    """A caption that has a document's own number gets no other, and a reference to its label gives that number."""
+    if own := re.match(r"Table (\d+)", table.caption):
+        number = rf"\expandafter\def\csname @currentlabel\endcsname{{{own[1]}}}"
+        return rf"\caption*{{{latex(table.caption)}}}{number}\label{{{label}}}"
+    return rf"\caption{{{latex(table.caption)}}}\label{{{label}}}"
 
 
 def _alignment(table: Table) -> list[str]:

@@ -35,4 +35,4 @@ def test_names_stay_text_in_every_format():
     assert csv_bytes(frame).decode().splitlines()[1] == "'=1+1,-1"
     table = Table("table", "Caption", frame, frame)
     assert r"| A\|B\_\& \\input{x} \<b\> | 2 |" in as_markdown(table)
-    assert r"A\textbar{}B\_\& \textbackslash{}input\{x\}" in as_latex(table)
+    assert r"A\textbar{}B\_\& \textbackslash{}input\{x\}" in as_latex(table, "tab:any")
