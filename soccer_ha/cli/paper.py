@@ -83,7 +83,7 @@ def fit(
     scheduler: Scheduler = None,
     verbose: Verbose = False,
 ) -> None:
-    """Fit the Stan models, league by league."""
+    """Fit the Stan models, league by league, cleaning first if need be."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.paper.stages.fit import fit
@@ -92,6 +92,8 @@ def fit(
     results = fit(
         Workspace(source=source), leagues or (), outcomes or (), specs or (), covariance, sampling, workers, scheduler
     )
+    if source == ARCHIVE:
+        paper_output.print_beside_printed(results)
     paper_output.print_fitted(results, verbose)
     paper_output.exit_if_any_failed(results)
 
@@ -113,7 +115,7 @@ def simulate(
 
 @commands.command()
 def report(source: Source = ARCHIVE, workers: Workers = None) -> None:
-    """Write tables, figures and report.html from the stored results."""
+    """Write tables, figures and report.html, and say if the paper reproduced."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.report import report
 

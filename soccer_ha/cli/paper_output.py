@@ -4,13 +4,15 @@ from collections import defaultdict
 from itertools import groupby
 
 from soccer_ha.cli.printing import exit_if_failed, print_table, print_wrapped
+from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.matches.periods import LATER, POST, PRE
+from soccer_ha.paper.report.printed import printed_table
 from soccer_ha.paper.rows import AFTER_CLOSED_DOORS, NO_RESTART
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.simulation.study import mean_absolute_bias, was_sampled
-from soccer_ha.paper.specifications import SPECIFICATIONS
+from soccer_ha.paper.specifications import PUBLISHED, SPECIFICATIONS
 from soccer_ha.paper.stages.clean import Cleaned
-from soccer_ha.paper.stages.fit import FitResults
+from soccer_ha.paper.stages.fit import FitResults, Fitted
 from soccer_ha.paper.stages.report import Reported
 from soccer_ha.paper.stages.run import RunResults
 from soccer_ha.paper.stages.scrape import Scraped
@@ -68,6 +70,26 @@ def print_set_aside(cleaned: Cleaned) -> None:
     print()
 
 
+def print_beside_printed(results: FitResults) -> None:
+    """For fits of the paper's own data: its printed numbers, each beside ours."""
+    for outcome, number in ((GOALS, 4), (YELLOW_CARDS, 5)):
+        printed = printed_table(number).set_index("league")
+        rows = []
+        for fit in results.fits:
+            if fit.key.spec == PUBLISHED and fit.key.outcome == outcome and fit.key.is_default:
+                theirs, ours = printed.loc[fit.key.league.name], fit.contrast
+                means = map(signed, (theirs["pre"], ours.pre.mean, theirs["post"], ours.post.mean))
+                rows.append((_name(fit), *means, f"{theirs['p_decline']:.3f}", probability(ours.p_decline)))
+        if rows:
+            print(f"Home advantage in {outcome.label}: the paper's Table {number}, and our published specification")
+            print_table(("League", "T printed", "ours", "T′ printed", "ours", "P(decline) printed", "ours"), rows)
+            print()
+
+
+def _name(fit: Fitted) -> str:
+    return fit.key.league.name + (" (unchecked)" if fit.missed_gates else "")
+
+
 def print_fitted(results: FitResults, verbose: bool) -> None:
     """Unless `verbose`, only the last specification, which is the nearest to the one to quote."""
     specs = [spec for spec in SPECIFICATIONS.values() if any(fit.key.spec == spec for fit in results.fits)]
@@ -77,11 +99,10 @@ def print_fitted(results: FitResults, verbose: bool) -> None:
         rows = []
         for fit in fits:
             estimates = map(with_interval, (fit.contrast.pre, fit.contrast.post, fit.contrast.change))
-            name = fit.key.league.name + (" (unchecked)" if fit.missed_gates else "")
             truth = (
                 [signed(DEMO_LEAGUES[fit.key.league].change(fit.key.outcome))] if fit.key.league in DEMO_LEAGUES else []
             )
-            rows.append((name, *estimates, probability(fit.contrast.p_decline), *truth))
+            rows.append((_name(fit), *estimates, probability(fit.contrast.p_decline), *truth))
         print_table(("League", "T (before)", "T′ (after)", "Change", "P(decline)", "True change")[: len(rows[0])], rows)
         print()
     if any(not fit.key.outcome.more_is_better for fit in results.fits):
@@ -111,7 +132,8 @@ def print_simulated(simulated: Simulated) -> None:
     print()
 
 
-def print_reported(reported: Reported) -> None:
+def print_reported(reported: Reported, footnote: str = "") -> None:
+    """The answer to quote, and then whether the paper reproduced and where its tables and figures are."""
     for sentence in reported.missing:
         warn(sentence)
     for sentence in reported.findings:
@@ -120,14 +142,22 @@ def print_reported(reported: Reported) -> None:
         print("\nThe change in home advantage at the restart, with 95% intervals. A fall is negative.")
         print_table(reported.headline[0], reported.headline[1:])
         print()
-    print(f"Tables and figures are in {reported.page.parent}. Open {reported.page}.")
+    if reported.verdict:
+        print_wrapped(reported.verdict, hanging=True)
+    rows = [exhibit.cells(f"{reported.page.parent}/") for exhibit in reported.exhibits]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    print_table(headings, ([row[heading] for heading in headings] for row in rows), label_columns=len(headings))
+    print(f"Open {reported.page}. {footnote}".strip())
 
 
 def print_run(results: RunResults, verbose: bool) -> None:
+    footnote = ""
     if verbose:
         print_set_aside(results.cleaned)
+        if results.reported.verdict:
+            print_beside_printed(results.fitted)
         print_fitted(results.fitted, verbose)
         print_simulated(results.simulated)
-    print_reported(results.reported)
-    if not verbose and len(results.cleaned.set_aside):
-        print(f"{results.cleaned.set_aside_path} lists the rows that are set aside. --verbose prints every fit.")
+    elif len(results.cleaned.set_aside):
+        footnote = f"{results.cleaned.set_aside_path} lists the rows set aside; --verbose prints every fit."
+    print_reported(results.reported, footnote)

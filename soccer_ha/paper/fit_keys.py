@@ -1,6 +1,6 @@
 """The leagues, specifications and fits that belong to a workspace, and what each fit depends on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -108,7 +108,7 @@ def load_clean_data(workspace: Workspace) -> CleanData:
     return CleanData(leagues if workspace.source in (ARCHIVE, DEMO) else tuple(tables), tables)
 
 
-def no_clean_data(workspace: Workspace, what: str = "matches") -> SoccerhaError:
-    return SoccerhaError(
-        f"There are no cleaned {what} in {workspace.clean}. Run {workspace.command('scrape', 'clean')} first."
-    )
+def no_matches(workspace: Workspace, leagues: Sequence[League] = ()) -> SoccerhaError:
+    """The error for a stage that finds nothing scraped, of `leagues` or of any."""
+    whose = f" for {', '.join(league.name for league in leagues)}" if leagues else ""
+    return SoccerhaError(f"There are no matches{whose} in {workspace.raw}. Run {workspace.command('scrape')} first.")

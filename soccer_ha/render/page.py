@@ -60,6 +60,8 @@ class Page:
     """Folded away below the opening."""
     banner: str = ""
     opening: Opening | None = None
+    lead: Sequence[Block] = ()
+    """Shown above even the opening."""
 
 
 @dataclass(frozen=True)

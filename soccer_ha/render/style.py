@@ -114,7 +114,8 @@ def _rendered(chart: Chart) -> dict[str, bytes]:
         # Left to itself, savefig would go through the whole figure twice for each format.
         figure.set_dpi(STYLE["savefig.dpi"])
         FigureCanvasAgg(figure)
-        if layout := figure.get_layout_engine():
+        layout = figure.get_layout_engine()
+        if layout and figure.axes:
             layout.execute(figure)
         figure.set_layout_engine(None)
         files = {}

@@ -62,12 +62,12 @@ class Workspace:
     def fit(self, spec: str, league: str, stem: str) -> Path:
         return self.outputs / "fits" / spec / league / f"{stem}.nc"
 
-    def command(self, *stages: str) -> str:
-        """The commands that run `stages` for this source, quoted for a message."""
+    def command(self, stage: str) -> str:
+        """The command that runs `stage` for this source, quoted for a message."""
         if self.source == DEMO:
             return "`soccerha demo`"
         option = "" if self.source == ARCHIVE else f" --source {self.source}"
-        return " and ".join(f"`soccerha {stage}{option}`" for stage in stages)
+        return f"`soccerha {stage}{option}`"
 
     def _for_source(self, folder: Path) -> Path:
         return folder if self.source == ARCHIVE else folder / self.source

@@ -18,8 +18,8 @@ from soccer_ha.cli.help import EXAMPLES
     ("arguments", "message"),
     [
         (["clean"], "Run `soccerha scrape` first"),
-        (["fit"], "Run `soccerha scrape` and `soccerha clean` first"),
-        (["report"], "Run `soccerha scrape` and `soccerha clean` first"),
+        (["fit"], "Run `soccerha scrape` first"),
+        (["report"], "Run `soccerha scrape` first"),
         (["report", "--source", "demo"], "Run `soccerha demo` first"),
         (["fit", "--league", "bundeslig"], "Did you mean german-bundesliga"),
         (["run", "--league", "bundeslig"], "Did you mean german-bundesliga"),

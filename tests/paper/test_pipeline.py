@@ -86,7 +86,10 @@ def test_a_changed_goal_refits_that_league_alone(demo_workspace):
 def test_a_changed_card_makes_every_empirical_bayes_fit_stale(demo_workspace):
     change_one(demo_workspace, "away_yellow_cards")
     reported = api.report(demo_workspace)
-    assert any("Out of date (yellow cards, λ3 > 0, stated): every league" in line for line in reported.missing)
+    assert reported.missing == (
+        "Out of date: yellow cards in Simulated North; yellow cards (published, stated) in every league but "
+        "Simulated North. Run `soccerha demo`.",
+    )
     assert not (demo_workspace.outputs / "stated" / "table5.csv").exists()
     assert (demo_workspace.outputs / "stated" / "table4.csv").exists()
 
@@ -108,10 +111,39 @@ def test_one_failed_league_does_not_stop_the_others(demo_workspace, soccerha):
     assert "Simulated West" in result.stdout and demo_workspace.fit("stated", "simulated-west", "goals").exists()
 
 
-def test_a_lone_league_cannot_make_the_prior(demo_workspace):
+def test_a_fit_that_lacks_its_prior_is_left_out_and_gets_no_other(demo_workspace, capsys):
     demo_workspace.matches("simulated-east").unlink()
+    demo_workspace.raw_matches("simulated-east").unlink()
+    (cards := demo_workspace.fit("stated", NORTH, "yellow-cards")).unlink()
     results = api.fit(demo_workspace, [NORTH], specs=["stated"])
     assert [fit.key.outcome.name for fit in results.fits] == ["goals"]
-    assert "needs all 4 leagues" in next(iter(results.failures.values()))
-    with pytest.raises(api.SoccerhaError, match="no cleaned matches for Simulated East"):
+    assert not results.failures and not cards.exists()
+    assert "Not fitted: yellow cards under stated, where the prior comes from all 4 leagues" in capsys.readouterr().err
+    with pytest.raises(api.SoccerhaError, match="the prior comes from all 4 leagues"):
+        api.fit(demo_workspace, [NORTH], ["yellow-cards"], ["stated"])
+    with pytest.raises(api.SoccerhaError, match="no matches for Simulated East"):
         api.fit(demo_workspace, ["simulated-east"])
+
+
+@pytest.mark.parametrize("stage", ["fit", "report"])
+def test_a_stage_cleans_again_when_the_raw_matches_have_changed(demo_workspace, stage):
+    raw = pd.read_parquet(demo_workspace.raw_matches(NORTH))
+    raw.loc[0, "home_goals"] = 11
+    raw.to_parquet(demo_workspace.raw_matches(NORTH))
+    if stage == "fit":
+        (fitted,) = api.fit(demo_workspace, [NORTH], ["goals"], ["revised"]).fits
+        assert load_fit(fitted.path).matches["home_value"].max() == 11
+    else:
+        assert api.report(demo_workspace).missing[0].startswith("Out of date: goals in Simulated North.")
+
+
+def test_report_keeps_the_users_own_simulation_finished_or_not(demo_workspace):
+    api.simulate(demo_workspace, seasons=1, seed=5)
+    before = modified(demo_workspace.simulation.parent)
+    assert not api.report(demo_workspace).missing
+    assert modified(demo_workspace.simulation.parent) == before
+
+    demo_workspace.simulation.replace(demo_workspace.simulation.with_name("spare.parquet"))
+    before = modified(demo_workspace.simulation.parent)
+    assert api.report(demo_workspace).missing[0].startswith("Table 2 needs the simulation study")
+    assert modified(demo_workspace.simulation.parent) == before

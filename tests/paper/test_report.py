@@ -12,7 +12,9 @@ from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.paper.report.league_tables import ESTIMATES, advantage_table
 from soccer_ha.paper.report.loading import load_results
 from soccer_ha.paper.report.page import build_report
-from soccer_ha.paper.report.reproduction import reproduction
+from soccer_ha.paper.report.simulation_table import published_bias_table
+from soccer_ha.paper.report.verdict import list_exhibits, verdict
+from soccer_ha.paper.specifications import PUBLISHED
 from soccer_ha.render.style import Chart, chart_files
 from soccer_ha.summaries import summarise
 
@@ -20,7 +22,7 @@ NORTH = "simulated-north"
 
 
 def sections(results):
-    return {section.title: section.blocks for section in build_report(results).page.sections}
+    return {section.title: section.blocks for section in build_report(results)[0].page.sections}
 
 
 def test_one_published_league_has_findings_and_names_what_is_missing(demo_workspace):
@@ -31,7 +33,10 @@ def test_one_published_league_has_findings_and_names_what_is_missing(demo_worksp
     findings, source, *_ = page["Findings"]
     assert findings.items[0].startswith("Simulated North: home advantage in goals")
     assert "from the published specification, because the revised one" in source
-    assert "published): every league but Simulated North." in page["Missing or unchecked"][0].items[0]
+    assert page["Missing or unchecked"][0].items == [
+        "Not fitted: goals and yellow cards in every league but Simulated North; goals (stated, revised) and yellow "
+        "cards (stated, revised) in Simulated North. Run `soccerha demo`."
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +53,57 @@ def test_a_percentage_is_of_all_cards_and_not_of_their_unshared_part(results, pe
         assert effect.mean == pytest.approx(np.log(home / away), abs=effect.sd / 4)
 
 
-@pytest.mark.parametrize(("sds", "answer"), [(0.1, "Yes, in what"), (1, "Not closely, in what")])
-def test_the_answer_on_reproduction_follows_the_numbers(results, sds, answer):
-    table = advantage_table(results.specs["published"].fits(GOALS), GOALS)
-    printed = {f"printed_{name}": table.data[name] + sds * table.data[f"{name}_sd"] for name in ESTIMATES}
-    summary = reproduction(results, [replace(table, data=table.data.assign(**printed))]).summary
-    assert summary[0].startswith(answer)
+def judged(results, shifts=(), seasons=100):
+    """The verdict and exhibits, if the paper had printed the demo's numbers with one cell of some tables moved."""
+    published = results.specs["published"]
+    tables = [advantage_table(fits, outcome) for outcome in (GOALS, YELLOW_CARDS) if (fits := published.fits(outcome))]
+    bias = published_bias_table(results.simulation)
+    tables.append(replace(bias, data=bias.data.assign(seasons=seasons)))
+    for index, table in enumerate(tables):
+        data = table.data.join(table.data.add_prefix("printed_"))
+        for column, amount, unit in (shift[1:] for shift in shifts if shift[0] == table.name):
+            data.loc[1, f"printed_{column}"] += amount * (data.loc[1, unit] if unit else 1)
+        tables[index] = replace(table, data=data)
+    results = replace(results, source="archive")
+    exhibits = list_exhibits(results, {"published": tables, "stated": [], "revised": []})
+    return verdict(results, exhibits).removeprefix("Did the paper reproduce? "), {one.name: one for one in exhibits}
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "unit", "small", "large"),
+    [
+        *((f"table{number}", name, f"{name}_sd", 0.2, 0.3) for number in (4, 5) for name in ESTIMATES),
+        ("table4", "p_decline", None, 0.05, -0.15),
+        ("table2", "mean_bias", "mean_bias_mcse", 5, -6),  # a difference has √2 times the error of one mean
+        ("table2", "mean_abs_bias", "mean_abs_bias_mcse", 5, 6),
+    ],
+)
+def test_one_made_up_difference_turns_the_verdict(results, table, column, unit, small, large):
+    assert judged(results, [(table, column, small, unit)])[0] == "Yes. Tables 2, 4 and 5 agree with the paper's."
+    answer, exhibits = judged(results, [(table, column, large, unit)])
+    assert answer.startswith(f"No. Table {table[-1]} differs from the paper's.")
+    assert [name for name, exhibit in exhibits.items() if exhibit.agrees is False] == [f"Table {table[-1]}"]
+
+
+def test_the_largest_differences_are_given(results):
+    _, exhibits = judged(results, [("table5", "post", -0.5, None), ("table5", "p_decline", 0.02, None)])
+    assert exhibits["Table 5"].comparison == "0.500 in a mean, 0.020 in P(decline): differs"
+
+
+def test_the_verdict_claims_no_more_than_was_compared(results):
+    def with_goals_of(count):
+        published = results.specs["published"]
+        variants = {variant: {} for variant in published.variants}
+        variants[GOALS, False] = dict(list(published.fits(GOALS).items())[:count])
+        return replace(results, specs=results.specs | {PUBLISHED.name: replace(published, variants=variants)})
+
+    assert (
+        judged(results, seasons=5)[0] == "Yes, so far. Tables 4 and 5 agree with the paper's. Table 2 is not compared."
+    )
+    assert judged(with_goals_of(2))[0] == (
+        "Yes, so far. Tables 2 and 4 agree with the paper's. Table 4 has 2 of the 4 leagues. Table 5 is not compared."
+    )
+    assert judged(with_goals_of(0))[0].startswith("Not checked yet.")
 
 
 def test_the_headline_gives_the_stated_change_too(results):

@@ -78,10 +78,14 @@ def assert_opens_with_its_chart(browser, path):
 
 
 @pytest.mark.reproduction
-def test_the_papers_run_is_short_and_its_page_opens_with_the_chart(browser, shared, soccerha):
+def test_the_papers_run_is_short_and_its_page_opens_with_the_same_verdict(browser, shared, soccerha):
     printed = soccerha("run", cwd=PROJECT, SOCCERHA_MIRROR=str(shared / "mirror")).stdout
     assert 10 < len(printed.splitlines()) <= 40
-    assert_opens_with_its_chart(browser, PROJECT / "outputs" / "report.html")
+    for width in (1200, 390):
+        page = opened(browser, PROJECT / "outputs" / "report.html", width)
+        verdict, exhibits = page.locator("main p").first.inner_text(), page.locator("#lead table").bounding_box()
+        assert verdict == "Did the paper reproduce? Yes. Tables 2, 4 and 5 agree with the paper's."
+        assert verdict in printed and exhibits["y"] + exhibits["height"] <= 900
 
 
 @pytest.mark.reproduction

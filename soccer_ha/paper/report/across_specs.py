@@ -17,7 +17,6 @@ from soccer_ha.paper.report.spec_outputs import data_span, source_name
 from soccer_ha.render.intervals import Panel, draw_intervals, intervals_height
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
-from soccer_ha.text import counted
 
 Pooled = dict[Outcome, Estimates]
 """T′ − T pooled over leagues, for each outcome that was fitted in more than one."""
@@ -87,7 +86,7 @@ def specifications_chart(results: Results) -> Chart | None:
     rows = sorted(changes, key=changes.__getitem__)
     return Chart(
         "specifications",
-        "The specifications agree on the sign of the change in " + ", and in ".join(map(_agreement, panels)),
+        "On the sign of the change, the specifications " + ", and ".join(map(_agreement, panels)),
         "Posterior means and 95% intervals of the change, T′ − T. For goals, published and stated are the same fit. "
         "For cards, the published T acts on another share of the rate, so compare its sign and not its size.",
         partial(draw_intervals, rows=rows, panels=panels),
@@ -99,4 +98,7 @@ def specifications_chart(results: Results) -> Chart | None:
 def _agreement(panel: Panel) -> str:
     signs = pd.DataFrame([{league: one.mean > 0 for league, one in series.items()} for series in panel.series.values()])
     signs = signs.loc[:, signs.count() > 1]
-    return f"{(signs.nunique() == 1).sum()} of {counted(signs.shape[1], 'league')} for {panel.title.lower()}"
+    agreeing, outcome = (signs.nunique() == 1).sum(), panel.title.lower()
+    if signs.shape[1] == 1:
+        return f"{'agree' if agreeing else 'disagree'} for {outcome}"
+    return f"agree in {agreeing} of {signs.shape[1]} leagues for {outcome}"

@@ -12,7 +12,6 @@ from matplotlib.lines import Line2D
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
 from soccer_ha.paper.report.results import SpecResults
 from soccer_ha.render.style import BLUE, FAINT, GREEN, ORANGE, PURPLE, Chart
-from soccer_ha.text import counted
 
 DIRECTIONS = {
     (True, True): ("Less advantage in both", BLUE),
@@ -44,10 +43,15 @@ def league_arrows(results: SpecResults) -> list[Arrow]:
 
 
 def arrows_chart(arrows: list[Arrow]) -> Chart:
+    if len(arrows) == 1:
+        cards, goals = ("lower" if declines else "higher" for declines in arrows[0].declines)
+        finding = f"{goals} in goals and {cards} in yellow cards after the restart in the {arrows[0].league}"
+    else:
+        both = sum(all(arrow.declines) for arrow in arrows)
+        finding = f"lower in both goals and yellow cards in {both} of {len(arrows)} leagues"
     return Chart(
         "figure6",
-        "Home advantage is estimated to be lower in both goals and yellow cards in "
-        f"{sum(all(arrow.declines) for arrow in arrows)} of {counted(len(arrows), 'league')}",
+        f"Home advantage is estimated to be {finding}",
         "Figure 6. Each arrow runs from a league's posterior means before the restart (dot) to those after it. "
         "Down is less home advantage in goals; right is less home advantage in cards.",
         partial(_draw, arrows=arrows),

@@ -3,38 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from soccer_ha.inference.netcdf import load_with_provenance
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES, Outcome
 from soccer_ha.paper.contrast import contrast
-from soccer_ha.paper.fit_keys import CleanData, FitKey, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.paper.fit_keys import CleanData, FitKey, load_clean_data, no_matches, specifications_of
 from soccer_ha.paper.report.results import LeagueFit, Results, SpecResults, StudySummary
-from soccer_ha.paper.simulation.study import simulation_inputs, was_sampled
 from soccer_ha.paper.specifications import Specification
-from soccer_ha.store.artefacts import DamagedArtefact, Provenance, read_table
+from soccer_ha.paper.stages.simulate import stored_simulation
+from soccer_ha.store.artefacts import DamagedArtefact, Provenance
 from soccer_ha.store.manifest import current_manifest, read_manifest, study_manifests
 from soccer_ha.store.staleness import is_reportable
 from soccer_ha.store.workspace import DEMO, Workspace
 
 REPORTED_VARIABLES = ("home_advantage", "intercept", "period_level", "log_covariance")
-Gaps = dict[tuple[str, str], list[str]]
-"""League names, by the state of their fit and by variant."""
+Gaps = dict[str, list[FitKey]]
+"""The fits that the report lacks, by why it lacks them."""
 
 
 def load_results(workspace: Workspace) -> Results:
     data = load_clean_data(workspace)
     if not data.tables:
-        raise no_clean_data(workspace)
+        raise no_matches(workspace)
     gaps: Gaps = defaultdict(list)
     specs = {name: _spec_results(workspace, data, spec, gaps) for name, spec in specifications_of(workspace).items()}
-    missing = [
-        f"{state} ({variant}): {_named(names, data.leagues)}. "
-        f"Run {workspace.command('fit' if len(data.tables) == len(data.leagues) else 'run')}."
-        for (state, variant), names in gaps.items()
-    ]
-    simulation = _simulation(workspace)
+    command = workspace.command("fit" if len(data.tables) == len(data.leagues) else "run")
+    missing = [f"{state}: {_described(keys, data.leagues, len(specs))}. Run {command}." for state, keys in gaps.items()]
+    simulation = stored_simulation(workspace)
     if simulation is None:
         missing.append(
             f"Table 2 needs the simulation study. Run `soccerha {'demo' if workspace.source == DEMO else 'simulate'}`."
@@ -42,12 +37,27 @@ def load_results(workspace: Workspace) -> Results:
     return Results(workspace.source, data.leagues, specs, simulation, tuple(missing), list(_studies(workspace)))
 
 
-def _simulation(workspace: Workspace) -> pd.DataFrame | None:
-    try:
-        table, provenance = read_table(workspace.simulation)
-    except DamagedArtefact:
-        return None
-    return table if is_reportable(provenance, Provenance(simulation_inputs(was_sampled(table)))) else None
+def _described(keys: Sequence[FitKey], leagues: Sequence[League], n_specs: int) -> str:
+    """Some fits in few words: leagues that lack the same ones are named together."""
+    by_league = defaultdict(list)
+    for key in keys:
+        by_league[key.league.name].append(key)
+    alike = defaultdict(list)
+    for name, own in by_league.items():
+        alike[_models(own, n_specs)].append(name)
+    return "; ".join(f"{models} in {_named(names, leagues)}" for models, names in alike.items())
+
+
+def _models(keys: Sequence[FitKey], n_specs: int) -> str:
+    """As in "goals and yellow cards", or "yellow cards (published, stated)" if other specifications have them."""
+    parts = []
+    for outcome in PAPER_OUTCOMES.values():
+        specs = [key.spec.name for key in keys if key.outcome == outcome]
+        if len(specs) == n_specs:
+            parts.append(outcome.label)
+        elif specs:
+            parts.append(f"{outcome.label} ({', '.join(specs)})")
+    return " and ".join(parts)
 
 
 def _named(names: Sequence[str], leagues: Sequence[League]) -> str:
@@ -76,7 +86,7 @@ def _spec_results(workspace: Workspace, data: CleanData, spec: Specification, ga
                 if isinstance(found, LeagueFit):
                     fits[league] = found
                 elif key.is_default and (league not in data.tables or len(data.matches(key))):
-                    gaps[found, key.variant].append(league.name)
+                    gaps[found].append(key)
     matches = {
         outcome: {league: data.matches(FitKey(spec, league, outcome, False)) for league in data.tables}
         for outcome in PAPER_OUTCOMES.values()

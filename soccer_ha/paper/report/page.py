@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
+from soccer_ha.paper.exhibits import Exhibit
 from soccer_ha.paper.report import findings as words
 from soccer_ha.paper.report.across_specs import (
     pooled_by_specification,
@@ -15,6 +16,7 @@ from soccer_ha.paper.report.opening import headline_table, opening, whole_rates
 from soccer_ha.paper.report.reproduction import Reproduction, reproduction
 from soccer_ha.paper.report.results import Results, StudySummary
 from soccer_ha.paper.report.spec_outputs import source_name, spec_charts, spec_tables
+from soccer_ha.paper.report.verdict import exhibits_table, list_exhibits, verdict
 from soccer_ha.paper.specifications import PUBLISHED
 from soccer_ha.render.page import Block, Bullets, Folded, Page, Picture, Report, Section
 from soccer_ha.render.style import Chart
@@ -28,7 +30,8 @@ READING_ORDER = (
 SIMULATED_BANNER = "Simulated data: these leagues are made up, and say nothing about real football."
 
 
-def build_report(results: Results) -> Report:
+def build_report(results: Results) -> tuple[Report, list[Exhibit]]:
+    """The report, and where in it each of the paper's main tables and figures is."""
     tables = {name: spec_tables(results, spec) for name, spec in results.specs.items()}
     folders: dict[str, list[Table | Chart]] = {
         name: [*tables[name], *spec_charts(results, spec)] for name, spec in results.specs.items()
@@ -36,15 +39,18 @@ def build_report(results: Results) -> Report:
     pooled = {name: pooled_changes(spec) for name, spec in results.specs.items()}
     rates = whole_rates(results.quoted)
     folders[results.quoted.spec.name] += pooled_tables(results, pooled[results.quoted.spec.name], rates)
-    exhibits: list[Block] = [
+    by_specification: list[Block] = [
         Folded(f"{name.capitalize()}: {spec.spec.role}", _in_reading_order(folders[name]), open=spec is results.quoted)
         for name, spec in reversed(list(results.specs.items()))
         if folders[name]
     ]
+    exhibits = list_exhibits(results, folders)
     reproduced = Reproduction()
+    lead: list[Block] = []
     if results.source == ARCHIVE:
         reproduced = reproduction(results, tables[PUBLISHED.name])
         folders[PUBLISHED.name] += reproduced.files
+        lead = [verdict(results, exhibits), exhibits_table(exhibits)]
     side_by_side = specifications_chart(results)
     folders[""] = [side_by_side] if side_by_side else []
     compared: list[Block] = [Bullets(words.WHY_THEY_DIFFER), *pooled_by_specification(pooled), *folders[""]]
@@ -56,9 +62,9 @@ def build_report(results: Results) -> Report:
     sections = [
         Section("Findings", [Bullets(findings), *words.how_to_read(results), *headline]),
         Section("Missing or unchecked", [Bullets(gaps)] if gaps else [], open=True),
-        Section("Did the paper reproduce?", reproduced.summary),
+        Section("More of the paper's numbers", reproduced.summary),
         Section("Three specifications", compared if len(results.specs) > 1 else []),
-        Section("Tables and figures", exhibits),
+        Section("Tables and figures", by_specification),
         Section("Leagues", _leagues(results)),
         Section("Companion studies", [_study(study) for study in results.studies]),
         Section("Diagnostics", [diagnostics] if len(diagnostics.display) else []),
@@ -67,7 +73,7 @@ def build_report(results: Results) -> Report:
     ]
     subtitle = f"{words.setting(results)} After Benz & Lopez (2021). Source: {source_name(results.source)}."
     banner = SIMULATED_BANNER if results.source == DEMO else ""
-    return Report(folders, Page("Home advantage without fans", subtitle, sections, banner, first))
+    return Report(folders, Page("Home advantage without fans", subtitle, sections, banner, first, lead)), exhibits
 
 
 def _in_reading_order(exhibits: Sequence[Table | Chart]) -> list[Table | Chart]:

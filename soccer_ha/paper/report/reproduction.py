@@ -1,4 +1,4 @@
-"""Whether the paper reproduced: the verdict in words, and the numbers behind it."""
+"""Every printed number beside ours: those of the paper's tables, and those of its text."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from soccer_ha.matches.outcomes import GOALS, PAPER_OUTCOMES
-from soccer_ha.paper.report.league_tables import ESTIMATES
+from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.paper.report.results import Results
 from soccer_ha.paper.report.simulation_table import TABLE2_KEYS
 from soccer_ha.paper.report.text_numbers import text_numbers
@@ -15,9 +14,7 @@ from soccer_ha.paper.specifications import PUBLISHED
 from soccer_ha.render.comparison import Compared, comparison_table
 from soccer_ha.render.page import Block, Bullets, Folded
 from soccer_ha.render.table import Table
-from soccer_ha.text import counted
 
-CLOSE_IN_SDS = 0.25
 CAPTION = (
     "Printed numbers beside those of the published specification. The Monte Carlo (MC) error is ours alone; the "
     "printed numbers carry their own. Tables 6 and 7 describe the sampler, and are not expected to match."
@@ -58,7 +55,7 @@ def reproduction(results: Results, tables: Sequence[Table]) -> Reproduction:
     notes = [SECTION_7] if any(number.where == "Section 7" for number in in_text) else []
     if len(published.variants[GOALS, True]) < len(results.leagues):
         notes.append("Section 6.1.2's sensitivity results need goals with λ3 > 0, which `make sensitivity` fits.")
-    blocks: list[Block] = [_answer(results, tables), Bullets([*_verdict(in_tables), *_text_verdict(in_text), *notes])]
+    blocks: list[Block] = [Bullets([*_tables_summary(in_tables), *_text_summary(in_text), *notes])]
     if in_text:
         blocks.append(Folded("The numbers in the text", [comparison_table(in_text, "Printed numbers beside ours.")]))
     return Reproduction(
@@ -68,21 +65,7 @@ def reproduction(results: Results, tables: Sequence[Table]) -> Reproduction:
     )
 
 
-def _answer(results: Results, tables: Sequence[Table]) -> str:
-    fitted = [table.data for table in tables if table.name in ("table4", "table5")]
-    if not fitted:
-        return "Not checked yet: the published specification is not fitted."
-    rows = pd.concat(fitted)
-    gap = max(((rows[name] - rows[f"printed_{name}"]).abs() / rows[f"{name}_sd"]).max() for name in ESTIMATES)
-    so_far = "" if len(rows) == len(PAPER_OUTCOMES) * len(results.leagues) else ", in what is fitted so far"
-    return (
-        f"{'Yes' if gap <= CLOSE_IN_SDS else 'Not closely'}{so_far}. Following the authors' released code, our "
-        f"{len(rows) * len(ESTIMATES)} estimates of home advantage and its change differ from the printed ones by at "
-        f"most {gap:.2f} of a posterior standard deviation; we count up to {CLOSE_IN_SDS} as the same."
-    )
-
-
-def _text_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
+def _text_summary(numbers: Sequence[Compared]) -> Iterator[str]:
     if counts := [number for number in numbers if number.printed % 1 == 0 and number.ours % 1 == 0]:
         others = [
             f" {number.where}, {number.item}, {number.quantity}: {number.ours} (printed {number.printed})."
@@ -92,7 +75,7 @@ def _text_verdict(numbers: Sequence[Compared]) -> Iterator[str]:
         yield f"The text: {len(counts) - len(others)} of {len(counts)} counts are exact." + "".join(others)
 
 
-def _verdict(numbers: Sequence[Compared]) -> Iterator[str]:
+def _tables_summary(numbers: Sequence[Compared]) -> Iterator[str]:
     table = pd.DataFrame(numbers)
     for where, rows in table.groupby("where") if numbers else ():
         gaps = (rows["ours"] - rows["printed"]).abs()
@@ -103,11 +86,3 @@ def _verdict(numbers: Sequence[Compared]) -> Iterator[str]:
             yield f"Table 2: mean absolute bias over its cells is {pairs}."
         elif where == "Table 3":
             yield f"Table 3: {(gaps == 0).sum()} of {len(gaps)} counts are exact."
-        elif where in ("Table 4", "Table 5"):
-            means, chances = (
-                gaps[rows["quantity"].isin(names)].max() for names in (("pre", "post", "change"), ("p_decline",))
-            )
-            yield (
-                f"{where}, over {counted(rows['item'].nunique(), 'league')}: the largest differences are {means:.3f} "
-                f"on a mean and {chances:.3f} on a probability."
-            )

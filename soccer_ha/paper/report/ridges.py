@@ -14,7 +14,7 @@ from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import GOALS, Outcome
 from soccer_ha.paper.report.results import LeagueFit
 from soccer_ha.render.style import BLUE, GREEN, GREY, ORANGE, Chart, direction_label, label_rows
-from soccer_ha.text import counted, probability
+from soccer_ha.text import probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +31,13 @@ def periods_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
     number = 1 if outcome == GOALS else 2
     series = {"Before the restart (T)": BLUE, "After the restart (T′)": ORANGE}
     axis = direction_label(f"Home effect on the log rate of {outcome.label}", outcome.more_is_better)
+    if len(fits) == 1:
+        finding = f"{'lower' if lower else 'higher'} after the restart in the {order[0].name}"
+    else:
+        finding = f"lower after the restart in {lower} of {len(fits)} leagues"
     return Chart(
         f"figure{number}",
-        f"Home advantage in {outcome.label} is estimated to be lower after the restart in {lower} of "
-        f"{counted(len(fits), 'league')}",
+        f"Home advantage in {outcome.label} is estimated to be {finding}",
         f"Figure {number}. Posterior densities of T and T′ for {outcome.label}, with their medians marked. "
         "Each period has its own vertical scale. The largest advantage before the restart is at the top.",
         partial(draw_ridges, ridges=ridges, series=series, axis=axis),
@@ -56,10 +59,18 @@ def change_chart(fits: Mapping[League, LeagueFit], outcome: Outcome) -> Chart:
     rose = sum(fit.contrast.p_decline <= 1 - CLEAR for fit in fits.values())
     number = 4 if outcome == GOALS else 5
     axis = direction_label("T′ − T, on the log scale", outcome.more_is_better)
+    if len(fits) > 1:
+        title = (
+            f"Taken one at a time, home advantage in {outcome.label} clearly fell in {fell or 'none'} of "
+            f"{len(fits)} leagues, and clearly rose in {rose or 'none'}"
+        )
+    elif fell or rose:
+        title = f"Home advantage in {outcome.label} clearly {'fell' if fell else 'rose'} in the {order[0].name}"
+    else:
+        title = f"Home advantage in {outcome.label} shows no clear change in the {order[0].name}"
     return Chart(
         f"figure{number}",
-        f"Taken one at a time, home advantage in {outcome.label} clearly fell in {fell or 'none'} of "
-        f"{counted(len(fits), 'league')}, and clearly rose in {rose or 'none'}",
+        title,
         f"Figure {number}. Posterior densities of T′ − T for {outcome.label}, with their medians marked. "
         f"The largest decline is at the top. A change is clear from a probability of {CLEAR:.1%}.",
         partial(draw_ridges, ridges=ridges, series={"Change": GREEN}, axis=axis, notes="P(decline)"),

@@ -6,14 +6,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League, choose_leagues
 from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.paper.cleaning import clean_matches
-from soccer_ha.paper.fit_keys import leagues_of, load_clean_data, specifications_of
+from soccer_ha.paper.fit_keys import leagues_of, load_clean_data, no_matches, specifications_of
 from soccer_ha.paper.rows import reasons_left_out
-from soccer_ha.store.artefacts import Provenance, current_table, digest, read_table, write_bytes, write_table
-from soccer_ha.store.staleness import CODE, code_digest
+from soccer_ha.store.artefacts import (
+    DamagedArtefact,
+    Provenance,
+    current_table,
+    file_digest,
+    read_table,
+    write_bytes,
+    write_table,
+)
+from soccer_ha.store.staleness import CODE, code_digest, is_current
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes
 
@@ -33,26 +40,53 @@ def clean(workspace: Workspace = Workspace(), leagues: Iterable[str] = ()) -> Cl
     chosen = choose_leagues(names, leagues_of(workspace))
     missing = [league for league in chosen if not workspace.raw_matches(league.slug).exists()]
     if missing and (names or len(missing) == len(chosen)):
-        what = f" for {missing[0].name}" if names else ""
-        raise SoccerhaError(
-            f"There are no raw matches{what} in {workspace.raw}. Run {workspace.command('scrape')} first."
-        )
+        raise no_matches(workspace, missing if names else ())
     for league in chosen:
-        if league not in missing:
+        if league not in missing and current_table(workspace.matches(league.slug), _wanted(workspace, league)) is None:
             _clean_league(workspace, league)
+    return _with_account(workspace)
+
+
+def clean_where_needed(workspace: Workspace) -> None:
+    """For the later stages: clean each scraped league whose table is missing, damaged or stale."""
+    scraped = [league for league in leagues_of(workspace) if workspace.raw_matches(league.slug).exists()]
+    needed = [league for league in scraped if _needs_cleaning(workspace, league)]
+    for league in needed:
+        _clean_league(workspace, league)
+    if needed:
+        _with_account(workspace)
+
+
+def _needs_cleaning(workspace: Workspace, league: League) -> bool:
+    """A table that the user has saved again is theirs to fit, so only `clean` itself replaces it."""
+    try:
+        _, stored = read_table(workspace.matches(league.slug))
+    except DamagedArtefact:
+        return True
+    is_the_users = stored == Provenance()
+    return not is_the_users and not is_current(stored, _wanted(workspace, league))
+
+
+def _wanted(workspace: Workspace, league: League) -> Provenance:
+    """What the league's cleaned table depends on."""
+    inputs = {"raw": file_digest(workspace.raw_matches(league.slug)), CODE: code_digest(clean_matches.__module__)}
+    dates = {name: str(getattr(league, name)) for name in ("restart", "published_restart", "closed_until")}
+    return Provenance(inputs, dates)
+
+
+def _clean_league(workspace: Workspace, league: League) -> None:
+    provenance = _wanted(workspace, league)
+    raw, _ = read_table(workspace.raw_matches(league.slug))
+    write_table(workspace.matches(league.slug), clean_matches(raw, league), provenance)
+
+
+def _with_account(workspace: Workspace) -> Cleaned:
+    """Every cleaned table, with the list of rows set aside brought up to date."""
     tables = load_clean_data(workspace).tables
     set_aside = pd.concat([_account(workspace, table) for table in tables.values()], ignore_index=True)
     path = workspace.clean / "set-aside.csv"
     write_bytes(path, csv_bytes(set_aside))
     return Cleaned(tables, set_aside, path)
-
-
-def _clean_league(workspace: Workspace, league: League) -> None:
-    raw, path = workspace.raw_matches(league.slug), workspace.matches(league.slug)
-    dates = {name: str(getattr(league, name)) for name in ("restart", "published_restart", "closed_until")}
-    provenance = Provenance({"raw": digest(raw.read_bytes()), CODE: code_digest(clean_matches.__module__)}, dates)
-    if current_table(path, provenance) is None:
-        write_table(path, clean_matches(read_table(raw)[0], league), provenance)
 
 
 def _account(workspace: Workspace, table: pd.DataFrame) -> pd.DataFrame:

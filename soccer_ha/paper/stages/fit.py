@@ -17,15 +17,17 @@ from soccer_ha.matches.outcomes import PAPER_OUTCOMES
 from soccer_ha.model.model import Model
 from soccer_ha.model.terms.strength import TeamEffects
 from soccer_ha.paper.contrast import Contrast, contrast
-from soccer_ha.paper.fit_keys import CleanData, FitKey, leagues_of, load_clean_data, no_clean_data, specifications_of
+from soccer_ha.paper.fit_keys import CleanData, FitKey, leagues_of, load_clean_data, no_matches, specifications_of
 from soccer_ha.paper.sampling import gates_of, paper_run
 from soccer_ha.paper.specifications import default_covariance, with_empirical_bayes_prior
+from soccer_ha.paper.stages.clean import clean_where_needed
 from soccer_ha.parallel import Pool, attempted
 from soccer_ha.progress import warn
 from soccer_ha.store.artefacts import Provenance, write_bytes
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.staleness import is_current
 from soccer_ha.store.workspace import Workspace
+from soccer_ha.text import listed
 
 Item = TypeVar("Item")
 SUMMARISED = ("home_advantage",)
@@ -59,7 +61,7 @@ def fit(
     """Fit the named leagues, outcomes and specifications; all of a kind if none is named.
 
     `covariance` chooses λ3 > 0 or λ3 = 0; by default, the variant that the paper reports. A fit that fails does not
-    stop the others: see `failures`.
+    stop the others: see `failures`. Leagues that are scraped are cleaned first, if need be.
     """
     with Pool(workers, scheduler) as pool:
         return fit_on(pool, workspace, leagues, outcomes, specs, covariance, sampling)
@@ -75,8 +77,10 @@ def fit_on(
     sampling: Sampling = Sampling(),
 ) -> FitResults:
     """`fit`, on a pool that other stages share."""
+    clean_where_needed(workspace)
     data = load_clean_data(workspace)
     keys = _requested(workspace, data, list(leagues), outcomes, specs, covariance)
+    keys = _with_a_prior(workspace, data, keys)
     with folder_lock(workspace.outputs / "fits"):
         results = _Job(workspace, data, sampling, pool).run(keys)
     return FitResults(
@@ -97,9 +101,9 @@ def _requested(
     chosen_outcomes = _choose("outcome", outcomes, PAPER_OUTCOMES)
     chosen_specs = _choose("specification", specs, specifications_of(workspace))
     if not data.tables:
-        raise no_clean_data(workspace)
-    if leagues and (missing := [league.name for league in chosen if league not in data.tables]):
-        raise no_clean_data(workspace, f"matches for {', '.join(missing)}")
+        raise no_matches(workspace)
+    if leagues and (missing := [league for league in chosen if league not in data.tables]):
+        raise no_matches(workspace, missing)
     keys = [
         FitKey(spec, league, outcome, default_covariance(outcome) if covariance is None else covariance)
         for outcome in chosen_outcomes
@@ -122,6 +126,23 @@ def _requested(
     for key in absent:
         warn(f"{key.league.name} has no usable {key.outcome.label} in this source, so they are not fitted.")
     return [key for key in keys if key not in absent]
+
+
+def _with_a_prior(workspace: Workspace, data: CleanData, keys: list[FitKey]) -> list[FitKey]:
+    """Without the fits whose empirical-Bayes prior needs leagues that are not here. No other prior stands in."""
+    left_out = [key for key in keys if data.lacking(key)]
+    if not left_out:
+        return keys
+    specs = listed(list(dict.fromkeys(key.spec.name for key in left_out)))
+    outcomes = listed(list(dict.fromkeys(key.outcome.label for key in left_out)))
+    message = (
+        f"Not fitted: {outcomes} under {specs}, where the prior comes from all {len(data.leagues)} leagues. "
+        f"Run {workspace.command('scrape')} with no --league, and fit again."
+    )
+    if len(left_out) == len(keys):
+        raise SoccerhaError(message)
+    warn(message)
+    return [key for key in keys if key not in left_out]
 
 
 def _choose(kind: str, names: Iterable[str], known: Mapping[str, Item]) -> list[Item]:
@@ -147,12 +168,7 @@ class _Job:
         results: dict[FitKey, Fit | SoccerhaError] = {}
         stale = []
         for key in keys:
-            if lacking := self.data.lacking(key):
-                results[key] = SoccerhaError(
-                    f"its prior needs all {len(self.data.leagues)} leagues, and {len(lacking)} are not cleaned. "
-                    f"Run {self.workspace.command('scrape', 'clean')} without --league."
-                )
-            elif self._is_current(key):
+            if self._is_current(key):
                 results[key] = load_fit(key.path(self.workspace), SUMMARISED)
             else:
                 stale.append(key)

@@ -1,9 +1,13 @@
-"""Write the tables, figures and page, from stored artefacts only."""
+"""Write the tables, figures and page from the stored fits, and say whether the paper reproduced."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.paper.exhibits import Exhibit
+from soccer_ha.paper.fit_keys import no_matches
+from soccer_ha.paper.stages.clean import clean_where_needed
+from soccer_ha.paper.stages.simulate import simulate_where_needed, stored_simulation
 from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, file_digests
 from soccer_ha.store.manifest import PAPER_REPORT, current_manifest, study_manifests
@@ -17,20 +21,34 @@ class Reported:
     files: tuple[Path, ...]
     missing: tuple[str, ...]
     findings: tuple[str, ...]
-    """The sentences that the page opens with."""
+    """The answer in sentences, from the specification to quote."""
     headline: tuple[tuple[str, ...], ...]
     """Their table as text, with its headings first."""
+    verdict: str
+    """Whether the paper reproduced. It is empty for any source but the paper's own."""
+    exhibits: tuple[Exhibit, ...]
+    """Tables 2, 4 and 5 and Figures 1 to 6."""
 
 
 def report(workspace: Workspace = Workspace(), workers: int | None = None) -> Reported:
-    """Report the fits that match the cleaned data, and name those that are missing or stale."""
+    """Report the fits that match the cleaned data, and name those that are missing or stale.
+
+    It first cleans and simulates, if need be. It never fits.
+    """
     with Pool(workers) as pool:
         return report_on(pool, workspace)
 
 
 def report_on(pool: Pool, workspace: Workspace) -> Reported:
     """`report`, on a pool that other stages share."""
-    stored = [*workspace.clean.glob("*.parquet"), *workspace.outputs.glob("fits/*/*/*.nc"), workspace.simulation]
+    clean_where_needed(workspace)
+    cleaned, fits = list(workspace.clean.glob("*.parquet")), list(workspace.outputs.glob("fits/*/*/*.nc"))
+    if not cleaned:
+        raise no_matches(workspace)
+    if not fits and stored_simulation(workspace) is None:
+        raise SoccerhaError(f"There is no fit in {workspace.outputs}. Run {workspace.command('fit')} first.")
+    simulate_where_needed(pool, workspace)
+    stored = [*cleaned, *fits, workspace.simulation]
     provenance = Provenance(
         file_digests([*stored, *study_manifests(workspace)], workspace.root), {CODE: code_digest(__name__)}
     )
@@ -42,23 +60,25 @@ def report_on(pool: Pool, workspace: Workspace) -> Reported:
         tuple(details["missing"]),
         tuple(details["opening"]),
         tuple(map(tuple, details["headline"])),
+        details["verdict"],
+        tuple(Exhibit(**exhibit) for exhibit in details["exhibits"]),
     )
 
 
 def _write_report(workspace: Workspace, provenance: Provenance, pool: Pool) -> Provenance:
     from soccer_ha.paper.report.loading import load_results
     from soccer_ha.paper.report.page import build_report
+    from soccer_ha.paper.report.verdict import verdict
     from soccer_ha.render.publishing import publish
     from soccer_ha.render.table import Table
 
     results = load_results(workspace)
-    any_fit = any(fits for spec in results.specs.values() for fits in spec.variants.values())
-    if results.simulation is None and not any_fit:
-        raise SoccerhaError(f"There is no up-to-date fit in {workspace.outputs}. Run {workspace.command('fit')} first.")
-    built = build_report(results)
+    built, exhibits = build_report(results)
     details = {
         "missing": [*results.missing, *results.cautions],
         "opening": list(built.page.opening.sentences) if built.page.opening else [],
         "headline": [row for item in built.folders[""] if isinstance(item, Table) for row in item.text_rows],
+        "verdict": verdict(results, exhibits),
+        "exhibits": [asdict(exhibit) for exhibit in exhibits],
     }
     return publish(workspace.outputs, built, replace(provenance, details=details), pool, kind=PAPER_REPORT)

@@ -15,12 +15,10 @@ from soccer_ha.paper.stages.clean import Cleaned, clean
 from soccer_ha.paper.stages.fit import FitResults, fit_on
 from soccer_ha.paper.stages.report import Reported, report_on
 from soccer_ha.paper.stages.scrape import scrape
-from soccer_ha.paper.stages.simulate import Simulated, check_seasons, simulate_on
+from soccer_ha.paper.stages.simulate import DEMO_SEASONS, Simulated, check_seasons, simulate_on
 from soccer_ha.parallel import Pool
 from soccer_ha.store.artefacts import Provenance, current_table, write_table
 from soccer_ha.store.workspace import ARCHIVE, DEMO, Workspace
-
-DEMO_SEASONS = 5
 
 
 @dataclass(frozen=True)

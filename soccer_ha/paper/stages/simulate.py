@@ -1,5 +1,6 @@
 """The paper's simulation study, resumed from whatever seasons are already stored."""
 
+from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
@@ -11,13 +12,14 @@ from soccer_ha.inference.engines import Engine
 from soccer_ha.inference.stan.problems import program_name
 from soccer_ha.inference.stan.programs import compile_programs
 from soccer_ha.paper.simulation.processes import CELLS, POISSON_MODEL
-from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch, simulation_inputs
+from soccer_ha.paper.simulation.study import CELL_COLUMNS, Batch, run_batch, simulation_inputs, was_sampled
 from soccer_ha.parallel import Pool
-from soccer_ha.store.artefacts import Provenance, current_table, remove_file, write_table
+from soccer_ha.store.artefacts import DamagedArtefact, Provenance, current_table, read_table, remove_file, write_table
 from soccer_ha.store.locking import folder_lock
-from soccer_ha.store.workspace import Workspace
+from soccer_ha.store.staleness import is_reportable
+from soccer_ha.store.workspace import DEMO, Workspace
 
-MAX_SEASONS = 10_000
+MAX_SEASONS, DEMO_SEASONS = 10_000, 5
 BATCH_SIZE, STAN_BATCH_SIZE = 100, 25
 SEASON_KEY = [*CELL_COLUMNS, "season"]
 
@@ -48,12 +50,38 @@ def simulate_on(pool: Pool, workspace: Workspace, seasons: int, seed: int, stan:
         return _resume(pool, workspace, seasons, seed, stan)
 
 
+def stored_simulation(workspace: Workspace) -> pd.DataFrame | None:
+    """The finished study, whatever its seed and size, unless it is missing, damaged or stale."""
+    try:
+        table, stored = read_table(workspace.simulation)
+    except DamagedArtefact:
+        return None
+    return table if is_reportable(stored, Provenance(simulation_inputs(was_sampled(table)))) else None
+
+
+def simulate_where_needed(pool: Pool, workspace: Workspace) -> None:
+    """For `report`: run the usual study if none is stored, unless that would discard another that is unfinished."""
+    if stored_simulation(workspace) is not None:
+        return
+    with suppress(DamagedArtefact):
+        _, unfinished = read_table(_checkpoint(workspace))
+        if unfinished.settings != _settings(DEFAULT_SEED, stan=False):
+            return
+    simulate_on(pool, workspace, DEMO_SEASONS if workspace.source == DEMO else DEFAULT_SEASONS, DEFAULT_SEED)
+
+
+def _checkpoint(workspace: Workspace) -> Path:
+    """It holds an unfinished run's seasons, and those beyond the number that was last asked for."""
+    return workspace.simulation.with_name("spare.parquet")
+
+
+def _settings(seed: int, stan: bool) -> dict[str, object]:
+    return {"seed": seed} if stan else {"seed": seed, "engine": Engine.QUICK.value}
+
+
 def _resume(pool: Pool, workspace: Workspace, seasons: int, seed: int, stan: bool) -> Simulated:
-    # The checkpoint holds an unfinished run's seasons, and those beyond the number that was last asked for.
-    path, checkpoint = workspace.simulation, workspace.simulation.with_name("spare.parquet")
-    provenance = Provenance(
-        simulation_inputs(stan), {"seed": seed} if stan else {"seed": seed, "engine": Engine.QUICK.value}
-    )
+    path, checkpoint = workspace.simulation, _checkpoint(workspace)
+    provenance = Provenance(simulation_inputs(stan), _settings(seed, stan))
     finished, spare = current_table(path, provenance), current_table(checkpoint, provenance)
     if finished is not None and finished["season"].max() == seasons:
         return Simulated(path, finished)
