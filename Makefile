@@ -11,7 +11,7 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity studies calibrate bench test check docs rough lint constraints
+.PHONY: all demo sensitivity studies calibrate bench bench-run test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
@@ -53,6 +53,10 @@ calibrate: $(VENV)/.installed
 bench: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
+
+# One part of `make bench`: `soccerha run` beside the last release's.
+bench-run: $(VENV)/.installed
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.release the_paper
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

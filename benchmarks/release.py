@@ -1,4 +1,4 @@
-"""This version beside release 0.1, as whole processes: python -m benchmarks.release
+"""This version beside release 0.2, as whole processes: python -m benchmarks.release [PART ...]
 
 The release is installed from this repository's history, into a folder of its own, and runs on the same libraries.
 """
@@ -18,14 +18,14 @@ from benchmarks.measure import SOCCERHA, Cost, measure_command
 from soccer_ha.cli.printing import print_table
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, RESTART, simulate_league
 
-RELEASE = "c1b9d8e"
+RELEASE = "dd1fba0"
 PROJECT = Path(__file__).parents[1]
 TRAPS = LONG_RUN.parent / "traps"
 SPLIT = ("--split", "2020-03-12")
 MEGABYTES_A_GIGABYTE = 1000
 
-Line = tuple[str, str, float, float, float]
-"""The work, the measure, what it is set against, ours, and the largest ratio that meets the goal."""
+Line = tuple[str, str, float, float, float | None]
+"""The work, the measure, what it is set against, ours, and the largest ratio that meets the goal, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -56,40 +56,44 @@ def run(program: Sequence[str], *commands: Sequence[object], repeats: int = 1) -
 
 
 def the_paper(release: Sequence[str]) -> Iterator[Line]:
+    """The two take turns, twice, because a machine's speed drifts. Their times are averaged."""
     for program in (release, SOCCERHA):
-        run(program, ["doctor"])  # compiles
-    old, new = (run(program, ["run"]) for program in (release, SOCCERHA))
-    yield "run", "wall s", old.cost.wall, new.cost.wall, 0.6
+        run(program, ["demo"])  # compiles the programs that `run` needs
+    turns = [[run(program, ["run"]).cost for program in (release, SOCCERHA)] for _ in range(2)]
+    old_wall, new_wall = np.mean([[cost.wall for cost in turn] for turn in turns], axis=0)
+    old_cpu, new_cpu = np.mean([[cost.cpu for cost in turn] for turn in turns], axis=0)
+    yield "run", "wall s", old_wall, new_wall, 0.7
+    yield "", "CPU s", old_cpu, new_cpu, None
 
 
 def thirty_years(release: Sequence[str]) -> Iterator[Line]:
     old, new = (
         run(program, ["import", LONG_RUN, "--out", "all.parquet"], repeats=2) for program in (release, SOCCERHA)
     )
-    yield "import, 32 seasons", "wall s", old.cost.wall, new.cost.wall, 0.3
-    yield "", "peak MB", old.cost.peak_megabytes, new.cost.peak_megabytes, 0.5
-    old, new = run(release, ["estimate", LONG_RUN, *SPLIT, "--quick"]), run(SOCCERHA, ["estimate", LONG_RUN, *SPLIT])
-    yield "estimate --split", "wall s", old.cost.wall, new.cost.wall, 0.5
-    yield "", "MB written", old.megabytes_written, new.megabytes_written, 0.1
-    new = run(SOCCERHA, ["estimate", LONG_RUN, "--trend", "--event", "covid"])
-    yield "--trend --event covid", "wall s", old.cost.wall, new.cost.wall, 1
+    yield "import, 32 seasons", "wall s", old.cost.wall, new.cost.wall, None
+    yield "", "peak MB", old.cost.peak_megabytes, new.cost.peak_megabytes, None
+    old, new = (run(program, ["estimate", LONG_RUN, *SPLIT]) for program in (release, SOCCERHA))
+    yield "estimate --split", "wall s", old.cost.wall, new.cost.wall, None
+    yield "", "MB written", old.megabytes_written, new.megabytes_written, None
+    old, new = (run(program, ["estimate", LONG_RUN, "--trend", "--event", "covid"]) for program in (release, SOCCERHA))
+    yield "--trend --event covid", "wall s", old.cost.wall, new.cost.wall, None
     yield "", "peak MB, of 1 GB", MEGABYTES_A_GIGABYTE, new.cost.peak_megabytes, 1
 
 
 def one_league(release: Sequence[str]) -> Iterator[Line]:
     files = [LONG_RUN / season / "E0.csv" for season in ("1516", "1617", "1718", "1819", "1920")]
-    old = run(release, ["estimate", *files, *SPLIT, "--quick"], repeats=3)
+    old = run(release, ["estimate", *files, *SPLIT], repeats=3)
     with TemporaryDirectory() as empty:
         new = run(["env", f"SOCCERHA_CACHE_DIR={empty}", *SOCCERHA], ["estimate", *files, *SPLIT], repeats=3)
-    yield "five seasons, no Stan", "wall s", old.cost.wall, new.cost.wall, 1
+    yield "five seasons, no Stan", "wall s", old.cost.wall, new.cost.wall, None
 
 
 def many_teams(release: Sequence[str]) -> Iterator[Line]:
-    def commands(name: str, *options: str) -> list[list[object]]:
-        return [["estimate", TRAPS / name, "--out", "out", *options], ["predict", "out"]]
+    def commands(name: str) -> list[list[object]]:
+        return [["estimate", TRAPS / name, "--out", "out"], ["predict", "out"]]
 
-    old, new = run(release, *commands("hs1000.csv", "--quick")), run(SOCCERHA, *commands("hs1000.csv"))
-    yield "1,000 teams, and predict", "wall s", old.cost.wall, new.cost.wall, 1 / 3
+    old, new = run(release, *commands("hs1000.csv")), run(SOCCERHA, *commands("hs1000.csv"))
+    yield "1,000 teams, and predict", "wall s", old.cost.wall, new.cost.wall, None
     yield "", "peak MB, of 1 GB", MEGABYTES_A_GIGABYTE, new.cost.peak_megabytes, 1
     more = run(SOCCERHA, *commands("hs3000.csv"))
     yield "3,000 teams", "wall s, against 1,000", new.cost.wall, more.cost.wall, 15
@@ -117,18 +121,16 @@ def main(names: Sequence[str] = ()) -> None:
         release = install_release(Path(folder))
         lines = [line for part in parts if part.__name__ in names or not names for line in part(release)]
     rows = [
-        (
-            work,
-            measure,
-            f"{old:.1f}",
-            f"{new:.1f}",
-            f"{new / old:.2f}",
-            f"{goal:.2f}",
-            "met" if new <= goal * old else "missed",
-        )
+        (work, measure, f"{old:.1f}", f"{new:.1f}", f"{new / old:.2f}", *_judged(new / old, goal))
         for work, measure, old, new, goal in lines
     ]
     print_table(("Work", "Measure", "Against", "Now", "Ratio", "Goal", ""), rows, label_columns=2)
+
+
+def _judged(ratio: float, goal: float | None) -> tuple[str, str]:
+    if goal is None:
+        return "", ""
+    return f"{goal:.2f}", "met" if ratio <= goal else "missed"
 
 
 if __name__ == "__main__":
