@@ -11,11 +11,13 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity studies calibrate bench bench-run test check docs rough lint constraints
+.PHONY: all install demo sensitivity studies calibrate bench bench-run test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
 	$(SOCCERHA) run
+
+install: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	$(SOCCERHA) demo
@@ -37,7 +39,7 @@ docs: all
 	mkdir -p docs/results
 	for spec in published revised; do for n in 2 4 5; do \
 		cp outputs/$$spec/table$$n.md docs/results/$$spec-table$$n.md; done; done
-	cp outputs/specifications.png outputs/revised/pooled.md docs/results/
+	cp outputs/specifications.png outputs/revised/pooled.md outputs/published/figure1.png docs/results/
 
 rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough
