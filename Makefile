@@ -11,11 +11,13 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all demo sensitivity studies calibrate bench quick test check docs rough lint constraints
+.PHONY: all install demo sensitivity studies calibrate bench bench-run quick test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
 	$(SOCCERHA) run
+
+install: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	$(SOCCERHA) demo
@@ -42,7 +44,7 @@ docs: all
 	mkdir -p docs/results
 	for spec in published revised; do for n in 2 4 5; do \
 		cp outputs/$$spec/table$$n.md docs/results/$$spec-table$$n.md; done; done
-	cp outputs/specifications.png outputs/revised/pooled.md docs/results/
+	cp outputs/specifications.png outputs/revised/pooled.md outputs/published/figure1.png docs/results/
 
 rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough
@@ -58,6 +60,10 @@ calibrate: $(VENV)/.installed
 bench: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
+
+# One part of `make bench`: `soccerha run` beside the last release's.
+bench-run: $(VENV)/.installed
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.release the_paper
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

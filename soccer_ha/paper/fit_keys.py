@@ -1,6 +1,6 @@
 """The leagues, specifications and fits that belong to a workspace, and what each fit depends on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from soccer_ha.paper.rows import select_matches
 from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES
 from soccer_ha.paper.specifications import REVISED, SPECIFICATIONS, Specification, default_covariance
 from soccer_ha.store.artefacts import digest, read_table, table_digest
-from soccer_ha.store.staleness import CODE, PROGRAM, source_digest
+from soccer_ha.store.staleness import CODE, PROGRAM, code_digest
 from soccer_ha.store.workspace import ARCHIVE, DEMO, Workspace
 
 
@@ -87,11 +87,10 @@ class CleanData:
             "matches": self._selection(key)[1],
             "model": digest(model_record(key.model)),
             PROGRAM: program_digest(program_name(key.model)),
-            CODE: source_digest("inference/stan/tuned"),
+            CODE: code_digest("soccer_ha.paper.stages.fit"),
         }
         if key.needs_all_leagues:
             inputs["prior_matches"] = digest([self._selection(other)[1] for other in key.preliminary(self.leagues)])
-            inputs[CODE] = source_digest("inference/stan/tuned", "inference/laplace")
         return inputs
 
     def _selection(self, key: FitKey) -> tuple[pd.DataFrame, str]:
@@ -109,7 +108,7 @@ def load_clean_data(workspace: Workspace) -> CleanData:
     return CleanData(leagues if workspace.source in (ARCHIVE, DEMO) else tuple(tables), tables)
 
 
-def no_clean_data(workspace: Workspace, what: str = "matches") -> SoccerhaError:
-    return SoccerhaError(
-        f"There are no cleaned {what} in {workspace.clean}. Run {workspace.command('scrape', 'clean')} first."
-    )
+def no_matches(workspace: Workspace, leagues: Sequence[League] = ()) -> SoccerhaError:
+    """The error for a stage that finds nothing scraped, of `leagues` or of any."""
+    whose = f" for {', '.join(league.name for league in leagues)}" if leagues else ""
+    return SoccerhaError(f"There are no matches{whose} in {workspace.raw}. Run {workspace.command('scrape')} first.")

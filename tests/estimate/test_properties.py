@@ -104,7 +104,8 @@ def large():
     is_late, is_club = table["date"] >= SPLIT, table["home"] == "Club 3"
     effect = 0.5 - 0.3 * is_late + 0.2 * table["wet"] + 0.3 * (table["referee"] == "A") + 0.4 * is_club
     share = 1 / (1 + np.exp(-effect))
-    table["home_goals"], table["away_goals"] = np.random.default_rng(0).poisson(12 * np.array([share, 1 - share]))
+    table["home_goals"] = np.random.default_rng(0).binomial(12, share)
+    table["away_goals"] = 12 - table["home_goals"]
     return table.assign(margin=table["home_goals"] - table["away_goals"], is_late=is_late)
 
 

@@ -39,7 +39,7 @@ def check_splits(question: Question, dates: pd.Series) -> None:
     if question.period_column:
         raise SoccerhaError("Periods come from --split or from --period-column, not both.")
     if dates.isna().all():
-        raise SoccerhaError("The data has no dates to --split at. Try --by season or --period-column.")
+        raise SoccerhaError("The data has no dates, which --split needs. Try --by season or --period-column.")
     if by_restart(question):
         return
     first, last = dates.min().date(), dates.max().date()
