@@ -4,6 +4,7 @@ This only arranges rows, and works nothing out. docs/estimate.md describes the k
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, is_dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -30,7 +31,7 @@ def league(estimates: Estimates, fitted: FittedLeague, with_trend: bool) -> Node
         matches=fitted.matches,
         periods=[_period(estimates, row) for row in estimates.select("home_advantage", league=name)],
         changes=[_change(estimates, row) for row in changes if row.details["is_step"]],
-        against_baseline=[_change(estimates, row) for row in changes if row.details["is_against_baseline"]],
+        against_baseline=[_change(estimates, row) for row in _against_baseline(changes, fitted.periods)],
         first_to_last=spans[0] if spans else None,
         seasons={row.season: row.summary for row in estimates.select("season", league=name)},
         slopes=slopes(estimates, name),
@@ -44,6 +45,13 @@ def league(estimates: Estimates, fitted: FittedLeague, with_trend: bool) -> Node
         groups={spread.column: _groups(estimates, spread) for spread in spreads},
         trend=trend(estimates, name) if with_trend else None,
         comparison=fitted.comparison,
+    )
+
+
+def _against_baseline(changes: Sequence[Estimate], periods: Sequence[str]) -> list[Estimate]:
+    """In the order of the periods."""
+    return sorted(
+        (row for row in changes if row.details["is_against_baseline"]), key=lambda row: periods.index(row.period)
     )
 
 
@@ -255,12 +263,14 @@ def pooled_json(estimates: Estimates) -> dict[str, Any] | None:
     spans = Counter((row.earlier, row.period) for row in own if row.details["is_first_to_last"])
     widest = next((span for span, _ in spans.most_common() if span in changes), None)
     baselines = Counter(row.earlier for row in own if row.details["is_against_baseline"])
-    baseline = baselines.most_common(1)[0][0] if baselines else None
+    baseline = baselines.most_common(1)[0][0] if baselines else ""
     listed = steps | (spans.keys() - {widest})
     return {
         "periods": as_json(periods),
         "changes": [as_json(change) for pair, change in changes.items() if pair in listed],
-        "against_baseline": [as_json(change) for (earlier, _), change in changes.items() if earlier == baseline],
+        "against_baseline": [
+            as_json(changes[baseline, one.period]) for one in periods if (baseline, one.period) in changes
+        ],
         "first_to_last": as_json(changes[widest]) if widest else None,
         "slopes": as_json(slopes(estimates, AVERAGE)),
     }

@@ -99,8 +99,10 @@ def test_other_names_another_order_and_another_league_change_nothing(quantity, s
 
 @pytest.fixture(scope="module")
 def large():
-    """The sides' total is 12 throughout, so that every margin is one at a fixed total."""
+    """Referees and rain are spread evenly. The total is 12 throughout, so that every margin is one at a fixed total."""
     table = league(0, n_teams=24)
+    home, away = (table[side].str[5:].astype(int) for side in ("home", "away"))
+    table = table.assign(referee=np.array(list("ABC"))[(home + away) % 3], wet=(home + away + table["season"]) % 2 == 0)
     is_late, is_club = table["date"] >= SPLIT, table["home"] == "Club 3"
     effect = 0.5 - 0.3 * is_late + 0.2 * table["wet"] + 0.3 * (table["referee"] == "A") + 0.4 * is_club
     share = 1 / (1 + np.exp(-effect))

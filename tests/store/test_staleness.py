@@ -136,5 +136,5 @@ def test_damage_inside_a_posterior_is_noticed_and_mended(tmp_path):
     path.write_bytes(content)
     with pytest.raises(api.SoccerhaError, match="is damaged"):
         load_fit(path)
-    assert api.estimate(table, out=tmp_path / "out").answer == first.answer
+    assert api.estimate(table, out=tmp_path / "out").answer.as_json() == first.answer.as_json()
     assert np.array_equal(load_fit(path).draws["home_advantage"], first.fits["Toy"].draws["home_advantage"])

@@ -163,7 +163,7 @@ def contrasts(names: Sequence[str], baseline: str | None = None) -> list[Contras
             is_against_baseline=(earlier, later) in against_baseline,
             is_backwards=names.index(earlier) > names.index(later),
         )
-        for earlier, later in dict.fromkeys([*steps, *first_to_last, *against_baseline])
+        for earlier, later in dict.fromkeys([*steps, *against_baseline, *first_to_last])
     ]
 
 

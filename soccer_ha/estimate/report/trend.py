@@ -179,7 +179,7 @@ def _trend_chart(trend: Estimate, answer: Answer) -> Chart:
     return Chart(
         "trend",
         title,
-        "Each season's own home advantage, and the smooth trend, which leaves out events and the seasons' ups and downs.",
+        "Each season's own home advantage, and the smooth trend, which leaves out events and passing ups and downs.",
         partial(draw_timeline, timeline=_timeline(trend, answer), others=others, axis=percent_axis(answer)),
         height=4.3,
         note=data_note(answer),

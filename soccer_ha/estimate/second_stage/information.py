@@ -123,7 +123,7 @@ class Regression:
     def information_at(self, point: Floats) -> Information:
         """From the likelihood's quadratic approximation around this value of the effects."""
         fitted, effects = self.fitted, self.fitted.between_sides(self.effects)
-        offset = effects @ point
+        offset = self._less_what_the_fit_took(effects @ point)
         residuals, weights = self._weighted_residuals(offset + self._added_shift(offset))
         response = residuals + offset + fitted.shrunken_part
 
@@ -138,6 +138,15 @@ class Regression:
         if left[:-1, :-1].trace() < MIN_INFORMATION * weights.mean():
             left = np.zeros_like(left)
         return Information(left[:-1, -1], left[:-1, :-1])
+
+    def _less_what_the_fit_took(self, offset: Floats) -> Floats:
+        """The fit lacked the effects, so its own terms took up what they could of them, and must now give that back."""
+        if not offset.any():
+            return offset
+        columns, weights = self.fitted.nuisance, self._weighted_residuals(np.zeros(len(offset)))[1]
+        ridge = sparse.diags_array(self.fitted.prior_precisions + RIDGE * weights.mean())
+        precision = columns.T @ sparse.diags_array(weights) @ columns + ridge
+        return np.asarray(offset - columns @ solve_symmetric(precision, columns.T @ (weights * offset)))
 
     @cached_property
     def _added_nuisance(self) -> sparse.csr_array:
