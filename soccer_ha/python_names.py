@@ -59,6 +59,7 @@ ARGUMENTS = {
     "--strength": "strength",
     "--team": "team",
     "--trend": "trend",
+    "--unit": "unit",
     "--until": "until RowFilter.until",
     "--week": "Focus.week",
     "--where": "where RowFilter.where",
@@ -75,7 +76,7 @@ CHOICES = {
     "--by": "season|team|hour",
     "--date-format": "day-first|month-first|excel|days-since-1970",
     "--likelihood": "normal|gamma",
-    "--outcome": "odds",
+    "--outcome": "odds|wins|goals|points",
     "--source": "fbref|football-data",
     "--split": r"restart|\d{4}-\d\d-\d\d",
 }

@@ -64,7 +64,7 @@ data {
 }
 transformed data {
   int POISSON = 1, BIVARIATE_POISSON = 2, DIXON_COLES = 3, NEGATIVE_BINOMIAL = 4, GAMMA = 5, NORMAL = 6,
-      SHARED_RATE = 7;
+      SHARED_RATE = 7, BRADLEY_TERRY = 8, ORDERED_LOGIT = 9;
   vector[n_matches] home_value = head(value, n_matches);
   vector[n_matches] away_value = tail(value, n_matches);
 }
@@ -129,6 +129,10 @@ model {
     log_likelihood = normal_margins(home_value - away_value, home - away, own[1]);
   } else if (family == SHARED_RATE) {
     log_likelihood = poisson_counts(value, log(exp(predictor) + exp(own[1])));
+  } else if (family == BRADLEY_TERRY) {
+    log_likelihood = sum(log_inv_logit((home_value - away_value) .* (home - away)));
+  } else if (family == ORDERED_LOGIT) {
+    log_likelihood = ordered_results(home_value - away_value, home - away, own[1]);
   }
   target += log_likelihood / dispersion;
 }

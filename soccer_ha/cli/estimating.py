@@ -32,7 +32,7 @@ Splits = Annotated[
     typer.Option("--split", metavar="DATE", help="A later period's first day, or `restart` for each league's own."),
 ]
 OutcomeName = Annotated[
-    str | None, typer.Option("--outcome", metavar="NAME", help="goals (default), yellow-cards, xg, ...")
+    str | None, typer.Option("--outcome", metavar="NAME", help="goals (default), wins, yellow-cards, xg, ...")
 ]
 Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
 LikelihoodName = Annotated[
@@ -75,6 +75,9 @@ def estimate(
     trend: Annotated[bool, typer.Option("--trend", help="The long-run trend, shared and per league.")] = False,
     events: Events = None,
     outcome: OutcomeName = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")
+    ] = None,
     better: Better = None,
     likelihood: LikelihoodName = None,
     compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,
@@ -115,6 +118,7 @@ def estimate(
         by=by or (),
         team=team,
         covariates=covariates or (),
+        unit=unit,
         likelihood=likelihood,
         better=better,
         leagues=leagues or (),
@@ -158,7 +162,9 @@ def _mean_and_sd(text: str) -> tuple[float, float]:
 def power(
     options: ReadOptions,
     paths: Paths,
-    change: Annotated[float, typer.Option(metavar="X", help="Later minus earlier; on the log scale, but for margins.")],
+    change: Annotated[
+        float, typer.Option(metavar="X", help="Later minus earlier; a log ratio, a margin, or points of win chance.")
+    ],
     splits: Splits = None,
     events: Events = None,
     outcome: OutcomeName = None,

@@ -6,7 +6,7 @@ from typer.core import TyperCommand
 
 OTHERS = "Options"
 GROUPS = {
-    "The question": "split period-name period-column baseline trend event by team covariate outcome better change "
+    "The question": "split period-name period-column baseline trend event by team covariate outcome unit better change "
     "home away next fixtures new-team season whole",
     "Which matches": "league since until where keep-outliers",
     OTHERS: "",

@@ -12,7 +12,8 @@ from scipy.special import logsumexp
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.worth import Scoring
 from soccer_ha.inference.fit import Fit
-from soccer_ha.model.families.base import Pair
+from soccer_ha.model.families.base import RESULTS, Pair
+from soccer_ha.model.families.paired_comparisons import DRAW_BAND
 from soccer_ha.model.terms.base import Columns, indicators, positions
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
@@ -39,11 +40,16 @@ class AverageMatches:
 
     def scoring(self, group: int = 0) -> Scoring | None:
         """The two sides' total in one group's average match. None for a margin."""
-        return Scoring(float(sum(side[:, group].mean() for side in self.means))) if self.fit.family.has_level else None
+        family = self.fit.family
+        if family.observes == RESULTS:
+            return Scoring(
+                self.fit.outcome.margin_scale, draw_band=float(np.mean(self.fit.parameters.get(DRAW_BAND, 0)))
+            )
+        return Scoring(float(sum(side[:, group].mean() for side in self.means))) if family.has_level else None
 
     @property
     def result_chances(self) -> Floats:
-        return self.fit.family.result_chances(self.predictors, self.fit.parameters)
+        return self.fit.chances_of(self.predictors)
 
 
 def average_matches(fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: Sequence[object]) -> AverageMatches:

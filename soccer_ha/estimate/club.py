@@ -134,7 +134,7 @@ def _with_its_worth(
     of_league, scoring = np.average(effects, axis=0, weights=matches), mean_scoring(scorings, matches)
     # The gap is turned into a count on the club's own home matches, where a reader would look for it.
     to_midpoint = gap.summary.mean if halfway is None else 2 * halfway
-    gap = replace(gap, scoring=scoring_of_difference(np.hstack(means), to_midpoint) if scoring else None)
+    gap = replace(gap, scoring=scoring_of_difference(scoring, np.hstack(means), to_midpoint))
     if halfway is None:
         gap = replace(gap, matches=sum(matches), record=combined(records))
         theirs = replace(gap, quantity="club_league", effect=of_league, scoring=scoring, record=None)

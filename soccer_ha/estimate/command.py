@@ -53,6 +53,7 @@ def estimate(
     covariates: Sequence[str] | None = None,
     trend: bool | None = None,
     events: str | Path | Sequence[str | Path] | None = None,
+    unit: str | None = None,
     likelihood: str | None = None,
     better: str | None = None,
     leagues: Sequence[str] | None = None,
@@ -93,6 +94,7 @@ def estimate(
         covariates=covariates,
         trend=trend,
         events=events,
+        unit=unit,
         likelihood=likelihood,
         better=better,
         leagues=leagues,
@@ -157,7 +159,9 @@ def read_and_plan(
     paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool = ALONE
 ) -> tuple[Imported, Plan]:
     imported, registry = read_inputs(paths, options, workspace, pool), all_leagues(workspace.leagues_file)
-    return imported, make_plan(imported.matches, question, registry, imported.describe_origins, pool)
+    return imported, make_plan(
+        imported.matches, question, registry, imported.describe_origins, pool, imported.score_words
+    )
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:

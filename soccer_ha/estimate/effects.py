@@ -14,6 +14,7 @@ from soccer_ha.estimate.plan.separability import confounded_with_strength
 from soccer_ha.estimate.worth import around, mean_scoring, records_by
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
+from soccer_ha.matches.outcomes import SCORES, WINS
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
 from soccer_ha.model.terms.home import SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
@@ -71,7 +72,7 @@ def _worth(at_home: AverageMatches) -> Iterator[Estimate]:
     if fit.family.has_level:
         found["neutral_count"] = neutral.means[0], fit.outcome.unit
         found["away_count"] = at_home.means[1], fit.outcome.unit
-    if fit.outcome.name in ("goals", "points"):
+    if fit.outcome.name in (*SCORES, WINS.name):
         chances = at_home.result_chances
         over_neutral = chances - neutral.result_chances
         found["home_win"] = chances[0], "probability"

@@ -57,6 +57,10 @@ class Estimate:
         """Whether the effect needs no conversion to be a count a match."""
         return self.scoring is None
 
+    @property
+    def is_log_ratio(self) -> bool:
+        return self.scoring is not None and self.scoring.draw_band is None
+
     @cached_property
     def summary(self) -> Summary:
         """On the model's scale, with the model's sign."""
@@ -80,15 +84,17 @@ class Estimate:
 
     @property
     def percent_gain(self) -> Summary:
-        """As the percentage by which the home side's count is better than the away side's. A margin stays as it is."""
-        return self.gain if self.is_margin else in_percent(self.summary).times(self.sign)
+        """A log ratio as the percentage by which the home side's count is better. Other effects are as `gain`."""
+        return in_percent(self.summary).times(self.sign) if self.is_log_ratio else self.gain
 
     @property
     def plain_percent_gain(self) -> float | None:
         """`percent_gain` as the plain record has it, with no allowance for who played whom."""
-        if self.record is None or not (self.is_margin or self.record.away_mean):
+        if self.record is None:
             return None
-        return self.sign * self.record.margin * (1 if self.is_margin else 100 / self.record.away_mean)
+        if not self.is_log_ratio:
+            return self.sign * self.record.margin * self.outcome.margin_scale
+        return self.sign * 100 * self.record.margin / self.record.away_mean if self.record.away_mean else None
 
     @cached_property
     def p_decline(self) -> float:
@@ -109,7 +115,9 @@ class Estimate:
     def unit_on(self, scale: str) -> str:
         if self.unit:
             return self.unit
-        unit = "log ratio" if scale == MODEL and self.scoring else self.outcome.unit
+        unit = self.outcome.unit
+        if scale == MODEL and self.scoring:
+            unit = "log ratio" if self.is_log_ratio else "log odds"
         return f"{unit} {self.details['rate']}" if "rate" in self.details else unit
 
 

@@ -128,7 +128,7 @@ def _compare_levels(fitted: FittedMatches, levels: pd.Series, league: Estimate, 
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
     for index, (name, played) in enumerate(matches.items()):
         effect = differences[:, index]
-        scoring = scoring_of_difference(fitted.means[:, place == index], effect.mean()) if league.scoring else None
+        scoring = scoring_of_difference(league.scoring, fitted.means[:, place == index], effect.mean())
         level = replace(league, effect=effect, scoring=scoring, level=name, matches=played, record=records[name])
         singled_out = bool(stands_out[index] and level.is_clear)
         details = {"best_rank": int(best[index]), "worst_rank": int(worst[index]), "singled_out": singled_out}

@@ -27,6 +27,8 @@ class PowerTask:
     simulations: int
     seed: int
     batch: int = 0
+    per_effect: float = 1
+    """The units of `change`, and of the results, in one unit of the model's home effect."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def simulated_changes(task: PowerTask) -> Floats:
     fitted = fit_with_likeliest_scales(build_design(task.league.matches, model), task.league.start)
     results = []
     for _ in range(task.simulations):
-        change, error = fitted.simulated(task.change, rng).change()
+        change, error = np.multiply(task.per_effect, fitted.simulated(task.change / task.per_effect, rng).change())
         # The family's own results scatter as if the dispersion were 1.
         results.append((task.change + np.sqrt(model.dispersion) * (change - task.change), error))
     return np.array(results)
@@ -93,9 +95,9 @@ def league_power(task: PowerTask, simulated: Floats) -> LeaguePower:
     """Sum up a league's simulations, beside its observed change and its placebos."""
     model, (estimate, sd) = task.league.model, simulated.T
     fitted = fit_with_likeliest_scales(build_design(task.league.matches, model), task.league.start)
-    observed, observed_sd = fitted.change()
+    observed, observed_sd = (task.per_effect * value for value in fitted.change())
     power = float(np.mean(np.sign(task.change) * estimate > Z_95 * sd))
-    placebos = _placebos(task.league, fitted.scales)
+    placebos = _placebos(task.league, fitted.scales, task.per_effect)
     counts = fitted.design.rows["period"].value_counts()
     return LeaguePower(
         task.league.name,
@@ -105,7 +107,9 @@ def league_power(task: PowerTask, simulated: Floats) -> LeaguePower:
         observed_sd=observed_sd,
         power=power,
         power_se=float(np.sqrt((power * (1 - power) + 1 / task.simulations) / task.simulations)),
-        detectable_change=_detectable(float(sd.mean()), model.term(HomeAdvantage).prior_means_and_sds()[1]),
+        detectable_change=_detectable(
+            float(sd.mean()), task.per_effect * model.term(HomeAdvantage).prior_means_and_sds()[1]
+        ),
         placebos=placebos,
         placebos_as_large=sum(abs(placebo.change) >= abs(task.change) for placebo in placebos),
         placebos_as_large_as_observed=sum(abs(placebo.change) >= abs(observed) for placebo in placebos),
@@ -118,7 +122,7 @@ def _detectable(sd: float, prior_sds: Floats) -> float:
     return float(sd * (Z_95 + Z_POWER_80 * np.sqrt(share)) / share)
 
 
-def _placebos(league: LeaguePlan, scales: Scales) -> list[Placebo]:
+def _placebos(league: LeaguePlan, scales: Scales, per_effect: float) -> list[Placebo]:
     """Changes measured where none is expected: each sets a run of the earlier period's matches against its others.
 
     A run is as long as the real later period, or half of the earlier one if that is less.
@@ -136,5 +140,7 @@ def _placebos(league: LeaguePlan, scales: Scales) -> list[Placebo]:
         rows = before.assign(period=np.where(inside, later, earlier))
         if not confounded_with_strength(rows, rows["period"], (earlier, later)):
             change, sd = refit(build_design(rows, league.model), scales).change()
-            placebos.append(Placebo(before["date"].iloc[start].date().isoformat(), change, sd))
+            placebos.append(
+                Placebo(before["date"].iloc[start].date().isoformat(), per_effect * change, per_effect * sd)
+            )
     return placebos

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.answering import whole_answer
+from soccer_ha.estimate.average_match import period_matches
 from soccer_ha.estimate.command import read_and_plan, with_keywords
 from soccer_ha.estimate.plan.events import State
 from soccer_ha.estimate.plan.league import LeaguePlan
@@ -25,9 +27,11 @@ from soccer_ha.estimate.power import (
 )
 from soccer_ha.estimate.power_result import PowerResults
 from soccer_ha.estimate.question import Question
+from soccer_ha.inference.engines import Engine, infer
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import run_fits
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import OFFERED
@@ -39,7 +43,7 @@ from soccer_ha.sources.import_matches import Paths
 from soccer_ha.store.workspace import Workspace
 
 MAX_SIMULATIONS = 100_000
-MAX_CHANGE = 3
+MAX_CHANGE, MAX_POINTS = 3, 40
 
 
 def power(
@@ -112,10 +116,14 @@ def power(
     if not family.approximates_well:
         covered = ", ".join(name for name, other in OFFERED.items() if other.approximates_well)
         raise SoccerhaError(f"Power cannot use {family.name}. Choose a --likelihood from: {covered}.")
-    if not 0 < abs(change) <= MAX_CHANGE * effect_unit(used_rows(first.matches), family):
-        raise SoccerhaError(
-            "--change must be a plausible change other than 0. On the log scale, −0.2 is 18% off the home rate."
+    largest = MAX_POINTS if plan.outcome == WINS else MAX_CHANGE * effect_unit(used_rows(first.matches), family)
+    if not 0 < abs(change) <= largest:
+        example = (
+            "For wins it is in percentage points."
+            if plan.outcome == WINS
+            else "On the log scale, −0.2 is 18% off the home rate."
         )
+        raise SoccerhaError(f"--change must be a plausible change other than 0. {example}")
     beyond: list[TrendPower] = []
     notes = plan.notes
     simulated = []
@@ -123,11 +131,26 @@ def power(
         if question.events or plan.sets_changes_against_trend:
             beyond, notes = _beyond_trend(plan, change, seed, pool)
         if not question.events:
-            tasks = [PowerTask(_first_two_periods(league), change, simulations, seed) for league in plan.leagues]
+            tasks = [
+                PowerTask(_first_two_periods(league), change, simulations, seed, per_effect=_per_effect(league, change))
+                for league in plan.leagues
+            ]
             simulated = _simulate(tasks, pool)
     return PowerResults(
         plan.outcome, plan.scale, change, simulated, plan.failures, imported, plan.set_aside, notes, beyond
     )
+
+
+def _per_effect(league: LeaguePlan, change: float) -> float:
+    """The units of `change` in one unit of the model's home effect. They differ for wins, which are asked in points."""
+    if league.outcome != WINS:
+        return 1.0
+    before = period_matches(infer(league.task(Engine.QUICK)))
+    scoring, start = before.scoring(), before.effect[:, 0].mean()
+    effects = np.linspace(-5, 5, 2001)
+    points = scoring.per_match(effects) if scoring else effects
+    end = np.interp(np.interp(start, effects, points) + change, points, effects)
+    return float(change / (end - start))
 
 
 def _simulate(tasks: list[PowerTask], pool: Pool) -> list[LeaguePower]:
@@ -148,12 +171,13 @@ def _beyond_trend(plan: Plan, change: float, seed: int, pool: Pool) -> tuple[lis
     answer = whole_answer(plan, {league.name: fits[league.name] for league in plan.leagues}, {})
     if plan.question.events and not answer.events.effects:
         raise SoccerhaError(" ".join(answer.events.not_estimated))
-    found = [(State(one.event, one.state).label, len(one.leagues), one.estimate) for one in answer.events.effects]
+    size = attrgetter("per_match" if plan.outcome == WINS else "estimate")
+    found = [(State(one.event, one.state).label, len(one.leagues), size(one)) for one in answer.events.effects]
     pooled = next((value for value in answer.pooled if value.beyond_trend), None)
     if pooled and pooled.beyond_trend:
-        found.append(("average of the leagues", len(pooled.shrunken), pooled.beyond_trend.estimate))
+        found.append(("average of the leagues", len(pooled.shrunken), size(pooled.beyond_trend)))
     for league in answer.leagues:
-        found += [(league.league, 1, one.beyond_trend.estimate) for one in league.changes[:1] if one.beyond_trend]
+        found += [(league.league, 1, size(one.beyond_trend)) for one in league.changes[:1] if one.beyond_trend]
     return [trend_power(*one, change) for one in found], answer.notes
 
 

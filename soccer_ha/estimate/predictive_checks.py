@@ -6,7 +6,7 @@ import numpy as np
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
-from soccer_ha.model.families.base import COUNTS, MARGINS, Pair
+from soccer_ha.model.families.base import COUNTS, MARGINS, RESULTS, Pair
 
 DRAWS, FEWER_DRAWS, MANY_MATCHES = 200, 80, 5000
 SCORELINES = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2))
@@ -58,6 +58,8 @@ def _spread(values: Pair, expected: Floats) -> Floats:
 
 def _statistics(values: Pair, observes: str) -> dict[str, Floats]:
     home, away = values
+    if observes == RESULTS:
+        return {"home wins": (home > away).mean(axis=1), "draws": (home == away).mean(axis=1)}
     if observes == MARGINS:
         margin = home - away
         return {"home wins": (margin > 0).mean(axis=1), "sd of the margin": margin.std(axis=1)}

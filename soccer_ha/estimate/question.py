@@ -14,12 +14,13 @@ class Question:
     """What `estimate` and `power` are asked. Where a list is wanted, a single value will do.
 
     Args:
-        outcome: Goals by default, or points if the data has no goals.
+        outcome: The scores by default, or `wins` where they would misstate who wins.
         splits: The first day of each later period, or `restart` for each league's own.
         period_column: A column whose values are the periods.
         period_names: Names for the periods that `splits` makes, in order.
         baseline: The period that the others are compared with; the first by default.
         covariates: Columns of numbers, or of yes and no, to set home advantage against.
+        unit: What the score counts, such as `runs` or `sets`, where the data does not say.
         likelihood: By default it is chosen from each league's data, and allows for the data's dispersion.
         better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
         leagues: Only these, by name or slug.
@@ -43,6 +44,7 @@ class Question:
     _: KW_ONLY
     baseline: str | None = None
     covariates: Sequence[str] = ()
+    unit: str | None = None
     likelihood: str | None = None
     better: str | None = None
     leagues: Sequence[str] = ()

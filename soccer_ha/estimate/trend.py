@@ -88,7 +88,7 @@ def _plain_slopes(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> tu
     plain = np.array([(record.margin, record.total) for record in table["record"]])
     weights = np.sqrt(table[["matches"]].to_numpy())
     margin, total = np.linalg.lstsq(weights * columns, weights * plain)[0][0]
-    return float(margin), float(total)
+    return float(margin) * leagues[0].outcome.margin_scale, float(total)
 
 
 def _seasons(trend: Estimate, leagues: Sequence[Cells], curve: dict[int, Floats]) -> Iterator[Estimate]:

@@ -7,6 +7,7 @@ from typing import SupportsFloat
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from soccer_ha.arrays import Floats
 
@@ -65,13 +66,18 @@ def combined(records: Iterable[Record | None]) -> Record | None:
 
 @dataclass(frozen=True)
 class Scoring:
-    """The fixed total at which a log ratio of the two sides' counts is turned into their margin, a match."""
+    """The fixed total at which a log ratio of the two sides' counts is turned into their margin, a match.
+
+    For wins, the effect is in log odds and the "margin" is how far the home side's win chance is above 50%.
+    """
 
     total: float
     midpoint: float | None = None
     """For a difference between two home effects, the point halfway between them. None for a home effect itself."""
     league: tuple[float, float] = (0, 0)
     """For a club's whole home effect: its league's effect and margin, to which the club's difference is added."""
+    draw_band: float | None = None
+    """Only for wins: that of the ordered logit, or 0 without draws."""
 
     def per_match(self, effect: Floats) -> Floats:
         """The margin that a home effect gives; or, for a difference, how much the margin differs."""
@@ -83,7 +89,10 @@ class Scoring:
 
     def _margin(self, effect: Floats) -> Floats:
         """Two counts whose log ratio is T, and whose sum is N, differ by N tanh(T / 2)."""
-        return np.asarray(self.total * np.tanh(effect / 2))
+        if self.draw_band is None:
+            return np.asarray(self.total * np.tanh(effect / 2))
+        win, loss = expit(effect - self.draw_band), expit(-effect - self.draw_band)
+        return np.asarray(self.total * (win - loss))
 
 
 def around(scoring: Scoring | None, midpoint: SupportsFloat) -> Scoring | None:
@@ -96,14 +105,21 @@ def mean_scoring(scorings: Sequence[Scoring | None], weights: Sequence[float] | 
     known = [scoring for scoring in scorings if scoring]
     if not known:
         return None
-    midpoints = [scoring.midpoint for scoring in known if scoring.midpoint is not None]
-    return Scoring(fmean([one.total for one in known], weights), fmean(midpoints, weights) if midpoints else None)
+
+    def mean(values: list[float | None]) -> float | None:
+        return None if None in values else fmean([value or 0 for value in values], weights)
+
+    midpoint, draw_band = mean([one.midpoint for one in known]), mean([one.draw_band for one in known])
+    return Scoring(fmean([one.total for one in known], weights), midpoint, draw_band=draw_band)
 
 
-def scoring_of_difference(means: Floats, difference: float) -> Scoring:
-    """For some matches' difference from their league. `means` are the two sides' expected counts in them without it."""
+def scoring_of_difference(league: Scoring | None, means: Floats, difference: float) -> Scoring | None:
+    """For some matches' difference from their league. `means` are the two sides' expected values in them without it."""
+    if league is None:
+        return None
     home, away = means.mean(axis=1)
-    return Scoring(float(home + away), float(np.log(home / away) + difference / 2))
+    total = float(home + away) if league.draw_band is None else league.total
+    return Scoring(total, float(np.log(home / away) + difference / 2), draw_band=league.draw_band)
 
 
 def added_to_league(scoring: Scoring | None, league_effect: float, league_margin: float) -> Scoring | None:

@@ -10,8 +10,8 @@ WIN, DRAW = 3, 1
 
 
 def counts_wins(fit: Fit) -> bool:
-    """High-scoring sports do not share football's points for a win and a draw."""
-    return not fit.family.has_level or fit.outcome.name == "points"
+    """High-scoring sports, and those without draws, do not share football's points for a win and a draw."""
+    return not fit.family.has_level or fit.outcome.name == "points" or not fit.has_draws
 
 
 def expected_points(fit: Fit, chances: Floats) -> Floats:

@@ -26,7 +26,7 @@ from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
 from soccer_ha.model.terms.base import seasons_in_order
 from soccer_ha.sources.chosen_rows import chosen_rows
-from soccer_ha.sources.named_columns import choose_outcome
+from soccer_ha.sources.outcome_choice import choose_outcome
 from soccer_ha.text import counted
 
 MIN_RESULTS = 20
@@ -73,7 +73,7 @@ def plan_backtest(
     since = pd.Timestamp(parse_day(chosen.since or "", "--since"))
     if table["date"].isna().all():
         raise SoccerhaError("The data has no dates, so it cannot be forecast week by week.")
-    outcome = choose_outcome(table, outcome_name, better)
+    outcome = choose_outcome(table, outcome_name, better, wants_scores=True).outcome
     table = chosen_rows(RowFilter(None, chosen.until, chosen.where), table)
     table = table[(table["status"] != UNPLAYED) & table["date"].notna()]
     if not (table["date"] >= since).any():

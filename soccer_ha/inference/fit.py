@@ -11,7 +11,8 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.diagnostics import UNSAMPLED, Diagnostics
 from soccer_ha.inference.settings import Run
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import SCORES, WINS, Outcome
+from soccer_ha.matches.winners import never_ends_level
 from soccer_ha.model.design import Design
 from soccer_ha.model.families.base import Family, Pair, Parameters
 from soccer_ha.model.model import Model
@@ -94,7 +95,20 @@ class Fit:
 
     def result_chances(self, rows: pd.DataFrame) -> Floats:
         """That the home side has more, the same and fewer, with the axes result, draw and row."""
-        return self.family.result_chances(self.predictors(rows), self.parameters)
+        return self.chances_of(self.predictors(rows))
+
+    def chances_of(self, predictors: Pair) -> Floats:
+        """The same, from predictors. In a league without draws, they are the chances given that someone wins."""
+        chances = self.family.result_chances(predictors, self.parameters)
+        if self.has_draws:
+            return chances
+        win, _, loss = chances
+        return np.array([win / (win + loss), np.zeros_like(win), loss / (win + loss)])
+
+    @cached_property
+    def has_draws(self) -> bool:
+        """False only for the results of a league that never ends level."""
+        return self.outcome.name not in (*SCORES, WINS.name) or not never_ends_level(self.design.rows)
 
     def score_chances(self, rows: pd.DataFrame, size: int) -> Floats:
         """The chance of each score with both counts below `size`, with the axes draw, row, home and away."""

@@ -7,16 +7,16 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.hyperparameters import Mode, Start, find_mode
-from soccer_ha.matches.outcomes import ODDS, Outcome
+from soccer_ha.matches.outcomes import HIGH_SCORING, ODDS, WINS, Outcome
 from soccer_ha.model.design import build_design
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.families.gamma import Gamma
 from soccer_ha.model.families.negative_binomial import NegativeBinomial
 from soccer_ha.model.families.normal import NormalMargin
+from soccer_ha.model.families.paired_comparisons import BradleyTerry, OrderedLogit
 from soccer_ha.model.families.poisson import POISSON
 from soccer_ha.model.model import Model
 
-HIGH_SCORING = 15
 OVERDISPERSED = 1.1
 ROUGHLY = 1.5
 """How near to its mode a trial fit need be, in sds."""
@@ -43,6 +43,8 @@ def is_high_scoring(outcome: Outcome, values: Floats) -> bool:
 
 def plainest_family(outcome: Outcome, values: Floats) -> Family:
     """The simplest that can describe the values."""
+    if outcome == WINS:
+        return OrderedLogit() if (values[:, 0] == values[:, 1]).any() else BradleyTerry()
     if values.min() < 0 or outcome.name == ODDS or is_high_scoring(outcome, values):
         return NormalMargin()
     return Gamma() if (values % 1).any() else POISSON

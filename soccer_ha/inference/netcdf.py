@@ -36,6 +36,7 @@ def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
         "league": fit.league,
         "outcome": fit.outcome.name,
         "more_is_better": fit.outcome.more_is_better,
+        "noun": fit.outcome.noun,
         "model": model_record(fit.model),
         "doubt": fit.doubt,
     }
@@ -112,7 +113,7 @@ def load_with_provenance(path: Path, variables: Collection[str] | None = None) -
         design = build_design(matches, model_from_record(details["model"]))
         for name in draws.keys() & design.variables.keys():
             draws[name] = _in_order(draws[name], design.variables[name], stored)
-    outcome = Outcome(details["outcome"], details["more_is_better"])
+    outcome = Outcome(details["outcome"], details["more_is_better"], details.get("noun", ""))
     fit = Fit(details["league"], outcome, matches, design, draws, doubt=details.get("doubt"))
     if "run" in details:
         diagnostics = Diagnostics(**details["diagnostics"] | {"missed": tuple(details["diagnostics"]["missed"])})

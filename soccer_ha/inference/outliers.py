@@ -6,8 +6,7 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.inference.fit import Fit
-from soccer_ha.inference.likelihood_choice import HIGH_SCORING
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import HIGH_SCORING, Outcome
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.families.base import COUNTS, Family

@@ -31,6 +31,8 @@ def task_provenance(task: FitTask) -> Provenance:
         inputs[PROGRAM] = program_digest(program_name(task.model))
     inputs[CODE] = code_digest(__name__)
     subject = {"league": task.league, "outcome": task.outcome.name, "more_is_better": task.outcome.more_is_better}
+    if task.outcome.label != task.outcome.name.replace("-", " ") and task.outcome.noun:
+        subject["noun"] = task.outcome.noun
     return Provenance(inputs, {**asdict(task.sampling), **subject, "engine": task.engine.value})
 
 

@@ -59,6 +59,12 @@ def crowd_spells(league: League | None) -> Spells | None:
     return tuple(spells)
 
 
+def neutral_spells(league: League) -> Spells:
+    """The days on which all its matches were on neutral ground."""
+    rows = (row for row in _packaged("crowds.csv") if row["league"] == league.slug and row["state"] == "neutral")
+    return tuple(_spell("neutral", row) for row in rows)
+
+
 def with_return(crowds: Spells) -> Spells:
     """Once the restrictions have begun, every day outside them is AFTER."""
     return (Spell(AFTER, min(spell.first for spell in crowds)), *crowds) if crowds else ()

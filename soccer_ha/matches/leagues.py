@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from functools import cache
@@ -17,10 +17,20 @@ from soccer_ha.errors import SoccerhaError
 Windows = tuple[tuple[date, date], ...]
 """Each is a first and a last day."""
 
+FOOTBALL, BASEBALL = "football", "baseball"
+SPORT_UNITS = {
+    **dict.fromkeys((FOOTBALL, "ice hockey", "field hockey", "handball", "futsal"), "goals"),
+    **dict.fromkeys(
+        ("basketball", "american football", "australian football", "rugby league", "rugby union"), "points"
+    ),
+    BASEBALL: "runs",
+    "volleyball": "sets",
+}
+"""What each sport's scores count."""
 WINDOW_KEYS = ("closed", "limited")
 WINDOWS = "a list of first and last days without quotes, such as [[2020-06-17, 2021-05-16]]"
 KEY_TYPES: dict[str, tuple[type, str]] = {
-    **dict.fromkeys(("name", "country", "fbref_name", "football_data"), (str, "text in quotes")),
+    **dict.fromkeys(("name", "country", "sport", "fbref_name", "football_data"), (str, "text in quotes")),
     **dict.fromkeys(("tier", "fbref"), (int, "a whole number")),
     **dict.fromkeys(("restart", "closed_until"), (date, "a date without quotes, such as 2020-06-17")),
     **dict.fromkeys(("calendar_year", "mixed_seasons"), (bool, "true or false")),
@@ -49,10 +59,14 @@ class League:
     fbref_name: str = ""
     football_data: str = ""
     aliases: tuple[str, ...] = ()
+    clubs: tuple[str, ...] = ()
+    """Words from the names of its best-known clubs, which tell it from another league that has the same alias."""
     closed: Windows | None = None
     limited: Windows | None = None
     var: date | Literal[False] | None = None
     """These three are the user's own dates, which replace the built-in calendars'."""
+    sport: str = FOOTBALL
+    """Empty for a user's league that does not say."""
 
     def restart_date(self, as_published: bool) -> date | None:
         return self.published_restart if as_published and self.published_restart else self.restart
@@ -61,7 +75,7 @@ class League:
 def _league(entry: dict[str, Any]) -> League:
     league = League(**entry)
     windows: dict[str, Any] = {key: tuple(map(tuple, entry[key])) for key in WINDOW_KEYS if entry.get(key) is not None}
-    return replace(league, aliases=tuple(map(str, league.aliases)), **windows)
+    return replace(league, aliases=tuple(map(str, league.aliases)), clubs=tuple(league.clubs), **windows)
 
 
 @cache
@@ -87,7 +101,9 @@ def all_leagues(user_file: Path) -> tuple[League, ...]:
         raise SoccerhaError(f"{user_file} is not valid TOML in UTF-8: {error}.") from error
     for slug, entry in entries.items():
         _check_entry(f"{user_file}, [{slug}]", slug, entry)
-        league = _league((asdict(leagues[slug]) if slug in leagues else {"slug": slug, "name": slug}) | entry)
+        league = _league(
+            (asdict(leagues[slug]) if slug in leagues else {"slug": slug, "name": slug, "sport": ""}) | entry
+        )
         if (league.restart is None) != (league.closed_until is None) or str(league.closed_until) < str(league.restart):
             raise SoccerhaError(f"{user_file}, [{slug}]: give both restart and closed_until, in that order in time.")
         if (
@@ -110,6 +126,8 @@ def _check_entry(where: str, slug: str, entry: object) -> None:
         has_type = type(value) is KEY_TYPES[key][0] or (key == "var" and value is False)
         if not has_type or (key in WINDOW_KEYS and not all(map(_is_window, value))):
             raise SoccerhaError(f"{where}: {key} must be {KEY_TYPES[key][1]}.")
+        if key == "sport" and value not in SPORT_UNITS:
+            raise SoccerhaError(f"{where}: sport must be one of: {', '.join(SPORT_UNITS)}.")
 
 
 def _is_window(days: object) -> bool:
@@ -123,13 +141,17 @@ def _plain(name: str) -> str:
 
 def league_by_alias(name: str, leagues: Sequence[League], country: str = "") -> League | None:
     """The league that a results file means by `name`, in `country` if the file gives one."""
+    return next(leagues_by_alias(name, leagues, country), None)
+
+
+def leagues_by_alias(name: str, leagues: Sequence[League], country: str = "") -> Iterator[League]:
+    """Every league that goes by `name`, the likeliest first."""
     for league in leagues:
         labels = {_plain(label) for label in (league.slug, league.name, league.football_data, *league.aliases) if label}
         codes = (league.country, COUNTRY_CODES.get(league.country, league.country[:3]))
         in_country = not country or _plain(country) in map(_plain, codes)
         if in_country and not labels.isdisjoint((_plain(name), _plain(country + name))):
-            return league
-    return None
+            yield league
 
 
 def find_league(name: str, leagues: Sequence[League], hint: str = LIST_HINT) -> League:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from soccer_ha.model.families.base import Family
+from soccer_ha.model.families.base import RESULTS, Family
 from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Beta, HalfNormal, Normal
 from soccer_ha.model.terms.base import Term
@@ -73,4 +73,6 @@ def effect_unit(rows: pd.DataFrame, family: Family) -> float:
     """The size of a large effect: a factor of e on the log scale, and the margins' root mean square for a margin."""
     if family.has_level:
         return 1.0
+    if family.observes == RESULTS:
+        return 2.0  # in log odds, which run at about twice the log ratio of football's goals
     return float(f"{np.sqrt(np.mean((rows['home_value'] - rows['away_value']) ** 2)):.2g}") or 1.0

@@ -49,6 +49,8 @@ class Imported(Result):
     describe_origins: Callable[[], pd.Series] = field(repr=False)
     """It can be sent to a worker, without the table."""
     input_digests: dict[str, str] = field(default_factory=dict)
+    score_words: frozenset[str] = frozenset()
+    """What the headers say that the scores count, such as `goals` or `runs`."""
 
     @cached_property
     def origins(self) -> pd.Series:

@@ -1,5 +1,6 @@
 """Several readings as one match table, with an account of what was merged or set aside."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from soccer_ha.boundary import keep_as_written
 from soccer_ha.matches.attendance import unrecorded_crowds
-from soccer_ha.matches.leagues import League, league_by_alias
+from soccer_ha.matches.leagues import FOOTBALL, League, league_by_alias
 from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, SIDES, TRAILING_COLUMNS, conform
 from soccer_ha.matches.team_names import usual_spellings
 from soccer_ha.sources import notices
@@ -16,8 +17,10 @@ from soccer_ha.sources.aligning import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.carried_columns import carried_names, carry
 from soccer_ha.sources.competitions import name_competitions
 from soccer_ha.sources.copies import marks_games, merge_copies, number_matches, superseded_fixtures, undated_copies
+from soccer_ha.sources.files.headers import simplified
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.imported import Imported, Totals
+from soccer_ha.sources.league_fit import in_a_bubble, with_fitting_names
 from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
 from soccer_ha.sources.origins import Origins
 from soccer_ha.sources.same_results import RESULT, result_codes
@@ -26,6 +29,12 @@ from soccer_ha.sources.standard_names import mapped, registered_names, renamed, 
 from soccer_ha.sources.stray_dates import stray_dates
 
 SECOND_COPY = "a second copy of a match"
+SCORE_WORDS = {
+    "goals": r"goal|^(ft)?[ha]g$|^g[fah]$|gols?(?!d)|goles|tore|buts|doelp",
+    "points": r"point|pts|punkt|ponto|punt[io]",
+    "runs": r"runs|^ra?$",
+    "sets": r"sets|^set(home|away)|(home|away)set$",
+}
 STANDARD_COLUMNS = LEADING_COLUMNS | OUTCOME_COLUMNS | TRAILING_COLUMNS
 
 
@@ -33,7 +42,7 @@ def combine(
     readings: Sequence[Reading], options: ReadOptions, leagues: Sequence[League], skipped: Sequence[SetAside] = ()
 ) -> Imported:
     origins = Origins.of(readings)
-    registered = {league.name for league in leagues}
+    football = {league.name for league in leagues if league.sport == FOOTBALL}
     parts = [reading.matches for reading in readings]
     columns = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
     carried = carried_names(parts, [*STANDARD_COLUMNS, "country", "gender", PLACE, *filter(marks_games, columns)])
@@ -43,13 +52,19 @@ def combine(
 
     keep_as_written(table)
     table = with_team_names(table, options)
-    table["league"], adopted = _league_names(table, readings, options, leagues)
+    names, adopted = _league_names(table, readings, options, leagues)
+    given = table.assign(league=options.league_name) if options.league_name else table
+    table["league"], misfits = with_fitting_names(given, names, leagues)
     table, paired = pair_teams(table)
-    table["date"] = aligned_dates(table, registered)
+    table["date"] = aligned_dates(table, football)
     stray = stray_dates(table)
-    table["season"], inferred = name_seasons(table, stray, readings, options, leagues)
+    table["season"], inferred = name_seasons(
+        table, stray, readings, options, [league for league in leagues if league.sport in (FOOTBALL, "")]
+    )
 
-    unique, twins, dropped, warnings = _one_row_per_match(table, registered, origins)
+    unique, twins, dropped, warnings = _one_row_per_match(table, football, origins)
+    warnings += misfits
+    unique["neutral"] |= in_a_bubble(unique, leagues)
     warnings += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
     if "attendance" in unique:
         unrecorded = unrecorded_crowds(unique, leagues)
@@ -69,7 +84,16 @@ def combine(
     keep_as_written(matches)
     order = [name for name in matches if name in STANDARD_COLUMNS]
     matches = matches[order + [name for name in columns if name not in (*order, PLACE)]]
-    return Imported(matches, totals, set_aside, warnings, adopted | paired, inferred, describe)
+    return Imported(
+        matches, totals, set_aside, warnings, adopted | paired, inferred, describe, score_words=_score_words(readings)
+    )
+
+
+def _score_words(readings: Sequence[Reading]) -> frozenset[str]:
+    """The units that the files' headers name. An earlier import calls any score goals or points, and so names none."""
+    own = {tuple(reading.headers) for reading in readings if not set(reading.headers) >= LEADING_COLUMNS.keys()}
+    headers = {simplified(header) for one in own for header in one}
+    return frozenset(unit for unit, words in SCORE_WORDS.items() if any(re.search(words, one) for one in headers))
 
 
 def _league_names(

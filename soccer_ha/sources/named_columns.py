@@ -8,12 +8,11 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.factors import ATT, NEEDS, factor_values
 from soccer_ha.matches.odds import OWN_COLUMNS, STEMS, market_chances
-from soccer_ha.matches.outcomes import KNOWN_OUTCOMES, ODDS, Outcome
-from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES, known_outcomes
+from soccer_ha.matches.outcomes import ODDS, Outcome
+from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files.headers import ALIASES, simplified
 from soccer_ha.sources.files.values import NO, YES
 
-DIRECTIONS = {"more": True, "fewer": False}
 MAX_NAMED_TIERS = 50
 NAMES_ODDS = re.compile(rf"odds|moneyline|spread|handicap|win_?(prob|chance)|^(prob\w*|{'|'.join(STEMS)})$", re.I)
 FULL_BOOK = 0.98
@@ -37,21 +36,6 @@ def with_win_chances(table: pd.DataFrame) -> pd.DataFrame:
 
 def asks_for_odds(name: str | None) -> bool:
     return name is not None and simplified(name) == ODDS
-
-
-def choose_outcome(table: pd.DataFrame, name: str | None, better: str | None) -> Outcome:
-    present = {simplified(outcome): outcome for outcome in known_outcomes(table)}
-    wanted = name or ("points" if "points" in present and "goals" not in present else "goals")
-    if simplified(wanted) not in present:
-        raise SoccerhaError(
-            f"The data has no {wanted}. Choose --outcome from: {', '.join(present.values()) or 'none'}."
-        )
-    found = present[simplified(wanted)]
-    if better is not None and better not in DIRECTIONS:
-        raise SoccerhaError(f"--better takes more or fewer, not {better!r}.")
-    if better is None and found not in KNOWN_OUTCOMES:
-        raise SoccerhaError(f"Are more {found} good for a side, or fewer? Add --better more or --better fewer.")
-    return KNOWN_OUTCOMES[found] if better is None else Outcome(found, DIRECTIONS[better])
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:

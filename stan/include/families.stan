@@ -42,3 +42,11 @@ real gamma_amounts(data vector amount, vector log_mean, real noise) {
 real normal_margins(data vector margin, vector expected, real noise) {
   return -rows(margin) * log(noise) - 0.5 * dot_self(margin - expected) / square(noise);
 }
+
+// result is 1 for a home win, 0 for a draw and -1 for an away win. A logistic variable around lead decides it, by
+// falling above draw_band, below -draw_band, or between them.
+real ordered_results(data vector result, vector lead, real draw_band) {
+  vector[rows(result)] decided = abs(result);
+  vector[rows(result)] of_draw = log_inv_logit(lead + draw_band) + log_inv_logit(draw_band - lead) + log1m_exp(-2 * draw_band);
+  return dot_product(decided, log_inv_logit(result .* lead - draw_band)) + dot_product(1 - decided, of_draw);
+}

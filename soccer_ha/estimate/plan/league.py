@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -28,9 +28,10 @@ from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, is_h
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.outcomes import ODDS, Outcome
+from soccer_ha.matches.outcomes import ODDS, WINS, Outcome
 from soccer_ha.matches.periods import overlap
 from soccer_ha.matches.team_names import only_club
+from soccer_ha.matches.winners import as_wins
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import family_named
@@ -82,7 +83,7 @@ def plan_league(
     _check_size_and_values(rows, outcome)
     values = used_rows(rows)[VALUES].to_numpy()
     if is_high_scoring(outcome, values):
-        outcome = Outcome("points", outcome.more_is_better)
+        outcome = replace(outcome, name="points", noun=outcome.label)
     family = family_named(question.likelihood) if question.likelihood else plainest_family(outcome, values)
     separability.check_grounds(used_rows(rows), used_rows(rows)["venue"])
     rows["period"], periods = periods_of(rows, question, name, league)
@@ -91,8 +92,11 @@ def plan_league(
     if question.team:  # it may have been in this league for only some of the periods
         periods = [name for name in periods if (used_rows(rows)["period"] == name).any()] or periods
     check_each_has_matches(rows["period"], periods, rows["reason"])
+    if outcome == WINS:
+        rows = as_wins(rows)
+        family = plainest_family(outcome, used_rows(rows)[VALUES].to_numpy())
     notes += _suit_values(rows, family, outcome)
-    if not question.keep_outliers and outcome.name != ODDS:
+    if not question.keep_outliers and outcome.name not in (ODDS, WINS.name):
         notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origins)
 
     notes += settle_groups(rows, question)

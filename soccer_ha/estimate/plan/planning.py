@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -25,11 +25,12 @@ from soccer_ha.estimate.question import Question
 from soccer_ha.forecast.columns import forecast_columns
 from soccer_ha.matches import periods as cuts
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import WINS, Outcome
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import UNPLAYED
 from soccer_ha.matches.selection import reasons_set_aside
 from soccer_ha.model.design import used_rows
+from soccer_ha.model.families.base import MARGINS, RESULTS
 from soccer_ha.model.terms.covariates import covariate_column
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.parallel import ALONE, Pool, attempted
@@ -37,12 +38,12 @@ from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows
 from soccer_ha.sources.named_columns import (
     as_labels,
     asks_for_odds,
-    choose_outcome,
     covariate_values,
     find_column,
     strength_values,
     with_win_chances,
 )
+from soccer_ha.sources.outcome_choice import choose_outcome, decider_column
 
 KEPT_COLUMNS = ["league", "season", "date", "home", "away", "status", "neutral", "venue"]
 
@@ -55,10 +56,12 @@ class Plan:
     """Why some leagues cannot answer the question."""
     question: Question = Question()
     events: Sequence[Event] = ()
+    on_outcome: Sequence[str] = ()
+    """Notes on how the outcome and its unit were chosen."""
 
     @property
     def scale(self) -> str:
-        return "log" if self.leagues[0].model.family.has_level else "margin"
+        return {MARGINS: "margin", RESULTS: "logit"}.get(self.leagues[0].model.family.observes, "log")
 
     @property
     def set_aside(self) -> dict[str, int]:
@@ -66,7 +69,7 @@ class Plan:
 
     @property
     def notes(self) -> list[str]:
-        return [f"{league.name}: {note}" for league in self.leagues for note in league.notes]
+        return [*self.on_outcome, *(f"{league.name}: {note}" for league in self.leagues for note in league.notes)]
 
     @property
     def sets_changes_against_trend(self) -> bool:
@@ -90,15 +93,27 @@ def make_plan(
     registry: Sequence[League],
     origins: Origins | None = None,
     pool: Pool = ALONE,
+    score_words: Collection[str] = ("goals", "points"),
 ) -> Plan:
-    """`origins` says where each row of the table came from."""
+    """`origins` says where each row of the table came from, and `score_words` are the units that its headers named."""
     events = find_events(question.events, list(table["league"].unique()), registry)
     table = chosen_leagues(table, question.leagues, registry)
     if question.team:
         table = with_club(table, question.team)
     if asks_for_odds(question.outcome):
         table = with_win_chances(table)
-    outcome = choose_outcome(table, question.outcome, question.better)
+    chosen = choose_outcome(
+        table,
+        question.outcome,
+        question.better,
+        unit=question.unit,
+        wants_scores=bool(question.likelihood),
+        registry=registry,
+        header_words=score_words,
+    )
+    table, outcome = chosen.table, chosen.outcome
+    if outcome == WINS and question.likelihood:
+        raise SoccerhaError("--outcome wins has a likelihood of its own. Leave out --likelihood.")
     matches = _rows_asked_about(table, question, outcome)
 
     tasks, known = [], {league.name: league for league in registry}
@@ -117,7 +132,7 @@ def make_plan(
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
-    plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events)
+    plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events, on_outcome=chosen.notes)
     _check_enough(plan)
     periods = list(dict.fromkeys(period for league in plan.leagues for period in league.model.periods))
     return replace(plan, question=replace(question, baseline=find_baseline(question, periods)))
@@ -168,7 +183,7 @@ def _question_columns(table: pd.DataFrame, question: Question, outcome: Outcome)
     if question.team:
         columns[CLUB_COLUMN] = table[CLUB_COLUMN]
     columns |= {column: group_labels(table, name) for name, column in added_columns(question).items()}
-    return table[KEPT_COLUMNS].assign(**columns, **forecast_columns(table, outcome))
+    return table[KEPT_COLUMNS].assign(**columns, **decider_column(table, outcome), **forecast_columns(table, outcome))
 
 
 def _reasons(table: pd.DataFrame, rows: pd.DataFrame, question: Question, outcome: Outcome) -> pd.Series:
@@ -192,7 +207,7 @@ def _on_one_scale(outcome: Outcome, leagues: list[LeaguePlan], failures: dict[st
     for league in (league for league in leagues if league.model.family.has_level != has_level):
         failures[league.name] = (
             f"Its scores are too {'high' if has_level else 'low'} to share a scale with the other leagues'. "
-            "Ask about it alone with --league, or about all as margins with --likelihood normal."
+            "Ask about it alone with --league, or about all together with --outcome wins."
         )
     leagues = [league for league in leagues if league.name not in failures]
     is_points = all(league.outcome.name == "points" for league in leagues)

@@ -195,7 +195,11 @@ def _levels_chart(spread: Estimate, answer: Answer) -> Chart:
     plain = {}
     # A club's or a ground's plain margin is mostly the club's strength, and would only mislead.
     if spread.column not in (TEAM, "venue") and (whole := combined(level.record for level in levels)):
-        plain[""] = {name: row.sign * (row.record.margin - whole.margin) for name, row in rows.items() if row.record}
+        plain[""] = {
+            name: row.sign * (row.record.margin - whole.margin) * row.outcome.margin_scale
+            for name, row in rows.items()
+            if row.record
+        }
     axis = direction_label(f"Difference from the league's mean (dashed), in {answer.outcome.unit}", more_is_better=True)
     note = data_note(answer, [spread.league])
     if len(kept) < len(levels):

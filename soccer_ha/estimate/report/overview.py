@@ -9,6 +9,7 @@ from soccer_ha.estimate.plan.events import State
 from soccer_ha.estimate.plan.periods import by_events
 from soccer_ha.estimate.report.exhibits import keys_for, table_of
 from soccer_ha.estimate.report.phrases import asked_changes, largest_clear_first, periods_overlap, shown
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Summary
 
@@ -48,7 +49,7 @@ def plain_change(change: Estimate, answer: Answer) -> tuple[float, float]:
         if (earlier := records[change.earlier]) and (later := records[change.period]):
             changes.append((later.margin - earlier.margin, later.total - earlier.total))
     margins, totals = zip(*changes, strict=True)
-    return fmean(margins), fmean(totals)
+    return fmean(margins) * answer.outcome.margin_scale, fmean(totals)
 
 
 def trend_years(trend: Estimate, answer: Answer) -> tuple[int, str]:
@@ -123,7 +124,9 @@ def overview_table(answer: Answer, with_periods: bool = True) -> Table:
             values = {key: cells.get(heading) for heading, key in keys.items()}
             rows.append(values | _league_cells(answer, league))
     caption = f"Home advantage in {answer.outcome.unit}, with 95% intervals."
-    if periods:
+    if periods and answer.outcome == WINS:
+        caption += " Its worth is how far the home side's chance is above 50% between equal teams, with a draw as half."
+    elif periods:
         caption += " Its worth is that of playing at home, against away, between average teams."
     if has_changes and not periods_overlap(answer):
         caption += " A fall is negative."

@@ -34,9 +34,11 @@ from soccer_ha.estimate.report.phrases import (
 from soccer_ha.estimate.report.trend import beyond_trend_finding, title_over_time
 from soccer_ha.estimate.worth import Record, combined
 from soccer_ha.matches.calendars import LIMITED
+from soccer_ha.matches.outcomes import SCORES, WINS
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.render.table import Table
+from soccer_ha.text import interval
 
 MAX_LEADING = 3
 MAX_SERIES = 6
@@ -115,6 +117,15 @@ def _worth_finding(period: Estimate, answer: Answer) -> Finding:
     if not period.is_clear:
         said = f"there is no clear difference between home and away: {amount(gain, unit)}"
         title = f"There is no clear home advantage in {outcome.label}"
+    elif outcome == WINS:
+        chance = replace(gain, mean=50 + gain.mean, lower=50 + gain.lower, upper=50 + gain.upper)
+        has_draws = period.record and period.record.draws
+        said = (
+            f"between equal teams, the home side wins {chance.mean:.1f}% of matches (95% interval "
+            f"{interval(chance.lower, chance.upper, 1)}){', with a draw as half' if has_draws else ''}: "
+            f"{abs(gain.mean):.1f} points {'above' if gain.mean > 0 else 'below'} an even chance"
+        )
+        title = f"Between equal teams, the home side {'wins' if gain.mean > 0 else 'loses'} more often"
     elif gain.mean > 0:
         said = f"playing at home, against away, is worth {amount(gain, unit)}"
         title = f"There is a clear home advantage in {outcome.label}"
@@ -314,8 +325,11 @@ def record_lines(answer: Answer) -> list[str]:
         if record := combined(records):
             when = f", {shown(period, answer)}" if len(by_period) > 1 else ""
             counts = f"had more in {record.home_wins:,}, as many in {record.draws:,} and fewer in {record.away_wins:,}"
-            if outcome.name in ("goals", "points"):
-                counts = f"won {record.home_wins:,}, drew {record.draws:,} and lost {record.away_wins:,}"
+            if outcome.name in (*SCORES, WINS.name):
+                drew = f", drew {record.draws:,}" if record.draws else ""
+                counts = f"won {record.home_wins:,}{drew} and lost {record.away_wins:,}"
             means = f"{record.home_mean:.2f}–{record.away_mean:.2f} {outcome.unit}"
+            if outcome == WINS:
+                means = f"that is {record.home_mean:.1%}" + (", with a draw as half" if record.draws else "")
             lines.append(f"Plain record{when}: hosts {counts}; {means}.")
     return lines

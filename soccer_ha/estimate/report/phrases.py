@@ -97,7 +97,7 @@ def beside_plain_margin(finding: Finding, gain: Summary, plain: tuple[float, flo
     `gain` is what the finding quotes, and `plain` holds the like changes in the plain margin and in the plain total.
     """
     (row,), (margin, total) = finding.rows, plain
-    if row.scoring is None or row.scoring.midpoint is None:
+    if not row.is_log_ratio or row.scoring is None or row.scoring.midpoint is None:
         return finding
     plain_gain = row.sign * margin
     from_scoring = Scoring(total).per_match(np.array(row.scoring.midpoint))
@@ -199,4 +199,4 @@ def years(first: object, last: object) -> str:
 
 
 def on_its_scale(answer: Answer) -> str:
-    return "on the log scale" if answer.scale == "log" else f"in {answer.outcome.unit}"
+    return {"log": "on the log scale", "logit": "in log odds"}.get(answer.scale, f"in {answer.outcome.unit}")

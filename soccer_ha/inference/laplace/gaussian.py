@@ -12,7 +12,7 @@ from scipy import sparse
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.inference.laplace.season_blocks import Factor, Layout, factorise
 from soccer_ha.model.design import Design
-from soccer_ha.model.families.base import Pair, Parameters
+from soccer_ha.model.families.base import MARGINS, Pair, Parameters
 from soccer_ha.model.latent import LatentForm, latent_form
 from soccer_ha.model.terms.base import NONE
 
@@ -121,7 +121,7 @@ class LatentPosterior:
 
     def distance(self, anchor: Anchor, gaussian: Gaussian) -> float:
         """The furthest that any predictor is from where the quadratic was fitted. A margin's is exact anywhere."""
-        if not self.design.model.family.has_level:
+        if self.design.model.family.observes == MARGINS:
             return 0.0
         return float(np.abs(self.form.columns @ (gaussian.mean - anchor.latent)).max())
 

@@ -7,6 +7,7 @@ from soccer_ha.model.families.dixon_coles import DixonColes
 from soccer_ha.model.families.gamma import Gamma
 from soccer_ha.model.families.negative_binomial import NegativeBinomial
 from soccer_ha.model.families.normal import NormalMargin
+from soccer_ha.model.families.paired_comparisons import BradleyTerry, OrderedLogit
 from soccer_ha.model.families.poisson import Poisson
 from soccer_ha.model.families.shared_rate import SharedRate
 
@@ -20,6 +21,8 @@ FAMILIES: dict[str, Family] = {
         Gamma(),
         NormalMargin(),
         SharedRate(),
+        BradleyTerry(),
+        OrderedLogit(),
     )
 }
 OFFERED = {name: family for name, family in FAMILIES.items() if family.offered}

@@ -15,7 +15,7 @@ Pair = tuple[Floats, Floats]
 Parameters = Mapping[str, Any]
 """A family's own parameters by name, shaped to broadcast against the predictors."""
 
-COUNTS, AMOUNTS, MARGINS = "counts", "amounts", "margins"
+COUNTS, AMOUNTS, MARGINS, RESULTS = "counts", "amounts", "margins", "results"
 STEP = 1e-3
 
 
@@ -109,8 +109,8 @@ class Family(ABC):
 
     @property
     def has_level(self) -> bool:
-        """What both sides share cancels out of a margin."""
-        return self.observes != MARGINS
+        """What both sides share cancels out of a margin, and of who won."""
+        return self.observes not in (MARGINS, RESULTS)
 
     def with_priors(self, **priors: Prior) -> Self:
         """Priors of parameters that it does not have are ignored."""

@@ -1,10 +1,12 @@
-"""Take out of a score what a shoot-out added to it."""
+"""Take out of a score what a shoot-out added to it, and keep its winner in a column of its own."""
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.winners import SHOOTOUT_WINNER
 from soccer_ha.sources.files.headers import simplified
 from soccer_ha.sources.files.layout import Layout
 from soccer_ha.sources.files.sheet import Sheet
@@ -35,7 +37,9 @@ def without_shootouts(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: 
     if not telling and not any(KICKS.search(simplified(name)) for name in layout.extra):
         return table
     shootout, decider = _endings(sheet, cells.loc[table.index, list(telling.values())], list(telling))
+    lead = (home - away).astype("float64")
     if kicks := _kicks(table, shootout | decider):
+        lead = lead.mask(lead == 0, (kicks[0] - kicks[1]).astype("float64"))
         included = ((home != away) & (home >= kicks[0]) & (away >= kicks[1])).fillna(False)
         home, away = home.mask(included, home - kicks[0]), away.mask(included, away - kicks[1])
     if (shootout | decider).any():
@@ -44,7 +48,9 @@ def without_shootouts(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: 
         if _winners_get_a_goal(margin, shootout | decider, in_hockeys_words=decider.any()):
             level = home.where((home < away).fillna(False), away)
             home, away = home.mask(decided, level), away.mask(decided, level)
-    return table.assign(**dict(zip(names, (home, away), strict=True)))
+    table = table.assign(**dict(zip(names, (home, away), strict=True)))
+    winner = np.sign(lead).map({1: "home", -1: "away"}).where((home == away).fillna(False)).astype("str")
+    return table.assign(**{SHOOTOUT_WINNER: winner}) if winner.notna().any() else table
 
 
 def _winners_get_a_goal(margin: pd.Series, marked: pd.Series, in_hockeys_words: bool) -> bool:
