@@ -16,10 +16,12 @@ SUSPECT, IMPOSSIBLE, IMPOSSIBLE_MARGIN = 4.0, 5.0, 6.0
 """In sds: above the league's mean, and above the most that the two teams could be expected to make."""
 RUN_CHANCE = 1e-6
 """That any of a league's runs of 0–0 is as long."""
+RARE_SHUTOUTS = 0.01
+"""Where fewer of a season's other scores than this are 0, and scores are high, a single 0–0 is not a result."""
 
 
 def unrecorded(rows: pd.DataFrame) -> pd.Series:
-    """The matches in a run of 0–0, by date, that is too long for chance. With high scores, one is."""
+    """The matches in a run of 0–0, by date, that is too long for chance. Where sides always score, one is."""
     ordered = rows.sort_values("date", kind="stable")
     is_blank = (ordered[VALUES].to_numpy() == 0).all(axis=1)
     run = np.cumsum(~is_blank)
@@ -28,7 +30,8 @@ def unrecorded(rows: pd.DataFrame) -> pd.Series:
     shorter = np.searchsorted(np.sort(length[is_blank]), length)
     share = (shorter + 1) / (shorter + np.count_nonzero(~is_blank) + 2)
     if np.median(ordered[VALUES]) > HIGH_SCORING:
-        share = np.zeros(len(rows))
+        shutouts = (ordered[VALUES] == 0).mean(axis=1).mask(is_blank).groupby(ordered["season"]).transform("mean")
+        share = np.where(shutouts >= RARE_SHUTOUTS, share, 0)
     too_long = len(rows) * share**length < RUN_CHANCE
     return pd.Series(is_blank & too_long, ordered.index).reindex(rows.index)
 
