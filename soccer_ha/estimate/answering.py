@@ -15,10 +15,11 @@ from soccer_ha.estimate.events import event_steps, judge_events, states_played, 
 from soccer_ha.estimate.fitted_league import FittedLeague, comparable, fitted_league
 from soccer_ha.estimate.groups import group_estimates
 from soccer_ha.estimate.leagues import pooled_estimates, with_common_steps
+from soccer_ha.estimate.plan.periods import by_restart
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.question import SEASON
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
-from soccer_ha.estimate.second_stage.curves import smooth
+from soccer_ha.estimate.second_stage.curves import event_bends, period_bends, smooth
 from soccer_ha.estimate.trend import beyond_trend, closure_steps, has_enough_seasons, period_steps, trend_estimates
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
@@ -111,8 +112,9 @@ def _over_time(
     question, rows, trend = plan.question, [], []
     not_estimated: list[str] = []
     wants_trend = question.trend or is_whole_answer
+    at_splits = [] if by_restart(question) else period_bends(leagues)
     if changes and has_enough_seasons(leagues):
-        smoothed = smooth(leagues, [period_steps(cells) for cells in leagues])
+        smoothed = smooth(leagues, [period_steps(cells) for cells in leagues], at_splits)
         rows += [row for change in changes if (row := beyond_trend(smoothed, change))]
         if wants_trend:
             trend = trend_estimates(smoothed, label, [PERIOD_STEP])
@@ -121,7 +123,9 @@ def _over_time(
         known, with_events = with_known_dates(leagues), None
         played = [event for event in plan.events if states_played(known, event)]
         if any(event.is_asked for event in played):
-            with_events = smooth(known, [event_steps(one, plan.events, plan.events_allow_for_periods) for one in known])
+            steps = [event_steps(one, plan.events, plan.events_allow_for_periods) for one in known]
+            bends = event_bends(known) + (at_splits if plan.events_allow_for_periods else [])
+            with_events = smooth(known, steps, bends)
         if with_events and has_enough_seasons(known):
             allows_for = [event.noun for event in played]
             if plan.events_allow_for_periods:

@@ -12,7 +12,7 @@ from soccer_ha.estimate.leagues import BETWEEN_LEAGUES
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.events import check_lines, dates_lines
 from soccer_ha.estimate.report.phrases import where_clause
-from soccer_ha.estimate.second_stage.curves import SCALES
+from soccer_ha.estimate.second_stage.curves import BEND_SD, BEND_YEARS, SCALES
 from soccer_ha.inference.diagnostics import Gate
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
@@ -78,7 +78,9 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "Each league's home effect was then estimated in each season, period and state of an event, with team "
             "strengths left free. These estimates, with their covariances, were modelled as a level, a linear trend, "
             "a random walk, independent season effects and a step for each state or period, each with a part shared "
-            f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}."
+            f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}. Around "
+            "the date of a split, or of an event other than the closure, the curve could also bend, as a logistic "
+            f"curve with a scale of {BEND_YEARS:g} years and a height with the prior normal(0, {BEND_SD * unit:.2g})."
         )
     if answer.estimates.find("group"):
         parts.append(

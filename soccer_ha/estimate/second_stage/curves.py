@@ -1,8 +1,9 @@
 """The second stage for home advantage over the years, in which each league's cells are a block.
 
-    cell = level + slope × decades + random walk + season effect + steps + error
+    cell = level + slope × decades + random walk + bends + season effect + steps + error
 
-Each part is the sum of one that all leagues share and one that is the league's own.
+Each part is the sum of one that all leagues share and one that is the league's own. A *bend* is a gradual
+change around the date of a step, so that only what is abrupt counts towards the step.
 """
 
 from collections.abc import Sequence
@@ -14,8 +15,11 @@ import pandas as pd
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.estimate.second_stage.cells import Cells
 from soccer_ha.estimate.second_stage.shrink import FIXED, Blocks, Prior, shrink
+from soccer_ha.matches.calendars import COVID
 
-LEVEL_SD, SLOPE_SD, STEP_SD = 1.0, 0.5, 1.0
+LEVEL_SD, SLOPE_SD, STEP_SD, BEND_SD = 1.0, 0.5, 1.0, 0.4
+BEND_YEARS = 2.5
+"""The scale of a bend's logistic curve, which makes three quarters of its change within ten years."""
 SCALES = {
     "shared walk": 0.015,
     "shared season effect": 0.02,
@@ -43,15 +47,19 @@ class Smoothed:
     """For each league, which cells each step applies to."""
 
 
-def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
-    """Fit the model. `steps` has, for each league, a column for each step that says which cells it applies to."""
+def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], bends: Sequence[float] = ()) -> Smoothed:
+    """Fit the model. `steps` has, for each league, a column for each step that says which cells it applies to.
+
+    `bends` are years, from `period_bends` or `event_bends`.
+    """
     years = np.unique(np.concatenate([cells.table["year"] for cells in leagues]))
     names = pd.Index(list(dict.fromkeys(name for own in steps for name in own)), object, tupleize_cols=False)
     steps = [own.reindex(columns=names, fill_value=False) for own in steps]
     unit = float(np.median([cells.unit for cells in leagues]))
-    shrunk = shrink(_blocks(leagues, steps, years), _prior(years, len(names), unit))
+    of_curve = _curve_columns(years, bends)
+    shrunk = shrink(_blocks(leagues, steps, years, of_curve), _prior(years, len(bends), len(names), unit))
 
-    of_curve, first_step = _curve_columns(years), shrunk.shared.shape[1] - len(names)
+    first_step = shrunk.shared.shape[1] - len(names)
     of_steps = shrunk.whole[:, :, first_step:]
     # A step that always applies cannot be told from the level, so a curve is that of the league's plainest cell.
     usual = np.array([_plainest_cell(cells, own) for cells, own in zip(leagues, steps, strict=True)], float)
@@ -62,15 +70,43 @@ def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> Smoothed:
     )
 
 
-def _curve_columns(years: Ints) -> Floats:
-    """A row for each year, and columns for the level, the slope, and the walk's move into each later year."""
+def period_bends(leagues: Sequence[Cells]) -> list[float]:
+    """One where each period after the first began."""
+    periods = dict.fromkeys(period for cells in leagues for period in cells.table["period"])
+    return _beginnings(leagues, [[cells.table["period"] == period for cells in leagues] for period in periods])
+
+
+def event_bends(leagues: Sequence[Cells]) -> list[float]:
+    """One where each event began. The closure has none, since it was abrupt and then ended."""
+    events = [name for name in leagues[0].begun if name != COVID]
+    return _beginnings(leagues, [[cells.begun[name] for cells in leagues] for name in events])
+
+
+def _beginnings(leagues: Sequence[Cells], stretches: Sequence[Sequence[pd.Series]]) -> list[float]:
+    """For each stretch of cells, the median year in which it began, over the leagues that have earlier cells."""
+    found = []
+    for by_league in stretches:
+        years = []
+        for cells, is_inside in zip(leagues, by_league, strict=True):
+            year, time = cells.table["year"], cells.table["time"]
+            is_earlier = time < time[is_inside].min()
+            if is_earlier.any():
+                years.append((year[is_earlier].max() + year[is_inside].min()) / 2)
+        if years:
+            found.append(float(np.median(years)))
+    return sorted(set(found))
+
+
+def _curve_columns(years: Ints, bends: Sequence[float]) -> Floats:
+    """A row for each year, and columns for the level, the slope, the walk's move into each later year, and bends."""
     decades = (years - years.mean()) / 10
-    return np.column_stack([np.ones(len(years)), decades, np.tri(len(years))[:, 1:]])
+    of_bends = np.tanh((years[:, None] - np.array(bends)) / (2 * BEND_YEARS)) / 2
+    return np.column_stack([np.ones(len(years)), decades, np.tri(len(years))[:, 1:], of_bends])
 
 
-def _blocks(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], years: Ints) -> Blocks:
+def _blocks(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], years: Ints, of_curve: Floats) -> Blocks:
     """A league with fewer cells than the others is filled up with cells that say nothing."""
-    of_curve, longest = _curve_columns(years), max(len(cells.table) for cells in leagues)
+    longest = max(len(cells.table) for cells in leagues)
     estimates, covariance = np.zeros((len(leagues), longest)), np.tile(np.eye(longest), (len(leagues), 1, 1))
     columns = np.zeros((len(leagues), longest, of_curve.shape[1] + len(years) + steps[0].shape[1]))
     for index, (cells, own_steps) in enumerate(zip(leagues, steps, strict=True)):
@@ -81,12 +117,13 @@ def _blocks(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], years: Ints
     return Blocks(estimates, covariance, columns)
 
 
-def _prior(years: Ints, n_steps: int, unit: float) -> Prior:
+def _prior(years: Ints, n_bends: int, n_steps: int, unit: float) -> Prior:
     """Each part's shared and own sd is either a fixed number, or the name of a scale."""
     parts: list[tuple[Floats, float | str, float | str]] = [
         (np.ones(1), LEVEL_SD, LEVEL_SD),
         (np.ones(1), SLOPE_SD, "league slope"),
         (np.sqrt(np.diff(years)), "shared walk", "league walk"),
+        (np.ones(n_bends), BEND_SD, "league step"),
         (np.ones(len(years)), "shared season effect", "league season effect"),
         (np.ones(n_steps), STEP_SD, "league step"),
     ]
