@@ -15,11 +15,12 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.model.families.base import RESULTS, Pair
 from soccer_ha.model.families.paired_comparisons import DRAW_BAND
 from soccer_ha.model.terms.base import Columns, indicators, positions
+from soccer_ha.model.terms.earlier_results import RECORD_COLUMNS
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
 LEVEL_DRAWS, LEVEL_VALUES = 40, 50_000
 """The scoring level comes from this many draws, or from fewer where the matches are many."""
-SIDE_COLUMNS = (("home", "away"), RATING_COLUMNS)
+SIDE_COLUMNS = (("home", "away"), RATING_COLUMNS, *RECORD_COLUMNS)
 
 
 @dataclass(frozen=True, eq=False)

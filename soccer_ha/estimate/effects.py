@@ -16,7 +16,7 @@ from soccer_ha.forecast.points import counts_wins, expected_points, home_matches
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.outcomes import SCORES, WINS
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
-from soccer_ha.model.terms.home import SeasonHomeEffect
+from soccer_ha.model.terms.home import SeasonContrasts, SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
 
 SCENARIO_MATCHES = 200
@@ -87,7 +87,7 @@ def _worth(at_home: AverageMatches) -> Iterator[Estimate]:
 
 def season_estimates(fit: Fit) -> list[Estimate]:
     """Each season on its own, if that was asked. One so young that its hosts might be its stronger teams has none."""
-    if not fit.model.find(SeasonHomeEffect):
+    if not fit.model.find(SeasonHomeEffect) or fit.model.find(SeasonContrasts):
         return []
     rows = hosted_rows(fit)
     names = [name for name in fit.design.teams.seasons if name in set(rows["season"].unique())]

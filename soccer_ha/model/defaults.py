@@ -10,8 +10,9 @@ from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Beta, HalfNormal, Normal
 from soccer_ha.model.terms.base import Term
 from soccer_ha.model.terms.covariates import HomeSlopes, LevelSlopes
+from soccer_ha.model.terms.earlier_results import SEEDED, EarlierResults
 from soccer_ha.model.terms.groups import GroupLevel
-from soccer_ha.model.terms.home import HALFWAY, ClubHomeEffect, HomeAdvantage, SeasonHomeEffect
+from soccer_ha.model.terms.home import HALFWAY, ClubHomeEffect, HomeAdvantage, SeasonContrasts, SeasonHomeEffect
 from soccer_ha.model.terms.levels import NeutralLevel, PeriodLevel, SeasonLevel
 from soccer_ha.model.terms.rating import RATING_COLUMNS, RatedStrength
 from soccer_ha.model.terms.strength import LinkedStrength
@@ -45,12 +46,16 @@ def default_model(rows: pd.DataFrame, family: Family, wanted: Wanted) -> Model:
     ]
     if wanted.by_season:
         terms.append(SeasonHomeEffect(Normal(0, unit), HALFWAY))
+    elif wanted.covariates and rows["season"].nunique() > 1:
+        terms.append(SeasonContrasts(Normal(0, unit), HALFWAY))
     if wanted.by_team:
         terms.append(ClubHomeEffect(HalfNormal(0.15 * unit)))
     if wanted.covariates:
         terms.append(HomeSlopes(wanted.covariates, Normal(0, 0.5 * unit), HALFWAY))
     if RATING_COLUMNS[0] in rows:
         terms.append(RatedStrength(Normal(0, unit), has_defence=family.has_level))
+    if SEEDED in rows:
+        terms.append(EarlierResults(Normal(0, 0.5 * unit)))
     if not family.has_level:
         return Model(family.with_priors(noise=HalfNormal(2 * unit)), tuple(terms))
     return Model(family, (*terms, *_levels(rows, wanted)))

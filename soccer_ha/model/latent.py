@@ -41,7 +41,10 @@ def latent_form(design: Design) -> LatentForm:
     ]
     at_home = [by_variable[variable.name] for term in terms if term.measures_home for variable in term.variables()]
     by_side = sparse.hstack(at_home, format="csr").toarray()
-    priors = [term.prior_structure(design.rows, by_side[:n_matches] - by_side[n_matches:]) for term in terms]
+    home_columns = by_side[:n_matches] - by_side[n_matches:]
+    for term in terms:
+        home_columns = term.exogenous_part(design.rows, home_columns)
+    priors = [term.prior_structure(design.rows, home_columns) for term in terms]
     sizes = [prior.size for prior in priors]
     first_value = np.repeat(np.cumsum([0, *sizes[:-1]]), sizes)
     first_hyperparameter = np.repeat(np.cumsum([0, *(len(term.hyperparameters()) for term in terms[:-1])]), sizes)

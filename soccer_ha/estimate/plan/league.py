@@ -20,6 +20,7 @@ from soccer_ha.estimate.plan.periods import (
     periods_of,
     season_years,
 )
+from soccer_ha.estimate.plan.records import record_columns
 from soccer_ha.estimate.question import SEASON, TEAM, Question
 from soccer_ha.inference import outliers
 from soccer_ha.inference.engines import Engine, FitTask
@@ -39,6 +40,7 @@ from soccer_ha.model.families.base import Family
 from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Normal
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
+from soccer_ha.model.terms.earlier_results import SEEDED
 from soccer_ha.text import counted
 
 MAX_LISTED = 10
@@ -100,6 +102,7 @@ def plan_league(
         notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origins)
 
     notes += settle_groups(rows, question)
+    rows = _with_records(rows, question)
     used = used_rows(rows)
     if club := only_club(used):
         if TEAM in question.by:
@@ -107,6 +110,7 @@ def plan_league(
         notes.append(only_club_note(club))
     if question.trend and season_years(used).isna().any():
         raise SoccerhaError("--trend needs dates, or seasons that are named by their years, such as 2019-20.")
+    notes += separability.check_columns(used, question)
     model, start = _model(used, question, family, tuple(periods))
     matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
     periods_overlap = bool(question.period_column) and overlap(matches["date"], matches["period"])
@@ -115,6 +119,18 @@ def plan_league(
     return LeaguePlan(
         name, outcome, matches, model, set_aside, notes + _unlinked(used), start, periods_overlap, against_trend
     )
+
+
+def _with_records(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """With the teams' earlier results, if the question names a column that might follow them."""
+    names_a_column = question.covariates or question.period_column or added_columns(question)
+    if not names_a_column or used_rows(rows)["date"].isna().all():
+        return rows
+    records = record_columns(rows)
+    are_stretches_of_time = not (
+        question.covariates or added_columns(question) or overlap(rows["date"], rows["period"])
+    )
+    return rows if are_stretches_of_time and not records[SEEDED].any() else rows.join(records)
 
 
 def _changes_take_in_trend(used: pd.DataFrame, question: Question) -> bool:
@@ -199,7 +215,6 @@ def _model(
         raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
     if unhosted := sorted(set(periods) - set(used.loc[~used["neutral"], "period"].unique())):
         raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
-    separability.check_covariates(used, covariates)
     ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
     groups = tuple(added_columns(question).values())
     wanted = Wanted(periods, SEASON in question.by, TEAM in question.by, covariates, ignorable, groups)

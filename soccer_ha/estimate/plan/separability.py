@@ -7,14 +7,19 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.estimate.plan.groups import added_columns
+from soccer_ha.estimate.question import Question
 from soccer_ha.model.teams import Teams, strengths_that_mimic
 from soccer_ha.model.terms.base import indicators, positions
 from soccer_ha.model.terms.covariates import covariate_column
+from soccer_ha.model.terms.earlier_results import FOLLOWS, SEEDED, is_seeded, regress_on_records
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
 MIN_SHARE = 0.1
 """Of a contrast's sum of squares that must be left once team strengths have explained what they can."""
-MIN_SHARE_WITHIN_PERIODS = 0.02
+MIN_SHARE_WITHIN = 0.02
+"""Of a covariate's variance that must lie within periods and seasons."""
+MAX_CHECKED_LEVELS = 40
 SHARED_BY = 4
 """So many "home" teams at one ground in one season are not all at home there."""
 
@@ -66,15 +71,68 @@ def check_grounds(rows: pd.DataFrame, venue: pd.Series) -> None:
         )
 
 
-def check_covariates(rows: pd.DataFrame, covariates: Sequence[str]) -> None:
-    hosted = rows[~rows["neutral"]]
-    for index, name in enumerate(covariates):
-        values = hosted[covariate_column(index)]
-        if values.nunique() < 2:
-            raise SoccerhaError(f"The covariate {name!r} has the same value in every match at a home ground.")
-        within = values - values.groupby(hosted["period"]).transform("mean")
-        if within.var() < MIN_SHARE_WITHIN_PERIODS * values.var():
-            raise SoccerhaError(
-                f"The covariate {name!r} hardly varies within the periods, so its effect cannot be told from theirs. "
-                "Ask about one or the other."
-            )
+def check_columns(rows: pd.DataFrame, question: Question) -> list[str]:
+    """Refuse a named column whose effect cannot be told from something else's. Returns notes on those that can."""
+    hosted, notes = ~rows["neutral"], []
+    for index, name in enumerate(dict.fromkeys(question.covariates)):
+        values = rows[covariate_column(index)]
+        notes += _check_against_time(rows[hosted], values[hosted], name)
+        notes += _check_against_records(rows, (values / values.std()).to_numpy()[:, None], name)
+    labelled = added_columns(question) | ({question.period_column: "period"} if question.period_column else {})
+    for name, column in labelled.items():
+        commonest = rows.loc[hosted, column].value_counts().index[:MAX_CHECKED_LEVELS].tolist()
+        notes += _check_against_records(
+            rows, indicators(positions(commonest, rows[column]), len(commonest)).toarray(), name
+        )
+    if seeded := int(is_seeded(rows).sum()):
+        notes.append(
+            f"{seeded:,} matches look like play-offs that were seeded by record, so hosting them is taken to say "
+            "nothing more about a team's strength than its results do."
+        )
+    return notes
+
+
+def _check_against_time(hosted: pd.DataFrame, values: pd.Series, name: str) -> list[str]:
+    if values.nunique() < 2:
+        raise SoccerhaError(f"The covariate {name!r} has the same value in every match at a home ground.")
+
+    def share_within(*keys: str) -> float:
+        return float((values - values.groupby([hosted[key] for key in keys]).transform("mean")).var() / values.var())
+
+    within_periods, within_seasons = share_within("period"), share_within("period", "season")
+    if within_periods < MIN_SHARE_WITHIN:
+        raise SoccerhaError(
+            f"The covariate {name!r} hardly varies within the periods, so its effect cannot be told from theirs. "
+            "Ask about one or the other."
+        )
+    if within_seasons < MIN_SHARE_WITHIN:
+        raise SoccerhaError(
+            f"The covariate {name!r} hardly varies within a season, so its effect cannot be told from anything else "
+            "that changed over the years. To see whether home advantage changed when it did, use --split DATE or "
+            "--by season."
+        )
+    if (lost := 1 - within_seasons / within_periods) <= 0.5:
+        return []
+    return [
+        f"{lost:.0%} of the variation in {name} is between seasons, where its effect cannot be told from anything "
+        "else that changed over the years. Its slope rests on the differences within seasons alone."
+    ]
+
+
+def _check_against_records(rows: pd.DataFrame, columns: Floats, name: str) -> list[str]:
+    """`columns` has a covariate's values, or an indicator for each level."""
+    if SEEDED not in rows:
+        return []
+    share = regress_on_records(rows, columns * ~rows[["neutral"]].to_numpy(bool))[1].max()
+    if share > 1 - MIN_SHARE:
+        raise SoccerhaError(
+            f"{name} is little more than the gap between the two teams' earlier results, so its effect cannot be told "
+            "from that of their strength, form and luck. Ask about something that also varies between teams with the "
+            "same record."
+        )
+    if share <= FOLLOWS:
+        return []
+    return [
+        f"{name} follows the teams' earlier results, so it is judged between matches with the same gap in record "
+        "and form."
+    ]

@@ -17,7 +17,8 @@ from soccer_ha.arrays import Floats
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.teams import solve_symmetric
-from soccer_ha.model.terms.base import indicators
+from soccer_ha.model.terms.base import both_sides, indicators
+from soccer_ha.model.terms.earlier_results import is_seeded
 from soccer_ha.model.terms.strength import LinkedStrength
 
 RIDGE = 1e-8
@@ -27,6 +28,7 @@ MIN_INFORMATION = 1e-3
 CONVERGED, MAX_STEPS = 0.05, 20
 """A last step of this many units leaves an error of under a hundredth of its size."""
 HOME_EFFECTS = ("home_advantage", "season_home_effect")
+STRENGTHS = ("attack", "defence", "rating_attack", "rating_defence", "record_slope")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +94,11 @@ def fitted_matches(fit: Fit) -> FittedMatches:
     columns = fit.design.columns(rows)
     columns.pop("club_home_effect", None)
     nuisance = {name: block for name, block in columns.items() if name not in HOME_EFFECTS}
+    hosts_were_drawn = fit.model.term(LinkedStrength).hosting_sd is None
+    if (seeded := is_seeded(rows)).any() and not hosts_were_drawn:
+        # Free strengths would hold the luck that earned a seeding, so these matches keep the fit's shrunken ones.
+        unseeded = sparse.diags_array(both_sides(1.0 - seeded))
+        nuisance |= {name: unseeded @ nuisance[name] for name in STRENGTHS if name in nuisance}
     if not fit.family.has_level:
         nuisance = {name: block[: len(rows)] - block[len(rows) :] for name, block in nuisance.items()}
     together = sparse.hstack(list(nuisance.values()), format="csr")
@@ -99,7 +106,6 @@ def fitted_matches(fit: Fit) -> FittedMatches:
     precisions = {name: np.zeros(block.shape[1]) for name, block in nuisance.items()}
     shrunken_part = np.zeros(together.shape[0])
     # A knock-out cannot leave strengths free, so there they are shrunk as in the fit.
-    hosts_were_drawn = fit.model.term(LinkedStrength).hosting_sd is None
     for name, block in nuisance.items():
         if hosts_were_drawn and fit.design.variables[name].per_team:
             shrunken_part += block @ at_mean.stacked(name)[0]

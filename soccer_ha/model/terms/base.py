@@ -84,6 +84,10 @@ class Term(ABC):
     def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
         """`rows` are the fitted ones. `home_columns` has, per match, every column that measures the home effect."""
 
+    def exogenous_part(self, rows: pd.DataFrame, home_columns: Floats) -> Floats:
+        """The `home_columns` that other terms' priors may depend on: less any part that it knows to follow results."""
+        return home_columns
+
     def description(self) -> str:
         """A sentence for a methods section, with its priors."""
         priors = "".join(f"; {own.variable} had the prior {own.prior}" for own in self.hyperparameters())

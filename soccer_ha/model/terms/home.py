@@ -5,6 +5,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
@@ -105,6 +107,28 @@ class SeasonHomeEffect(Term):
 
     def normal_priors(self) -> dict[str, str]:
         return {"season_home_effect": "prior"}
+
+
+@dataclass(frozen=True)
+class SeasonContrasts(SeasonHomeEffect):
+    """The seasons' own home effects as a control, so that a covariate does not take a change over the years.
+
+    They average 0 over the matches of seasons that periods link, so T keeps its meaning and its prior.
+    """
+
+    def description(self) -> str:
+        return f"S is what each season adds to T, which averaged 0 and had the prior {self.prior}."
+
+    def prior_structure(self, rows: pd.DataFrame, home_columns: Floats) -> PriorStructure:
+        """In each linked group the largest season balances the others, which keeps the columns sparse."""
+        season, period = positions(self.seasons, rows["season"]), pd.factorize(rows["period"])[0]
+        met = indicators(season, len(self.seasons)).T @ indicators(period, period.max() + 1)
+        group, matches = connected_components(met @ met.T)[1], np.bincount(season)
+        largest = np.array([np.argmax(matches * (group == own)) for own in group])
+        free = np.flatnonzero(largest != np.arange(len(self.seasons)))
+        balance = indicators(largest[free], len(self.seasons), matches[free] / matches[largest[free]])
+        basis = sparse.csr_array((indicators(free, len(self.seasons)) - balance).T)
+        return replace(independent(self.prior, len(free)), basis=basis)
 
 
 @dataclass(frozen=True)
