@@ -13,13 +13,14 @@ from benchmarks.calibration import (
     referees,
     sampler,
     trends,
+    unassumed,
 )
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
 from soccer_ha.parallel import available_cores, worker_processes
 from soccer_ha.progress import say
 
-MADE_UP = [sampler, any_schedule, trends, one_club]
+MADE_UP = [sampler, any_schedule, trends, one_club, unassumed]
 REAL = [placebos, placebo_events, referees, forecasts]
 
 
@@ -37,9 +38,9 @@ def main() -> None:
             rows += (own := modules[name].rows(executor))
             missed = [f"{row.case}: {row.figures}" for row in own if not row.passed]
             say(f"Calibrated {name} in {time.monotonic() - started:.0f} s; missed: {'; '.join(missed) or 'none'}")
-    shown = [(row.case, row.figures, f"{row.runs:,}", "ok" if row.passed else "MISSED") for row in rows]
+    shown = [(row.case, row.figures, f"{row.runs:,}", row.verdict) for row in rows]
     print_table(("Case", "Found", "Data sets", "Verdict"), shown, label_columns=2)
-    sys.exit(0 if all(row.passed for row in rows) else "A case is not calibrated.")
+    sys.exit("A case is not calibrated." if any(row.fails_the_run for row in rows) else 0)
 
 
 if __name__ == "__main__":

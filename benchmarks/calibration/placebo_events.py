@@ -7,10 +7,10 @@ import pandas as pd
 
 from benchmarks.calibration.cases import Row
 from benchmarks.calibration.real_data import long_run
-from benchmarks.calibration.trends import event_effect, first_stage
+from benchmarks.calibration.trends import event_effect, first_stage, with_event
 from soccer_ha.estimate.estimates import Estimate
 from soccer_ha.estimate.report.phrases import CLEAR
-from soccer_ha.estimate.second_stage.curves import smooth
+from soccer_ha.estimate.second_stage.curves import period_bends, smooth
 from soccer_ha.estimate.trend import beyond_trend, period_steps
 from soccer_ha.matches.schema import LEADING_COLUMNS, TRAILING_COLUMNS
 
@@ -22,9 +22,9 @@ def chances_of_decline(table: pd.DataFrame, first: str) -> tuple[float, float]:
     plan, leagues = first_stage(table, dict.fromkeys(table["league"].unique(), first), [first])
     earlier, later = plan.leagues[0].model.periods
     labels = Estimate("change", plan.outcome, np.empty(0), earlier=earlier, period=later)
-    change = beyond_trend(smooth(leagues, list(map(period_steps, leagues))), labels)
+    change = beyond_trend(smooth(leagues, list(map(period_steps, leagues)), period_bends(leagues)), labels)
     assert change and plan.sets_changes_against_trend
-    return event_effect(plan, leagues).p_decline, change.p_decline
+    return event_effect(plan, with_event(plan, leagues)).p_decline, change.p_decline
 
 
 def rows(executor: Executor) -> list[Row]:

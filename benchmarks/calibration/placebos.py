@@ -19,8 +19,12 @@ OUTCOMES = ("goals", "yellow-cards", "red-cards", "fouls", "shots", "shots-on-ta
 PLACEBOS, MIN_MATCHES = 1000, 200
 USUAL = 4, 3
 """The seasons in a fit, and its pairs of equal periods. No match is in two pairs, so their changes are independent."""
-RARE = {"red-cards": (5, 1)}
+RARE = 5, 1
 """A sixth of the matches has so few red cards that the prior pulls its estimate in, so a quarter meets the rest."""
+CASES = [
+    *((name, ", in sixths" if name == "red-cards" else "", USUAL) for name in OUTCOMES),
+    ("red-cards", ", a quarter against the rest", RARE),
+]
 ROOT_MEAN_SQUARE = 0.92, 1.07
 
 
@@ -35,9 +39,9 @@ class Stretch:
     pairs: int
 
 
-def stretches(outcome: Outcome) -> list[Stretch]:
+def stretches(outcome: Outcome, length: int, pairs: int) -> list[Stretch]:
     table = long_run()[[*LEADING_COLUMNS, *outcome.columns, *TRAILING_COLUMNS]].dropna(subset=list(outcome.columns))
-    found, (length, pairs) = [], RARE.get(outcome.name, USUAL)
+    found = []
     for _, league in table[table["status"] == PLAYED].groupby("league"):
         seasons = [matches for _, matches in league.groupby("season") if len(matches) >= MIN_MATCHES]
         found += [pd.concat(seasons[start:][:length]) for start in range(0, len(seasons) - length + 1, length)]
@@ -60,9 +64,10 @@ def z_scores(stretch: Stretch) -> list[float]:
 
 def rows(executor: Executor) -> list[Row]:
     found = []
-    for outcome in (KNOWN_OUTCOMES[name] for name in OUTCOMES):
-        z = np.concatenate(list(executor.map(z_scores, stretches(outcome))))
+    for name, suffix, design in CASES:
+        outcome = KNOWN_OUTCOMES[name]
+        z = np.concatenate(list(executor.map(z_scores, stretches(outcome, *design))))
         size = float(np.sqrt(np.mean(z**2)))
         passed = ROOT_MEAN_SQUARE[0] <= size <= ROOT_MEAN_SQUARE[1]
-        found.append(Row(f"real placebos, {outcome.label}", len(z), f"root mean square z {size:.3f}", passed))
+        found.append(Row(f"real placebos, {outcome.label}{suffix}", len(z), f"root mean square z {size:.3f}", passed))
     return found
