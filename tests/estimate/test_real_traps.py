@@ -58,6 +58,20 @@ def test_a_typo_is_named_and_changes_nothing(ask, name):
     assert answer.leagues[0].changes[0].per_match.mean == pytest.approx(-0.52, abs=0.03)
 
 
+@pytest.mark.parametrize(
+    ("name", "asked", "quantity"),
+    [
+        ("host_above.csv", {"covariates": "host_above"}, "covariate"),
+        ("host_above.csv", {"period_column": "host_above"}, "change"),
+        ("crowds_follow_form.csv", {"covariates": "percent_full"}, "covariate"),
+        ("playoffs_by_record.csv", {"period_column": "stage"}, "change"),
+        ("england_columns.parquet", {"covariates": "junk"}, "covariate"),
+    ],
+)
+def test_a_column_without_an_effect_gets_none(ask, name, asked, quantity):
+    assert not ask(f"traps/{name}", **asked).estimates.find(quantity).is_clear
+
+
 def test_none_is_a_period(ask):
     assert len(ask("traps/period_none.csv", period_column="Fans").leagues[0].periods) == 3
 

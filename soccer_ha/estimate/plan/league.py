@@ -181,8 +181,9 @@ def _set_aside_unrecorded(rows: pd.DataFrame, origins: Origins | None) -> list[s
         return []
     _set_aside(rows, labels, UNRECORDED)
     return [
-        f"{counted(len(labels), 'result')} of 0–0, from {_places(labels[:1], origins)[0]} on, are too many in a row "
-        "for chance, and were set aside as unrecorded. Leave such cells empty, or add --keep-outliers if they are real."
+        f"{counted(len(labels), 'result')} of 0–0, from {_places(labels[:1], origins)[0]} on, cannot be put down to "
+        "chance. Such results are set aside as unrecorded. Leave their cells empty, or add --keep-outliers if they "
+        "are real."
     ]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from soccer_ha.model.terms.earlier_results import MEASURES, PLAY_OFF, RECORD_COLUMNS, SEEDED
 
@@ -10,9 +11,12 @@ AVERAGE_MATCHES = 3
 FORM_MATCHES = 5
 FIRST_OUT = 0.15
 """A regular season is as long as that of the team at this quantile of the matches played."""
-MIN_REGULAR_MATCHES, MIN_TIES = 4, 5
-BY_RECORD = 0.8
-"""Play-offs were seeded by record if the better record had more of the home matches in this share of their ties."""
+MIN_REGULAR_MATCHES = 4
+MAX_TIES_A_TEAM = 1.5
+"""A knock-out has about one, and a second stage of groups has more."""
+BY_RECORD, BY_CHANCE = 0.8, 0.01
+"""Play-offs were seeded by record if the better record had more of the home matches in this share of their ties,
+which tossing a coin would give no more often than this."""
 
 
 def record_columns(rows: pd.DataFrame) -> pd.DataFrame:
@@ -37,8 +41,8 @@ def record_columns(rows: pd.DataFrame) -> pd.DataFrame:
     lengths = sides.groupby(["season", "team"]).size().groupby("season").quantile(FIRST_OUT, interpolation="lower")
     regular = rows["season"].map(lengths).astype(float)
     is_play_off = (np.minimum(home["matches"], away["matches"]) >= regular) & (regular >= MIN_REGULAR_MATCHES)
-    by_record = _follow_the_record(rows[is_play_off], (home["table"] - away["table"])[is_play_off])
-    return pd.DataFrame(columns).assign(**{PLAY_OFF: is_play_off, SEEDED: is_play_off & by_record})
+    seeded = _seeded_by_record(rows.assign(gap=home["table"] - away["table"])[is_play_off])
+    return pd.DataFrame(columns).assign(**{PLAY_OFF: is_play_off, SEEDED: rows.index.isin(seeded)})
 
 
 def _before_each_day(sides: pd.DataFrame) -> pd.DataFrame:
@@ -54,13 +58,27 @@ def _before_each_day(sides: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _follow_the_record(play_offs: pd.DataFrame, gap: pd.Series) -> bool:
-    """A tie is all the matches between two teams, and is judged by their records before its first."""
-    hosted = play_offs[~play_offs["neutral"]].sort_values("date", kind="stable")
-    in_order = hosted["home"] < hosted["away"]
-    first, second = hosted["home"].where(in_order, hosted["away"]), hosted["away"].where(in_order, hosted["home"])
-    side = 2 * in_order.astype(int) - 1
-    ties = pd.DataFrame({"hosting": side, "gap": side * gap[hosted.index]}).groupby([hosted["season"], first, second])
-    agreement = np.sign(ties["hosting"].sum() * ties["gap"].first())
-    decided = agreement[agreement != 0]
-    return len(decided) >= MIN_TIES and bool((decided > 0).mean() >= BY_RECORD)
+def _seeded_by_record(play_offs: pd.DataFrame) -> pd.Index:
+    """The matches of knock-outs, if over all seasons their hosting followed the `gap` in records; or else none.
+
+    A tie is all the matches between two teams, and is judged by their records before its first.
+    """
+    if play_offs.empty:
+        return play_offs.index
+    home, away = play_offs["home"], play_offs["away"]
+    side = np.where(home < away, 1, -1)
+    matches = play_offs.assign(
+        first=home.where(side > 0, away),
+        second=away.where(side > 0, home),
+        hosting=side * ~play_offs["neutral"].to_numpy(bool),
+        gap=side * play_offs["gap"],
+    )
+    by_tie = matches.sort_values("date", kind="stable").groupby(["season", "first", "second"], as_index=False)
+    ties = by_tie.agg(hosting=("hosting", "sum"), gap=("gap", "first"))
+    teams = ties.melt("season", ["first", "second"]).groupby("season")["value"].nunique()
+    knock_outs = teams.index[ties.groupby("season").size() <= MAX_TIES_A_TEAM * teams]
+
+    agreement = (ties["hosting"] * ties["gap"])[ties["season"].isin(knock_outs)]
+    better, worse = int((agreement > 0).sum()), int((agreement < 0).sum())
+    by_record = better >= BY_RECORD * (better + worse) and bdtr(worse, better + worse, 0.5) < BY_CHANCE
+    return play_offs.index[play_offs["season"].isin(knock_outs) & by_record]

@@ -85,6 +85,8 @@ def regress_on_records(rows: pd.DataFrame, columns: Floats) -> tuple[Floats, Flo
     The teams' strengths are left free, so a column that follows strength alone has neither.
     """
     is_regular = ~rows[PLAY_OFF].to_numpy(bool)
+    if not is_regular.any():
+        return np.zeros((len(MEASURES), columns.shape[1])), np.zeros(columns.shape[1])
     regular, columns = rows[is_regular], columns[is_regular]
     gaps, teams, hosted = record_gaps(regular), Teams.of(regular), ~regular["neutral"].to_numpy(bool)
     centred = columns - np.outer(hosted, hosted @ columns / max(hosted.sum(), 1))
