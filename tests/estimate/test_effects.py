@@ -6,6 +6,7 @@ import pytest
 from made_up import SPLIT, results
 
 from soccer_ha import api
+from soccer_ha.estimate.average_match import SIDE_COLUMNS
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.phrases import describe_change
 from soccer_ha.estimate.report.topics import estimate_tables, findings
@@ -27,7 +28,8 @@ def test_each_periods_effect_and_worth_are_predictions_on_its_matches():
     fit, league = result.fits["Toy"], result.answer.leagues[0]
     for period in league.periods:
         rows = fit.design.rows.query("period == @period.period").drop(columns="covariate_1")
-        home, away = np.mean(fit.means(pd.concat([rows, rows.assign(home=rows["away"], away=rows["home"])])), (1, 2))
+        swapped = rows.rename(columns={old: new for pair in SIDE_COLUMNS for old, new in (pair, pair[::-1])})
+        home, away = np.mean(fit.means(pd.concat([rows, swapped])), (1, 2))
         assert period.home_advantage.mean == pytest.approx(np.log(home / away), abs=0.015)
         assert period.worth.per_match.mean == pytest.approx(home - away, abs=0.03)
         assert period.worth.away_count.mean == pytest.approx(away, rel=0.01)

@@ -126,11 +126,16 @@ def _with_records(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
     names_a_column = question.covariates or question.period_column or added_columns(question)
     if not names_a_column or used_rows(rows)["date"].isna().all():
         return rows
-    records = record_columns(rows)
-    are_stretches_of_time = not (
-        question.covariates or added_columns(question) or overlap(rows["date"], rows["period"])
-    )
-    return rows if are_stretches_of_time and not records[SEEDED].any() else rows.join(records)
+    joined = rows.join(record_columns(rows))
+    if (
+        question.covariates
+        or joined[SEEDED].any()
+        or (question.period_column and overlap(rows["date"], rows["period"]))
+    ):
+        return joined
+    # Levels are compared with every strength free, where needless controls would add noise.
+    columns = added_columns(question).values()
+    return joined if any(separability.levels_may_follow_records(used_rows(joined), own) for own in columns) else rows
 
 
 def _changes_take_in_trend(used: pd.DataFrame, question: Question) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
@@ -12,7 +13,7 @@ from soccer_ha.estimate.question import Question
 from soccer_ha.model.teams import Teams, strengths_that_mimic
 from soccer_ha.model.terms.base import indicators, positions
 from soccer_ha.model.terms.covariates import covariate_column
-from soccer_ha.model.terms.earlier_results import FOLLOWS, SEEDED, is_seeded, regress_on_records
+from soccer_ha.model.terms.earlier_results import FOLLOWS, MEASURES, SEEDED, is_seeded, regress_on_records
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
 MIN_SHARE = 0.1
@@ -80,16 +81,27 @@ def check_columns(rows: pd.DataFrame, question: Question) -> list[str]:
         notes += _check_against_records(rows, (values / values.std()).to_numpy()[:, None], name)
     labelled = added_columns(question) | ({question.period_column: "period"} if question.period_column else {})
     for name, column in labelled.items():
-        commonest = rows.loc[hosted, column].value_counts().index[:MAX_CHECKED_LEVELS].tolist()
-        notes += _check_against_records(
-            rows, indicators(positions(commonest, rows[column]), len(commonest)).toarray(), name
-        )
+        notes += _check_against_records(rows, _commonest_levels(rows, column), name)
     if seeded := int(is_seeded(rows).sum()):
         notes.append(
             f"{seeded:,} matches look like play-offs that were seeded by record, so hosting them is taken to say "
             "nothing more about a team's strength than its results do."
         )
     return notes
+
+
+def levels_may_follow_records(rows: pd.DataFrame, column: str) -> bool:
+    """Whether there is any sign, at 5%, that a match's level depends on the teams' earlier results."""
+    chi_squares = regress_on_records(rows, _commonest_levels(rows, column)).chi_squares
+    # The last level is implied by the others.
+    return bool(chdtrc(len(MEASURES) * (len(chi_squares) - 1), chi_squares.mean() * (len(chi_squares) - 1)) < 0.05)
+
+
+def _commonest_levels(rows: pd.DataFrame, column: str) -> Floats:
+    """An indicator for each, at home grounds."""
+    hosted = ~rows["neutral"].to_numpy(bool)
+    levels = rows.loc[hosted, column].value_counts().sort_index().nlargest(MAX_CHECKED_LEVELS).index.tolist()
+    return np.asarray(indicators(positions(levels, rows[column]), len(levels), hosted).toarray())
 
 
 def _check_against_time(hosted: pd.DataFrame, values: pd.Series, name: str) -> list[str]:
@@ -123,7 +135,7 @@ def _check_against_records(rows: pd.DataFrame, columns: Floats, name: str) -> li
     """`columns` has a covariate's values, or an indicator for each level."""
     if SEEDED not in rows:
         return []
-    share = regress_on_records(rows, columns * ~rows[["neutral"]].to_numpy(bool))[1].max()
+    share = regress_on_records(rows, columns * ~rows[["neutral"]].to_numpy(bool)).clear_shares.max()
     if share > 1 - MIN_SHARE:
         raise SoccerhaError(
             f"{name} is little more than the gap between the two teams' earlier results, so its effect cannot be told "

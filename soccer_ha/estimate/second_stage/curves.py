@@ -15,7 +15,7 @@ import pandas as pd
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.estimate.second_stage.cells import Cells
 from soccer_ha.estimate.second_stage.shrink import FIXED, Blocks, Prior, shrink
-from soccer_ha.matches.calendars import COVID
+from soccer_ha.matches.calendars import COVID, NO_EVENT
 
 LEVEL_SD, SLOPE_SD, STEP_SD, BEND_SD = 1.0, 0.5, 1.0, 0.4
 BEND_YEARS = 2.5
@@ -77,8 +77,12 @@ def period_bends(leagues: Sequence[Cells]) -> list[float]:
 
 
 def event_bends(leagues: Sequence[Cells]) -> list[float]:
-    """One where each event began. The closure has none, since it was abrupt and then ended."""
-    events = [name for name in leagues[0].begun if name != COVID]
+    """One where each lasting event began. One that ended, as the closure did, cannot be mistaken for a gradual fall."""
+
+    def lasts(cells: Cells, event: str) -> bool:
+        return bool(cells.states.loc[cells.table["time"].idxmax(), event] != NO_EVENT)
+
+    events = [name for name in leagues[0].begun if name != COVID and any(lasts(cells, name) for cells in leagues)]
     return _beginnings(leagues, [[cells.begun[name] for cells in leagues] for name in events])
 
 

@@ -60,13 +60,13 @@ class EarlierResults(Term):
 
     def exogenous_part(self, rows: pd.DataFrame, home_columns: Floats) -> Floats:
         """Without the seeded matches, and without what the gaps explain."""
-        slopes, share = regress_on_records(rows, home_columns)
+        found = regress_on_records(rows, home_columns)
         unseeded = ~is_seeded(rows)[:, None]
-        whole, rest = unseeded * home_columns, unseeded * (home_columns - record_gaps(rows) @ slopes)
+        whole, rest = unseeded * home_columns, unseeded * (home_columns - record_gaps(rows) @ found.slopes)
         # A balanced column has no pattern of hosting, and must not gain one from the noise in its slopes.
         net = Teams.of(rows).schedule(rows).T
         is_smaller = np.linalg.norm(net @ rest, axis=0) < np.linalg.norm(net @ whole, axis=0)
-        return np.where(is_smaller | (share > FOLLOWS), rest, whole)
+        return np.where(is_smaller | (found.clear_shares > FOLLOWS), rest, whole)
 
 
 def record_gaps(rows: pd.DataFrame) -> Floats:
@@ -79,14 +79,31 @@ def is_seeded(rows: pd.DataFrame) -> Floats:
     return rows[SEEDED].to_numpy(bool) if SEEDED in rows else np.zeros(len(rows), bool)
 
 
-def regress_on_records(rows: pd.DataFrame, columns: Floats) -> tuple[Floats, Floats]:
-    """Each column's slopes on the gaps in the regular season, and the share of it that they explain beyond doubt.
+@dataclass(frozen=True, eq=False)
+class OnRecords:
+    """How some columns depend on the gaps. The last axis of each array is theirs."""
 
-    The teams' strengths are left free, so a column that follows strength alone has neither.
-    """
+    slopes: Floats
+    shares: Floats
+    """Of what the teams' strengths leave of a column, how much the gaps explain."""
+    residual_freedom: int
+
+    @property
+    def chi_squares(self) -> Floats:
+        """Each has a degree of freedom for each measure, if its column does not follow the gaps."""
+        return self.shares * self.residual_freedom
+
+    @property
+    def clear_shares(self) -> Floats:
+        """0 where chance could explain as much."""
+        return np.where(self.chi_squares > BEYOND_CHANCE, self.shares, 0)
+
+
+def regress_on_records(rows: pd.DataFrame, columns: Floats) -> OnRecords:
+    """Regress columns on the gaps in the regular season. Strengths are free, so following them alone does not count."""
     is_regular = ~rows[PLAY_OFF].to_numpy(bool)
     if not is_regular.any():
-        return np.zeros((len(MEASURES), columns.shape[1])), np.zeros(columns.shape[1])
+        return OnRecords(np.zeros((len(MEASURES), columns.shape[1])), np.zeros(columns.shape[1]), 0)
     regular, columns = rows[is_regular], columns[is_regular]
     gaps, teams, hosted = record_gaps(regular), Teams.of(regular), ~regular["neutral"].to_numpy(bool)
     centred = columns - np.outer(hosted, hosted @ columns / max(hosted.sum(), 1))
@@ -96,4 +113,4 @@ def regress_on_records(rows: pd.DataFrame, columns: Floats) -> tuple[Floats, Flo
     gaps_left *= np.sum(gaps_left**2, axis=0) > ROUNDING
     slopes = np.linalg.lstsq(gaps_left, left)[0]
     share = np.sum((gaps_left @ slopes) ** 2, axis=0) / np.maximum(np.sum(left**2, axis=0), ROUNDING)
-    return slopes, np.where(share * (len(regular) - len(teams)) > BEYOND_CHANCE, share, 0)
+    return OnRecords(slopes, share, max(len(regular) - len(teams), 0))
