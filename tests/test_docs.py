@@ -81,8 +81,10 @@ def assert_shown(shown, printed):
 
 @pytest.mark.reproduction
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
-def test_commands_run_and_print_what_is_shown(page, after_make_all):
+def test_commands_run_and_print_what_is_shown(page, after_make_all, tmp_path):
     folder, environment = after_make_all
+    if page == PAGES[0]:  # the README starts from nothing
+        folder = tmp_path
     run = partial(subprocess.run, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
     printed = ""
     for language, text in blocks(page):

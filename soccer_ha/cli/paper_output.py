@@ -139,7 +139,10 @@ def print_reported(reported: Reported, footnote: str = "") -> None:
     for sentence in reported.findings:
         print_wrapped(sentence, hanging=True)
     if reported.headline:
-        print("\nThe change in home advantage at the restart, with 95% intervals. A fall is negative.")
+        print(
+            f"\nThe change at the restart under the {reported.specification} specification, with 95% intervals. "
+            "A fall is negative."
+        )
         print_table(reported.headline[0], reported.headline[1:])
         print()
     if reported.verdict:

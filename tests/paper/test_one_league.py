@@ -19,6 +19,8 @@ from soccer_ha.paper.exhibits import SUBJECTS
 from soccer_ha.paper.simulation.demo_leagues import Truth, simulate_league
 from soccer_ha.store.artefacts import digest
 
+pytestmark = pytest.mark.stan
+
 # Far from every league of the paper, and different enough between leagues to make a prior from.
 GOALS, CARDS = (-0.5, 0.6), (0.4, -0.6)
 # The command line, with the made-up files pinned in place of the real ones.

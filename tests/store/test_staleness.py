@@ -57,6 +57,7 @@ def test_report_judges_fits_by_their_program(demo_workspace, monkeypatch, edit, 
     assert bool(load_results(demo_workspace).specs["revised"].fits(GOALS)) != is_stale
 
 
+@pytest.mark.stan
 def test_another_releases_fit_is_reported_only_with_its_own_data_and_is_fitted_again(tmp_path):
     workspace = api.Workspace(shutil.copytree(FORMAT_1, tmp_path / "copy"), "demo")
     (fit,) = load_results(workspace).specs["revised"].fits(GOALS).values()

@@ -85,4 +85,4 @@ def _draw(figure: Figure, arrows: list[Arrow]) -> None:
     key.set_axis_off()
     key.legend(handles=handles, ncols=2, loc="center")
     figure.supxlabel("Home effect on yellow cards (less home advantage →)", fontsize=9.5)
-    figure.supylabel("Home effect on goals (← less home advantage)", fontsize=9.5)
+    figure.supylabel("Home effect on goals\n← less home advantage", fontsize=9.5, multialignment="center")

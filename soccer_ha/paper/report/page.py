@@ -17,7 +17,7 @@ from soccer_ha.paper.report.reproduction import Reproduction, reproduction
 from soccer_ha.paper.report.results import Results, StudySummary
 from soccer_ha.paper.report.spec_outputs import source_name, spec_charts, spec_tables
 from soccer_ha.paper.report.verdict import exhibits_table, list_exhibits, verdict
-from soccer_ha.paper.specifications import PUBLISHED
+from soccer_ha.paper.specifications import PUBLISHED, REVISED
 from soccer_ha.render.page import Block, Bullets, Folded, Page, Picture, Report, Section
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
@@ -57,6 +57,8 @@ def build_report(results: Results) -> tuple[Report, list[Exhibit]]:
     gaps, diagnostics = [*results.missing, *results.cautions], diagnostics_table(results)
     findings = list(words.findings(results, pooled, rates))
     first = opening(results, rates)
+    if lead and first and results.quoted.spec == REVISED:
+        lead.append("Our own answer, from the revised specification:")
     headline = [headline_table(results, rates)] if rates else []
     folders[""] += [*headline, *([first.chart] if first and first.chart else [])]
     sections = [

@@ -24,11 +24,11 @@ MAX_STANDARD_ERRORS = 4
 """By chance alone, one of Table 2's 108 numbers goes beyond this about once in a hundred runs."""
 PRINTED_SEASONS = 100
 CRITERIA = (
-    "The published specification, which follows the authors' released code, against the printed tables. Tables 4 and 5 "
-    f"agree if every T, T′ and change is within {MAX_POSTERIOR_SDS} of its posterior standard deviation, and every "
-    f"P(decline) within {MAX_PROBABILITY_GAP}. Table 2 comes from other random seasons than the paper's, and agrees if "
-    f"every bias is within {MAX_STANDARD_ERRORS} standard errors. The figures draw the fits of Tables 4 and 5, and are "
-    "not compared. Files are beside this page, and each has other formats too."
+    "Benz & Lopez's printed tables, against ours under the published specification, which follows their released code. "
+    f"Tables 4 and 5 agree if every T, T′ and change is within {MAX_POSTERIOR_SDS} of its posterior standard "
+    f"deviation, and every P(decline) within {MAX_PROBABILITY_GAP}. Table 2 comes from other random seasons than "
+    f"theirs, and agrees if every bias is within {MAX_STANDARD_ERRORS} standard errors. The figures draw the same "
+    "fits, and are not compared. Paths start from this page's folder."
 )
 
 

@@ -21,7 +21,9 @@ class Reported:
     files: tuple[Path, ...]
     missing: tuple[str, ...]
     findings: tuple[str, ...]
-    """The answer in sentences, from the specification to quote."""
+    """The answer in sentences, from the revised specification if it is fitted."""
+    specification: str
+    """The one that they come from."""
     headline: tuple[tuple[str, ...], ...]
     """Their table as text, with its headings first."""
     verdict: str
@@ -59,6 +61,7 @@ def report_on(pool: Pool, workspace: Workspace) -> Reported:
         tuple(workspace.outputs / name for name in details["files"]),
         tuple(details["missing"]),
         tuple(details["opening"]),
+        details["specification"],
         tuple(map(tuple, details["headline"])),
         details["verdict"],
         tuple(Exhibit(**exhibit) for exhibit in details["exhibits"]),
@@ -78,6 +81,7 @@ def _write_report(workspace: Workspace, provenance: Provenance, pool: Pool) -> P
         "missing": [*results.missing, *results.cautions],
         "opening": list(built.page.opening.sentences) if built.page.opening else [],
         "headline": [row for item in built.folders[""] if isinstance(item, Table) for row in item.text_rows],
+        "specification": results.quoted.spec.name,
         "verdict": verdict(results, exhibits),
         "exhibits": [asdict(exhibit) for exhibit in exhibits],
     }
