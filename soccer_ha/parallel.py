@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, Executor, as_completed
+from concurrent.futures import CancelledError, Executor, Future, as_completed
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from importlib import metadata
@@ -150,8 +150,16 @@ class Pool:
                     worker = self._workers[number]
                     imported = worker.submit(callable, work)
                 imported.result()
-                while taken := next_task():
-                    delivered.put((taken[0], worker.submit(work, taken[1]).result()))
+                sent: deque[tuple[int, Future[Result]]] = deque()
+                while True:
+                    # A second task in hand saves the worker's wait between short ones, but would unbalance the end.
+                    in_hand = 2 if len(waiting) > 4 * self.cores else 1
+                    while len(sent) < in_hand and (taken := next_task()):
+                        sent.append((taken[0], worker.submit(work, taken[1])))
+                    if not sent:
+                        return
+                    index, future = sent.popleft()
+                    delivered.put((index, future.result()))
             except BaseException as error:
                 delivered.put(error)
 
