@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.invocation import Invocation, invoked, python_call
 from soccer_ha.python_names import PythonNames
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class Reworded:
     """A result that words some messages only when they are asked for, and so must know who is asking."""
 
     python_names = PythonNames()
+    invocation: Invocation | None = None
+    """The Python call that made it."""
 
 
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
@@ -46,8 +49,12 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
                 call.arguments[name] = [value] if value else []
         users_text = set(_texts(list(call.arguments.values())))
         token = _names_in_data.set(users_text)
+        # A result's own method, such as `save`, goes on with the call that made the result.
+        invocation = getattr(call.arguments.get("self"), "invocation", None)
+        invocation = invocation or python_call(function.__name__, call.arguments)
         try:
-            result = function(*call.args, **call.kwargs)
+            with invoked(invocation):
+                result = function(*call.args, **call.kwargs)
         except SoccerhaError as error:
             names = PythonNames(frozenset(signature.parameters), frozenset(users_text))
             error.in_python = names.reword(error.with_flags)
@@ -55,6 +62,8 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
         finally:
             _names_in_data.reset(token)
         _reword_messages(result, PythonNames(frozenset(signature.parameters), frozenset(users_text)))
+        if isinstance(result, Reworded):
+            object.__setattr__(result, "invocation", invocation)
         return result
 
     if function.__name__ == function.__qualname__:

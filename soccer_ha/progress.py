@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+LOG_SECONDS = 5
+"""The least time between two lines of one task in a log."""
 QUIET_SECONDS = 2
 
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -29,7 +31,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress(description: str, total: int, after: float = 0) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each step. A terminal gets a bar, and a log gets a line per tenth.
+    """Yield a function to call after each step. A terminal gets a bar, and a log gets a line now and then.
 
     Nothing is shown for work that ends within `after` seconds. Longer work is shown even during its first step.
     """
@@ -44,12 +46,13 @@ def progress(description: str, total: int, after: float = 0) -> Iterator[Callabl
             say(f"{description}: 0/{total}")
 
     def advance() -> None:
-        nonlocal done
+        nonlocal done, shown_from
         done += 1
         bar.advance(task)
         is_new_tenth = 10 * done // total > 10 * (done - 1) // total
         if is_new_tenth and not console.is_terminal and time.monotonic() >= shown_from:
             say(f"{description}: {done}/{total}")
+            shown_from = time.monotonic() + LOG_SECONDS
 
     timer = threading.Timer(after if console.is_terminal else max(after, QUIET_SECONDS), show)
     if total:

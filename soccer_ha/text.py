@@ -1,9 +1,11 @@
 """Keep names from the data as plain text, wherever they are written."""
 
+import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -89,3 +91,18 @@ def slug(name: str) -> str:
     """A safe file name."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return re.sub(r"[^a-z0-9]+", "-", plain)[:60].strip("-") or "league"
+
+
+def rounded(value: float) -> str:
+    """To three figures, or to a whole number if that is more."""
+    return ("−" if value < 0 else "") + format(abs(value), ",.0f" if abs(value) >= 100 else ".3g")
+
+
+def distinct_slugs(names: Iterable[str]) -> dict[str, str]:
+    """A safe file name for each, and no two the same."""
+    slugs = {name: slug(name) for name in names}
+    uses = Counter(slugs.values())
+    return {
+        name: own if uses[own] == 1 else f"{own}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
+        for name, own in slugs.items()
+    }

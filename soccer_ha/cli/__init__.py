@@ -11,7 +11,7 @@ import typer
 
 import soccer_ha
 from soccer_ha.cli import estimating, forecasting, importing, paper, setup, studies
-from soccer_ha.cli.help import GroupedHelp
+from soccer_ha.cli.command import Command
 from soccer_ha.errors import SoccerhaError
 
 app = typer.Typer(
@@ -25,15 +25,15 @@ for group in (estimating, forecasting, importing, paper, setup):
 app.add_typer(studies.commands, name="study")
 
 
-def _use_grouped_help(group: typer.Typer) -> None:
+def _use_our_command(group: typer.Typer) -> None:
     for command in group.registered_commands:
-        command.cls = GroupedHelp
+        command.cls = Command
     for inner in group.registered_groups:
         if inner.typer_instance:
-            _use_grouped_help(inner.typer_instance)
+            _use_our_command(inner.typer_instance)
 
 
-_use_grouped_help(app)
+_use_our_command(app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -31,18 +31,11 @@ Splits = Annotated[
     list[str] | None,
     typer.Option("--split", metavar="DATE", help="A later period's first day, or `restart` for each league's own."),
 ]
-OutcomeName = Annotated[
-    str | None, typer.Option("--outcome", metavar="NAME", help="goals (default), wins, yellow-cards, xg, ...")
-]
+OUTCOMES = "goals (default), wins, yellow-cards, xg, ..."
+LIKELIHOODS = "poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal."
+OutcomeName = Annotated[str | None, typer.Option("--outcome", metavar="NAME", help=OUTCOMES)]
 Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
-LikelihoodName = Annotated[
-    str | None,
-    typer.Option(
-        "--likelihood",
-        metavar="NAME",
-        help="poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal.",
-    ),
-]
+LikelihoodName = Annotated[str | None, typer.Option("--likelihood", metavar="NAME", help=LIKELIHOODS)]
 Strength = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Columns home_NAME and away_NAME, a rating or tier, predict strength."),
@@ -66,7 +59,7 @@ def estimate(
         str | None, typer.Option(metavar="PERIOD", help="Compare the periods with this one, not the first.")
     ] = None,
     by: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="By season, team, referee, weekday or any column.")
+        list[str] | None, typer.Option(metavar="COLUMN", help="By season, team, league, referee or any column.")
     ] = None,
     team: Annotated[str | None, typer.Option(metavar="NAME", help="One club against its league.")] = None,
     covariates: Annotated[
@@ -74,12 +67,16 @@ def estimate(
     ] = None,
     trend: Annotated[bool, typer.Option("--trend", help="The long-run trend, shared and per league.")] = False,
     events: Events = None,
-    outcome: OutcomeName = None,
+    outcomes: Annotated[
+        list[str] | None, typer.Option("--outcome", metavar="NAME", help=f"{OUTCOMES} Repeat it to compare them.")
+    ] = None,
     unit: Annotated[
         str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")
     ] = None,
     better: Better = None,
-    likelihood: LikelihoodName = None,
+    likelihoods: Annotated[
+        list[str] | None, typer.Option("--likelihood", metavar="NAME", help=f"{LIKELIHOODS} Can be repeated.")
+    ] = None,
     compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Print the whole predictive check.")] = False,
     quick: Annotated[bool, typer.Option("--quick", help="Never hand over from the approximation to Stan.")] = False,
@@ -110,7 +107,6 @@ def estimate(
     from soccer_ha.inference.settings import Sampling
 
     question = Question(
-        outcome=outcome,
         splits=splits or (),
         period_column=period_column,
         period_names=period_names or (),
@@ -119,7 +115,6 @@ def estimate(
         team=team,
         covariates=covariates or (),
         unit=unit,
-        likelihood=likelihood,
         better=better,
         leagues=leagues or (),
         since=since,
@@ -142,6 +137,8 @@ def estimate(
         sampling=Sampling(seed=seed, chains=chains, draws=draws),
         workers=workers,
         stan=stan,
+        outcome=outcomes,
+        likelihood=likelihoods,
         scheduler=scheduler,
     )
     hint = "" if verbose else "--verbose prints every table and sentence.\n"

@@ -72,12 +72,13 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def pairs(option: str, form: str, items: list[str] | None) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for item in items or ():
         left, _, right = (part.strip() for part in item.partition("="))
         if not left or not right:
             raise SoccerhaError(f"{option} takes {form}, not {item!r}.")
-        found[left] = right
+        if found.setdefault(left, right) != right:
+            raise SoccerhaError(f"{option} is given twice for {left}, as {found[left]!r} and {right!r}. Keep one.")
     return found
 
 

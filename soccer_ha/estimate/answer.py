@@ -31,6 +31,8 @@ class Answer:
     not_estimated: list[str]
     """The notes that say why something that was asked for has no estimate."""
     failures: dict[str, str]
+    league_columns: tuple[str, ...] = ()
+    """What the leagues were to be compared by. `question` holds only what was asked within each league."""
 
     @property
     def subject(self) -> str:
@@ -77,6 +79,7 @@ class Answer:
             "scale": self.scale,
             "leagues": [nested.league_json(league, self.club) for league in self.leagues],
             "pooled": nested.pooled_json(self.estimates),
+            "across_leagues": nested.as_json(nested.across_leagues(self.estimates)),
             "trend": nested.as_json(self.trend),
             "events": nested.as_json(self.events.effects),
             "event_studies": nested.as_json(self.events.studies),

@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 
 from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.between_leagues import league_comparisons
 from soccer_ha.estimate.calendar_notes import calendar_notes, dates_used
 from soccer_ha.estimate.club import club_estimates, club_matches
+from soccer_ha.estimate.covariates import covariate_estimates
 from soccer_ha.estimate.effects import fit_estimates
 from soccer_ha.estimate.estimates import AVERAGE, Estimate, Estimates
-from soccer_ha.estimate.events import event_steps, judge_events, states_played, with_known_dates
+from soccer_ha.estimate.events import event_steps, events_alone, judge_events, states_played, with_known_dates
 from soccer_ha.estimate.fitted_league import FittedLeague, comparable, fitted_league
 from soccer_ha.estimate.groups import group_estimates
 from soccer_ha.estimate.leagues import pooled_estimates, with_common_steps
@@ -60,6 +62,9 @@ def whole_answer(
             over_time, of_events = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
         together += over_time
         not_estimated += of_events
+    compared, not_compared = league_comparisons(own, pooled_leagues, plan, unit)
+    together += compared
+    not_estimated += not_compared
 
     notes = [*plan.notes, *(_engine_note(fit) for fit in fits.values() if fit.doubt), *_prior_notes(plan)]
     return Answer(
@@ -73,6 +78,7 @@ def whole_answer(
         [*notes, *calendar_notes(plan, cells), *not_estimated],
         not_estimated,
         plan.failures,
+        tuple(column.name for column in plan.league_columns),
     )
 
 
@@ -81,7 +87,7 @@ def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[
     own_plan = next(league for league in plan.leagues if league.name == fit.league)
     fitted = fitted_league(fit, rivals, own_plan.periods_overlap)
     of_groups, refusals = group_estimates(fit, question)
-    rows = [*fit_estimates(fit, question.baseline), *of_groups]
+    rows = [*fit_estimates(fit, question.baseline), *covariate_estimates(fit), *of_groups]
     if not (
         question.trend or question.events or plan.sets_changes_against_trend or own_plan.sets_changes_against_trend
     ):
@@ -89,6 +95,8 @@ def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[
     cells = league_cells(fit, plan.events)
     changes = Estimates(rows).select("change") if own_plan.sets_changes_against_trend else []
     over_time, not_estimated = _over_time([cells], plan, fit.league, changes, is_whole_answer=is_alone)
+    if question.events and not is_alone:
+        over_time += events_alone(cells, plan)
     return _OneLeague(fitted, rows + over_time, refusals + not_estimated, cells)
 
 

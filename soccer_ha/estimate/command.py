@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +15,24 @@ from soccer_ha.estimate.plan.league import LeaguePlan
 from soccer_ha.estimate.plan.planning import Plan, make_plan
 from soccer_ha.estimate.question import Question
 from soccer_ha.estimate.result import Estimated, estimate_provenance
+from soccer_ha.estimate.side_by_side import SideBySide
 from soccer_ha.inference.engines import Engine, FitTask
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import fit_or_reuse
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.parallel import ALONE, Pool
-from soccer_ha.render.publishing import check_replaceable
+from soccer_ha.render.publishing import check_replaceable, publish_files
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
 from soccer_ha.sources.imported import Imported
-from soccer_ha.store.artefacts import digest
+from soccer_ha.store.artefacts import Provenance, digest
 from soccer_ha.store.locking import folder_lock
+from soccer_ha.store.manifest import read_manifest
 from soccer_ha.store.workspace import Workspace
-from soccer_ha.text import slug
+from soccer_ha.text import distinct_slugs, slug
+
+Names = str | Sequence[str] | None
 
 
 def estimate(
@@ -43,7 +48,7 @@ def estimate(
     *,
     stan: bool = False,
     scheduler: str | None = None,
-    outcome: str | None = None,
+    outcome: Names = None,
     splits: str | date | Sequence[str | date] | None = None,
     period_column: str | None = None,
     period_names: Sequence[str] | None = None,
@@ -54,7 +59,7 @@ def estimate(
     trend: bool | None = None,
     events: str | Path | Sequence[str | Path] | None = None,
     unit: str | None = None,
-    likelihood: str | None = None,
+    likelihood: Names = None,
     better: str | None = None,
     leagues: Sequence[str] | None = None,
     since: str | date | None = None,
@@ -64,13 +69,13 @@ def estimate(
     random_hosts: bool | None = None,
     keep_outliers: bool | None = None,
     priors: Mapping[str, tuple[float, float]] | None = None,
-) -> Estimated:
+) -> Estimated | SideBySide:
     """Estimate home advantage and its changes in each league, and pool the leagues.
 
     Args:
         paths: A DataFrame, a file or a folder, or several, in any layout that `import_matches` reads.
         question: What is asked. The keywords from `outcome` on replace its fields, as in `splits=["2020-03-12"]`;
-            `help(Question)` describes them.
+            `help(Question)` describes them. A list of outcomes or likelihoods gives their answers side by side.
         options: What the inputs do not say for themselves, such as which header holds which column.
         quick: Use the approximation even where it doubts its accuracy. By default Stan takes over there.
         compare: Rank the likelihoods by PSIS-LOO.
@@ -84,7 +89,6 @@ def estimate(
     """
     question = with_keywords(
         question,
-        outcome=outcome,
         splits=splits,
         period_column=period_column,
         period_names=period_names,
@@ -95,7 +99,6 @@ def estimate(
         trend=trend,
         events=events,
         unit=unit,
-        likelihood=likelihood,
         better=better,
         leagues=leagues,
         since=since,
@@ -106,30 +109,80 @@ def estimate(
         keep_outliers=keep_outliers,
         priors=priors,
     )
+    questions = _each_measure(question, outcome, likelihood)
     paths = as_inputs(paths)
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
     with Pool(workers, scheduler) as pool:
-        imported, plan = read_and_plan(paths, question, options, workspace, pool)
-        main = {league.name: league.task(engine, sampling) for league in plan.leagues}
-        compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
-        file_names = _file_names(plan, main, compared)
-        folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(plan, file_names, workspace)
+        imported = read_inputs(paths, options, workspace, pool)
+        jobs = {
+            name: _job(plan_for(imported, one, workspace, pool), engine, sampling, compare)
+            for name, one in questions.items()
+        }
+        folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(list(jobs.values()), workspace)
         if folder:
             check_replaceable(folder, "estimate")
         with folder_lock(folder) if folder else nullcontext():
-            results = fit_or_reuse(file_names, folder, pool)
-            fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
-            fits = {name: fitted[task] for name, task in main.items() if task in fitted}
-            ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in compared.items()}
-            answer = whole_answer(_with_failures(plan, main, results), fits, ranked, pool)
-            answer.notes.extend(
-                f"{task.league}: {task.model.family.name} is not ranked: {error}"
-                for task, error in results.items()
-                if task not in fitted and task.league in fits
-            )
-            files = {file_names[task]: (task, fit) for task, fit in fitted.items()}
-            estimated = Estimated(answer, fits, imported, files)
-            return estimated.published(folder, pool) if folder else estimated
+            if len(jobs) == 1:
+                return _estimated(jobs.popitem()[1], imported, folder, pool)
+            if folder and not read_manifest(folder):
+                publish_files(folder, {}, Provenance(), "estimate")  # so that a run that is stopped can resume
+            inner = distinct_slugs(jobs)
+            each = {name: _estimated(jobs[name], imported, folder and folder / inner[name], pool) for name in jobs}
+            return SideBySide(each).published(folder) if folder else SideBySide(each)
+
+
+def _each_measure(question: Question, outcomes: Names, likelihoods: Names) -> dict[str, Question]:
+    """The question for each outcome with each likelihood, by a name that tells it from the others."""
+    of_outcomes, of_likelihoods = _distinct(outcomes, question.outcome), _distinct(likelihoods, question.likelihood)
+    questions = {}
+    for outcome, likelihood in product(of_outcomes, of_likelihoods):
+        words = [outcome] * (len(of_outcomes) > 1) + [likelihood] * (len(of_likelihoods) > 1)
+        questions[", ".join(map(str, words))] = replace(question, outcome=outcome, likelihood=likelihood)
+    for option, value in (("--better", question.better), ("--unit", question.unit)):
+        if value and len(of_outcomes) > 1:
+            raise SoccerhaError(f"{option} is about one outcome. Ask about that outcome on its own.")
+    return questions
+
+
+def _distinct(names: Names, default: str | None) -> Sequence[str | None]:
+    given = [names] if isinstance(names, str) else names or ()
+    return list(dict.fromkeys(given)) or [default]
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    """The fits that one question needs."""
+
+    plan: Plan
+    main: dict[str, FitTask]
+    """By league, like the rivals that are `compared`."""
+    compared: dict[str, list[FitTask]]
+    file_names: dict[FitTask, str]
+
+
+def _job(plan: Plan, engine: Engine, sampling: Sampling, compare: bool) -> _Job:
+    main = {league.name: league.task(engine, sampling) for league in plan.leagues}
+    compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
+    stems = distinct_slugs(main)
+    file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
+    for name, tasks in compared.items():
+        file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
+    return _Job(plan, main, compared, file_names)
+
+
+def _estimated(job: _Job, imported: Imported, folder: Path | None, pool: Pool) -> Estimated:
+    results = fit_or_reuse(job.file_names, folder, pool)
+    fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
+    fits = {name: fitted[task] for name, task in job.main.items() if task in fitted}
+    ranked = {name: [fitted[task] for task in tasks if task in fitted] for name, tasks in job.compared.items()}
+    answer = whole_answer(_with_failures(job.plan, job.main, results), fits, ranked, pool)
+    answer.notes.extend(
+        f"{task.league}: {task.model.family.name} is not ranked: {error}"
+        for task, error in results.items()
+        if task not in fitted and task.league in fits
+    )
+    estimated = Estimated(answer, fits, imported, {job.file_names[task]: (task, fit) for task, fit in fitted.items()})
+    return estimated.published(folder, pool) if folder else estimated
 
 
 def with_keywords(question: Question, **keywords: Any) -> Question:
@@ -137,31 +190,22 @@ def with_keywords(question: Question, **keywords: Any) -> Question:
     return replace(question, **{name: value for name, value in keywords.items() if value is not None})
 
 
-def _file_names(plan: Plan, main: Mapping[str, FitTask], compared: Mapping[str, list[FitTask]]) -> dict[FitTask, str]:
-    stems = _file_stems(plan.leagues)
-    file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
-    for name, tasks in compared.items():
-        file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
-    return file_names
-
-
-def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Workspace) -> Path:
+def _usual_folder(jobs: Sequence[_Job], workspace: Workspace) -> Path:
     """Named after the data and the question."""
+    plan = jobs[0].plan
     subject = slug(plan.leagues[0].name) if len(plan.leagues) == 1 else f"{len(plan.leagues)}-leagues"
     beyond_fits: list[object] = [plan.question.trend, [event.spells for event in plan.events if event.is_asked]]
     if plan.question.baseline:
         beyond_fits.append([plan.question.baseline])
-    fingerprint = digest([estimate_provenance(file_names).fingerprint, str(beyond_fits)])
-    return workspace.root / "outputs" / "estimates" / f"{subject}-{slug(plan.outcome.name)}-{fingerprint[:6]}"
+    beyond_fits += plan.league_columns
+    fingerprint = digest([*(estimate_provenance(job.file_names).fingerprint for job in jobs), str(beyond_fits)])
+    measure = slug(plan.outcome.name) if len(jobs) == 1 else f"{len(jobs)}-measures"
+    return workspace.root / "outputs" / "estimates" / f"{subject}-{measure}-{fingerprint[:6]}"
 
 
-def read_and_plan(
-    paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool = ALONE
-) -> tuple[Imported, Plan]:
-    imported, registry = read_inputs(paths, options, workspace, pool), all_leagues(workspace.leagues_file)
-    return imported, make_plan(
-        imported.matches, question, registry, imported.describe_origins, pool, imported.score_words
-    )
+def plan_for(imported: Imported, question: Question, workspace: Workspace, pool: Pool = ALONE) -> Plan:
+    registry = all_leagues(workspace.leagues_file)
+    return make_plan(imported.matches, question, registry, imported.describe_origins, pool, imported.score_words)
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:
@@ -179,14 +223,6 @@ def _rival_tasks(league: LeaguePlan, own: FitTask) -> list[FitTask]:
         own if model == own.model else replace(league, model=model, start=None).task(own.engine, own.sampling)
         for model in rivals(league)
     ]
-
-
-def _file_stems(leagues: list[LeaguePlan]) -> dict[str, str]:
-    stems = [slug(league.name) for league in leagues]
-    return {
-        league.name: stem if stems.count(stem) == 1 else f"{stem}-{digest(league.name)[:6]}"
-        for stem, league in zip(stems, leagues, strict=True)
-    }
 
 
 def _with_failures(plan: Plan, main: Mapping[str, FitTask], results: Mapping[FitTask, Fit | SoccerhaError]) -> Plan:

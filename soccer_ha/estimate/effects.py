@@ -1,13 +1,10 @@
-"""What one league's fit itself says: home advantage in each period and season, its changes, and covariates' slopes."""
+"""What one league's fit itself says: home advantage in each period and season, and its changes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from soccer_ha.estimate.average_match import AverageMatches, average_matches, hosted_rows, one_match, period_matches
+from soccer_ha.estimate.average_match import AverageMatches, average_matches, hosted_rows, period_matches
 from soccer_ha.estimate.estimates import Estimate
 from soccer_ha.estimate.plan.periods import contrasts
 from soccer_ha.estimate.plan.separability import confounded_with_strength
@@ -15,12 +12,8 @@ from soccer_ha.estimate.worth import around, mean_scoring, records_by
 from soccer_ha.forecast.points import counts_wins, expected_points, home_matches_per_season
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.outcomes import SCORES, WINS
-from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
 from soccer_ha.model.terms.home import SeasonContrasts, SeasonHomeEffect
 from soccer_ha.model.terms.strength import LinkedStrength
-
-SCENARIO_MATCHES = 200
-"""Evenly spaced matches that stand for a league's mix of seasons and periods."""
 
 
 def fit_estimates(fit: Fit, baseline: str | None = None) -> list[Estimate]:
@@ -30,7 +23,7 @@ def fit_estimates(fit: Fit, baseline: str | None = None) -> list[Estimate]:
         Estimate("parameter", fit.outcome, draws.ravel(), unit="its own", league=fit.league, level=name)
         for name, draws in fit.parameters.items()
     ]
-    return [*period_estimates(at_home, baseline), *_worth(at_home), *season_estimates(fit), *_slopes(fit), *parameters]
+    return [*period_estimates(at_home, baseline), *_worth(at_home), *season_estimates(fit), *parameters]
 
 
 def period_estimates(at_home: AverageMatches, baseline: str | None = None) -> list[Estimate]:
@@ -96,35 +89,3 @@ def season_estimates(fit: Fit) -> list[Estimate]:
     if fit.model.term(LinkedStrength).hosting_sd is not None:
         too_young = confounded_with_strength(fit.design.rows, fit.design.rows["season"], names)
     return [row for row in _home_advantages(seasons, "season", "season", names) if row.season not in too_young]
-
-
-def _slopes(fit: Fit) -> Iterator[Estimate]:
-    """Home advantage with each covariate half a round step above its mean, less that with it half a step below."""
-    term = fit.model.find(HomeSlopes)
-    if term is None:
-        return
-    mix = _evenly_spaced(hosted_rows(fit))
-    for index, name in enumerate(term.covariates):
-        values = fit.design.rows[covariate_column(index)]
-        step = np.ptp(values) if values.nunique() == 2 else 10 ** np.round(np.log10(values.std(ddof=0)))
-        low = one_match(fit, mix.assign(**{values.name: values.mean() - step / 2}))
-        high = one_match(fit, mix.assign(**{values.name: values.mean() + step / 2}))
-        slope = (high.effect - low.effect)[:, 0]
-        scoring = around(mean_scoring([low.scoring(), high.scoring()]), np.mean([low.effect, high.effect]))
-        details = {"per": float(step), "centre": float(values.mean()), "is_yes_or_no": set(values.unique()) == {0, 1}}
-        yield Estimate(
-            "covariate",
-            fit.outcome,
-            slope,
-            scoring,
-            league=fit.league,
-            column=name,
-            matches=len(values),
-            details=details,
-        )
-
-
-def _evenly_spaced(rows: pd.DataFrame) -> pd.DataFrame:
-    ordered = rows.sort_values(["period", "season"], kind="stable")
-    count = min(len(rows), SCENARIO_MATCHES)
-    return ordered.iloc[((np.arange(count) + 0.5) * len(rows) / count).astype(int)]

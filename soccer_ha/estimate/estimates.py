@@ -141,6 +141,12 @@ class Estimates:
         """The first such row, if there is one."""
         return next(iter(self.select(quantity, **labels)), None)
 
+    def first_alike(self, quantity: str, column: str) -> list[Estimate]:
+        """A column's first row, and those whose labels differ from its own only in their level."""
+        first = self.find(quantity, column=column)
+        labels = {name: getattr(first, name) for name in LABELS if name != "level"} if first else {"column": column}
+        return self.select(quantity, **labels)
+
     def beside(self, row: Estimate, quantity: str) -> Estimate | None:
         """The row of another quantity that has the same labels as this one, if there is one."""
         return self._by_labels.get((quantity, _labels_of(row)))

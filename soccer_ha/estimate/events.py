@@ -12,7 +12,7 @@ from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import UNKNOWN_STATES, Event, State
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.second_stage.cells import Cells, cells_effect, cells_record, cells_scoring
-from soccer_ha.estimate.second_stage.curves import Smoothed, smooth
+from soccer_ha.estimate.second_stage.curves import Smoothed, event_bends, smooth
 from soccer_ha.estimate.trend import period_columns
 from soccer_ha.estimate.worth import around
 from soccer_ha.matches.calendars import AFTER, CLOSED, COVID
@@ -70,6 +70,18 @@ def judge_events(smoothed: Smoothed | None, plan: Plan, league: str) -> tuple[li
             rows += event_estimates(smoothed, estimable, league)
             rows += _event_study(leagues, event, plan, league)
     return rows, not_estimated
+
+
+def events_alone(cells: Cells, plan: Plan) -> list[Estimate]:
+    """The effects in one league among several, from its own matches alone, so that leagues can be compared."""
+    known, with_periods = with_known_dates([cells]), plan.events_allow_for_periods
+    played = [state for event in plan.events if event.is_asked for state in states_played(known, event)]
+    reasons = _why_no_estimate(known, plan.events, with_periods) if played else {}
+    if not (states := [state for state in played if state not in reasons]):
+        return []
+    smoothed = smooth(known, [event_steps(known[0], plan.events, with_periods)], event_bends(known))
+    rows = event_estimates(smoothed, states, cells.league)
+    return [replace(row, quantity="event_alone") for row in rows if row.quantity == "event"]
 
 
 def _why_not_in_the_data(event: Event, plan: Plan) -> str:
@@ -193,7 +205,7 @@ def _event_study(leagues: Sequence[Cells], event: Event, plan: Plan, league: str
     for number in range(earliest, LATER + 1):
         if having := [index for index, own in enumerate(steps) if number in own]:
             draws[number] = smoothed.steps[number][having].mean(axis=0)
-    details = {"p_earlier": _wald_test([values for number, values in draws.items() if number < 0])}
+    details = {"p_earlier": wald_test([values for number, values in draws.items() if number < 0])}
     every = [cells.table["matches"] > 0 for cells in leagues]
     scoring = around(cells_scoring(leagues, every), cells_effect(leagues, every))
     for number, effect in draws.items():
@@ -219,7 +231,7 @@ def _seasons_from(cells: Cells, event: Event, first_year: float) -> pd.Series:
     return seasons_since.where(begun, seasons_before).astype(float)
 
 
-def _wald_test(effects: list[Floats]) -> float | None:
+def wald_test(effects: list[Floats]) -> float | None:
     """The p-value of the hypothesis that all these effects are 0, or None if there are none."""
     if not effects:
         return None

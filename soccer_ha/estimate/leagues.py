@@ -1,9 +1,10 @@
 """Pool estimates over leagues: each is normal around its league's true value, and those values are exchangeable."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, median_low
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from soccer_ha.summaries import Summary
 
 BETWEEN_LEAGUES = Exchangeable(mean_sd=1.0, spread=0.1)
 """For a period's home advantage, for a change and for a slope alike."""
+ENDS: dict[str, Callable[[list[Any]], object]] = {"lowest": min, "highest": max}
+"""Of a covariate's range."""
 
 
 def pooled_estimates(estimates: Estimates, leagues: Sequence[str], unit: float = 1.0) -> list[Estimate]:
@@ -101,7 +104,7 @@ def _pooled_rows(rows: Sequence[Estimate], found: Effects) -> Iterator[Estimate]
     and each league's value, shrunken towards the rest.
     """
     *leagues, new_league = found.values.T
-    details = {name: _usual([row.details[name] for row in rows]) for name in rows[0].details}
+    details = {name: ENDS.get(name, _usual)([row.details[name] for row in rows]) for name in rows[0].details}
     average = replace(
         rows[0],
         effect=np.mean(leagues, axis=0),

@@ -5,7 +5,7 @@ This only arranges rows, and works nothing out. docs/estimate.md describes the k
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, is_dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -135,6 +135,35 @@ def _pooled(estimates: Estimates, row: Estimate) -> Node:
     )
 
 
+def across_leagues(estimates: Estimates) -> dict[str, dict[str, Any]]:
+    """By column. With several leagues, `league` is always one."""
+    found = {}
+    for column in dict.fromkeys(row.column for row in estimates.select("league_level")):
+        levels = estimates.first_alike("league_level", column)
+        first = levels[0]
+        labels = {name: value for name in ("earlier", "period", "event", "state") if (value := getattr(first, name))}
+        found[column] = {
+            "of": {"quantity": first.details["of"].removesuffix("_alone"), **labels},
+            **_details(first, "differ", "p_value", "only_these"),
+            "levels": [_across(row, "leagues", "value", "stands_out", level=row.level) for row in levels],
+        }
+        for name in ("difference", "slope", "spread"):
+            if row := estimates.beside(replace(first, level=""), f"league_{name}"):
+                found[column][name] = _across(row, "per", "centre")
+    return found
+
+
+def _across(row: Estimate, *details: str, **labels: str) -> Node:
+    known = _details(row, *(name for name in details if name in row.details))
+    return Node(**labels, estimate=row.summary, per_match=row.per_match, **known)
+
+
+def _eras(estimates: Estimates, name: str) -> Node | None:
+    levels = {row.level: Node(season=row.season, estimate=row.summary) for row in estimates.select("era", league=name)}
+    years = {f"{row.level} year".replace(" ", "_"): row.summary for row in estimates.select("era_year", league=name)}
+    return Node(**levels, **years) if levels else None
+
+
 def trend(estimates: Estimates, name: str) -> Node | None:
     row = estimates.find("trend", league=name)
     if row is None:
@@ -145,6 +174,7 @@ def trend(estimates: Estimates, name: str) -> Node | None:
         per_match=row.per_match,
         matches=row.matches,
         **_details(row, "leagues", "years", "allows_for"),
+        eras=_eras(estimates, name),
         seasons=[
             Node(
                 season=curve.season,

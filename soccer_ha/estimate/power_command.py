@@ -12,7 +12,7 @@ from soccer_ha.defaults import DEFAULT_SEED, DEFAULT_SIMULATIONS
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.answering import whole_answer
 from soccer_ha.estimate.average_match import period_matches
-from soccer_ha.estimate.command import read_and_plan, with_keywords
+from soccer_ha.estimate.command import plan_for, with_keywords
 from soccer_ha.estimate.plan.events import State
 from soccer_ha.estimate.plan.league import LeaguePlan
 from soccer_ha.estimate.plan.planning import Plan
@@ -37,9 +37,9 @@ from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import OFFERED
 from soccer_ha.model.terms.home import HomeAdvantage
 from soccer_ha.model.terms.levels import PeriodLevel
-from soccer_ha.parallel import Pool
+from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.import_matches import Paths
+from soccer_ha.sources.import_matches import Paths, read_inputs
 from soccer_ha.store.workspace import Workspace
 
 MAX_SIMULATIONS = 100_000
@@ -111,7 +111,8 @@ def power(
         raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
     if not 10 <= simulations <= MAX_SIMULATIONS:
         raise SoccerhaError(f"--simulations must be from 10 to {MAX_SIMULATIONS:,}.")
-    imported, plan = read_and_plan(paths, question, options, workspace)
+    imported = read_inputs(paths, options, workspace, ALONE)
+    plan = plan_for(imported, question, workspace)
     first, family = plan.leagues[0], plan.leagues[0].model.family
     if not family.approximates_well:
         covered = ", ".join(name for name, other in OFFERED.items() if other.approximates_well)

@@ -63,8 +63,11 @@ class Estimated(Result):
 
     @property
     def notes(self) -> list[str]:
-        notes = [*self.answer.notes, *misfits(self.answer), *self.imported.warnings]
-        return [self.python_names.reword(note) for note in notes]
+        return [self.python_names.reword(note) for note in self.cautions()]
+
+    def cautions(self) -> list[str]:
+        """The notes as the command line words them."""
+        return [*self.answer.notes, *misfits(self.answer), *self.imported.warnings]
 
     @property
     def failures(self) -> Mapping[str, str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, pairwise
 from statistics import mode
 
 import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
+from soccer_ha.estimate.eras import era_estimates
 from soccer_ha.estimate.estimates import Estimate
 from soccer_ha.estimate.plan.events import MIN_SEASONS
 from soccer_ha.estimate.second_stage.cells import Cells, cells_effect, cells_record, cells_scoring
@@ -77,7 +78,18 @@ def trend_estimates(smoothed: Smoothed, league: str, allows_for: Sequence[str] =
         for index, (year, playing) in enumerate(zip(smoothed.years, was_played.T, strict=True))
         if playing.any()
     }
-    return [trend, *sorted(_seasons(trend, leagues, by_year), key=lambda season: season.details["time"])]
+    seasons = sorted(_seasons(trend, leagues, by_year), key=lambda season: season.details["time"])
+    # Each year's move is that of the leagues which played in it, so that a new league's level is no change.
+    moves = [np.diff(curves[:, :, pair])[playing].mean(axis=0) for playing, pair in _successive_years(was_played)]
+    shape = np.cumsum(np.hstack([np.zeros((len(slope), 1)), *moves]), axis=1)
+    points = {row.details["year"]: row for row in seasons if row.quantity == "trend_curve"}
+    return [trend, *seasons, *era_estimates([points[year] for year in by_year], np.array(list(by_year)), shape)]
+
+
+def _successive_years(was_played: Floats) -> Iterator[tuple[Floats, list[int]]]:
+    """The positions of each two successive years with any match, and which leagues played in the later one."""
+    for earlier, later in pairwise(np.flatnonzero(was_played.any(axis=0)).tolist()):
+        yield was_played[:, later], [earlier, later]
 
 
 def _plain_slopes(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame]) -> tuple[float, float]:
@@ -109,7 +121,11 @@ def _seasons(trend: Estimate, leagues: Sequence[Cells], curve: dict[int, Floats]
         time = np.median([cells.weights(own) @ cells.table["time"] for cells, own, _ in parts])
         record = cells_record(playing, chosen)
         row = replace(
-            trend, season=name, matches=record.matches if record else None, record=record, details={"time": float(time)}
+            trend,
+            season=name,
+            matches=record.matches if record else None,
+            record=record,
+            details={"time": float(time), "year": year},
         )
         yield replace(row, quantity="trend_curve", effect=curve[year], scoring=whole)
         if known := [estimate for estimate in estimates if estimate]:

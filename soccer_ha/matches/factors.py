@@ -12,6 +12,11 @@ NEEDS = {
     ATT: "attendance",
     DIST: "the ground's latitude and longitude, or the visitors' distance",
 }
+MEANINGS = {
+    RBIAS: "the fouls given to the home side beyond those expected",
+    ATT: "the crowd as a share of the ground's largest",
+    DIST: "the visitors' journey as a multiple of the league's median",
+}
 LIMITS = {"latitude": (-90, 90), "longitude": (-180, 360), "distance": (0, np.inf)}
 OTHER_HEADERS = {"latitude": ("lat",), "longitude": ("lon", "lng", "long"), "distance": ("distance_km",)}
 EARTH_RADIUS_KM = 6371

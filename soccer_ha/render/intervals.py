@@ -1,4 +1,4 @@
-"""Estimates with their 95% intervals: rows of them side by side, or a band over the seasons."""
+"""Estimates with their 95% intervals: rows of them side by side, a band over the seasons, or points along a line."""
 
 import math
 import textwrap
@@ -33,6 +33,13 @@ class Panel:
     """By series, then by row."""
     plain: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
     """What the data shows without a model, to be marked beside the estimates."""
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    seen: Summary
+    line: Summary
 
 
 def intervals_height(rows: int, series: float) -> float:
@@ -97,3 +104,27 @@ def draw_seasons(
     for axes in grid[len(leagues) :]:
         axes.remove()
     figure.supylabel(axis, fontsize=9)
+
+
+def draw_lines(figure: Figure, panels: Mapping[str, Sequence[Point]], x_axis: str, y_axis: str, point: str) -> None:
+    """In each panel, estimates against a number, with the line that was fitted. `point` says what one estimate is."""
+    columns = min(len(panels), 2)
+    grid = figure.subplots(math.ceil(len(panels) / columns), columns, sharey=True, squeeze=False).ravel()
+    for axes, (title, points) in zip(grid, panels.items(), strict=False):
+        x = [at.x for at in points]
+        axes.plot(x, [at.line.mean for at in points], color=BLUE, linewidth=2, label="The line, and its 95% band")
+        ends = [at.line.lower for at in points], [at.line.upper for at in points]
+        axes.fill_between(x, *ends, color=BLUE, alpha=0.2, linewidth=0)
+        axes.vlines(x, [at.seen.lower for at in points], [at.seen.upper for at in points], color=INK, linewidth=1)
+        axes.plot(
+            x, [at.seen.mean for at in points], "o", color=INK, markersize=4, label=f"{point}, and its 95% interval"
+        )
+        axes.axhline(0, color=GREY, linewidth=0.8, linestyle="--")
+        axes.set_title(title[: 2 * LABEL_WIDTH])
+        axes.grid(axis="y")
+    for axes in grid[len(panels) :]:
+        axes.remove()
+    for axes in grid[max(0, len(panels) - columns) : len(panels)]:
+        axes.set_xlabel(textwrap.fill(x_axis, 90 // columns, max_lines=2), fontsize=9)
+    figure.supylabel(y_axis, fontsize=9)
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, fontsize=8.5)

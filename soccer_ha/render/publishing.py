@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.invocation import current_invocation
 from soccer_ha.parallel import ALONE, Pool
-from soccer_ha.render.page import Report, render_page
+from soccer_ha.render.page import Bullets, Report, Section, render_page
 from soccer_ha.render.style import Chart, chart_files
 from soccer_ha.render.table import table_files
 from soccer_ha.store.artefacts import Provenance, digest, file_digest, remove_file, write_bytes, write_files
@@ -15,7 +16,7 @@ from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.manifest import MANIFEST, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
 
-PAGE = "report.html"
+PAGE, COMMAND = "report.html", "command.txt"
 
 
 def check_replaceable(folder: Path, kind: str) -> None:
@@ -59,7 +60,11 @@ def publish(
         formats = drawn[item] if isinstance(item, Chart) else table_files(item, folder / subfolder, provenance)
         files |= {str(PurePosixPath(subfolder, name)): content for name, content in formats.items()}
     images = {chart: formats[f"{chart.name}.png"] for chart, formats in drawn.items()}
-    files = {PAGE: render_page(report.page, images), **files, **(extra or {})}
+    page = report.page
+    if invocation := current_invocation():
+        files[COMMAND] = f"{invocation.exact}\n".encode(errors="surrogateescape")
+        page = replace(page, sections=[*page.sections, Section("Do it again", [Bullets([invocation.to_share])])])
+    files = {PAGE: render_page(page, images), **files, **(extra or {})}
     return publish_files(folder, files, provenance, kind, kept)
 
 

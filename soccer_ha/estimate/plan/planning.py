@@ -13,6 +13,7 @@ from soccer_ha.estimate.plan.club import CLUB_COLUMN, with_club
 from soccer_ha.estimate.plan.events import EVENT_STATE, MIN_SEASONS, Event, event_states, find_events
 from soccer_ha.estimate.plan.groups import added_columns, group_labels
 from soccer_ha.estimate.plan.league import LeaguePlan, Origins, plan_league
+from soccer_ha.estimate.plan.league_columns import LeagueColumn, split_off_league_columns
 from soccer_ha.estimate.plan.periods import (
     by_events,
     by_restart,
@@ -58,6 +59,8 @@ class Plan:
     events: Sequence[Event] = ()
     on_outcome: Sequence[str] = ()
     """Notes on how the outcome and its unit were chosen."""
+    league_columns: Sequence[LeagueColumn] = ()
+    """What the leagues are to be compared by. `question` holds only what is asked within each league."""
 
     @property
     def scale(self) -> str:
@@ -114,7 +117,9 @@ def make_plan(
     table, outcome = chosen.table, chosen.outcome
     if outcome == WINS and question.likelihood:
         raise SoccerhaError("--outcome wins has a likelihood of its own. Leave out --likelihood.")
-    matches = _rows_asked_about(table, question, outcome)
+    asked = chosen_rows(RowFilter(question.since, question.until, question.where), table)
+    question, league_columns = split_off_league_columns(asked, question, registry)
+    matches = _rows_asked_about(table, asked.index, question, outcome)
 
     tasks, known = [], {league.name: league for league in registry}
     for name, rows in matches.groupby("league"):
@@ -132,16 +137,16 @@ def make_plan(
     if not leagues:
         name, message = next(iter(failures.items()))
         raise SoccerhaError(f"{name}: {message}")
-    plan = replace(_on_one_scale(outcome, leagues, failures), question=question, events=events, on_outcome=chosen.notes)
+    plan = _on_one_scale(outcome, leagues, failures)
+    plan = replace(plan, question=question, events=events, on_outcome=chosen.notes, league_columns=league_columns)
     _check_enough(plan)
     periods = list(dict.fromkeys(period for league in plan.leagues for period in league.model.periods))
     return replace(plan, question=replace(question, baseline=find_baseline(question, periods)))
 
 
-def _rows_asked_about(table: pd.DataFrame, question: Question, outcome: Outcome) -> pd.DataFrame:
+def _rows_asked_about(table: pd.DataFrame, chosen: pd.Index, question: Question, outcome: Outcome) -> pd.DataFrame:
     """Those asked about, each with the `reason` why it cannot be used, if there is one."""
     matches = _question_columns(table, question, outcome)
-    chosen = chosen_rows(RowFilter(question.since, question.until, question.where), table).index
     # Who is a visitor in a play-off is judged from whole seasons.
     reason = pd.concat(
         _reasons(rows, matches.loc[rows.index], question, outcome) for _, rows in table.groupby("league")

@@ -26,6 +26,7 @@ FORMATS: dict[str, Format] = {
     "per_match": 2,
     "points_a_season": 1,
     "win_chance": 1,
+    "percent": 1,
     "p_decline": "probability",
     "p_decline_beyond_trend": "probability",
     "its_mean": "significant",

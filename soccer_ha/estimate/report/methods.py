@@ -6,6 +6,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from soccer_ha.estimate.answer import Answer
+from soccer_ha.estimate.between_leagues import SCATTER
 from soccer_ha.estimate.estimates import AVERAGE
 from soccer_ha.estimate.groups import BETWEEN_LEVELS, FALSE_ALARMS
 from soccer_ha.estimate.leagues import BETWEEN_LEAGUES
@@ -89,6 +90,14 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             f"a score test of zero variance, or the most extreme level with Bonferroni's correction, gave "
             f"p < {FALSE_ALARMS / 2}. Levels that stood out were not shrunk. The others' sd had a "
             f"half-normal prior of scale {BETWEEN_LEVELS.spread * unit:.2g}."
+        )
+    if answer.estimates.find("league_level"):
+        parts.append(f"Leagues were said to differ if Cochran's Q gave p < {FALSE_ALARMS}.")
+    if set(answer.league_columns) - {"league"}:
+        parts.append(
+            "Columns with one value in each league were predictors in a random-effects meta-regression, with a "
+            f"half-normal prior of scale {SCATTER.spread * unit:.2g} on the sd between leagues; that sd was 0 where "
+            "there were no more leagues than coefficients."
         )
     if club := answer.estimates.find("club"):
         parts.append(

@@ -64,7 +64,7 @@ def _leads(answer: Answer) -> bool:
     if compares_periods(answer) or SEASON in answer.question.by:
         return True
     narrower = ("group", "covariate", "trend", "event")
-    return not (any(map(estimates.select, narrower)) or answer.not_estimated)
+    return not (any(map(estimates.select, narrower)) or answer.not_estimated or answer.league_columns)
 
 
 def _findings_of(league: str, answer: Answer) -> list[Finding]:

@@ -44,10 +44,10 @@ def shown_answer(answer: Answer, check: bool, verbose: bool) -> list[Shown]:
 
 def small_tables(answer: Answer, tables: dict[str, Table]) -> list[Table]:
     """One for each kind of question that was asked, with the numbers of its sentences."""
-    found = [tables[name] for name in ("club", "verdicts", "covariates") if name in tables]
+    found = [tables[name] for name in ("club", "across-leagues", "verdicts", "covariates") if name in tables]
     over_time = short_table(answer)
     is_plain = not (found or len(over_time.display) or has_many_groups(answer))
-    if is_plain or (compares_periods(answer) and "club" not in tables):
+    if is_plain or (compares_periods(answer) and not tables.keys() & {"club", "across-leagues"}):
         found.append(_overview_that_fits(answer, tables["overview"]))
     if len(over_time.display):
         found.append(over_time)

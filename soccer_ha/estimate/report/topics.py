@@ -4,7 +4,7 @@ from typing import Protocol
 
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import AVERAGE
-from soccer_ha.estimate.report import checks, club, covariates, events, groups, periods, seasons, trend
+from soccer_ha.estimate.report import checks, club, covariates, events, groups, leagues, periods, seasons, trend
 from soccer_ha.estimate.report.overview import overview_table
 from soccer_ha.estimate.report.phrases import Finding
 from soccer_ha.render.style import Chart
@@ -23,18 +23,18 @@ class Topic(Protocol):
     def charts(self, answer: Answer) -> list[Chart]: ...
 
 
-TOPICS: tuple[Topic, ...] = (club, groups, covariates, periods, trend, events, seasons)
+TOPICS: tuple[Topic, ...] = (club, leagues, groups, covariates, periods, trend, events, seasons)
 """The narrowest question comes first."""
 
 
 def _all_findings(answer: Answer) -> list[Finding]:
     """Those that lead, then the others about the average, and then each league's."""
-    found = [finding for topic in TOPICS for finding in topic.findings(answer)]
+    found = [leagues.with_its_leagues(finding, answer) for topic in TOPICS for finding in topic.findings(answer)]
     found += [Finding(sentence, sentence.partition(":")[0], leads=True) for sentence in answer.not_estimated]
     leading = sorted((finding for finding in found if finding.leads), key=_is_plain_worth)
-    leagues = [AVERAGE, *answer.fitted]
+    in_order = [AVERAGE, *answer.fitted]
     others = [finding for finding in found if not finding.leads]
-    return leading + sorted(others, key=lambda finding: leagues.index(finding.rows[0].league))
+    return leading + sorted(others, key=lambda finding: in_order.index(finding.rows[0].league))
 
 
 def _is_plain_worth(finding: Finding) -> bool:

@@ -33,6 +33,7 @@ from soccer_ha.estimate.report.phrases import (
     Finding,
     Verbs,
     about,
+    amount,
     beside_plain_margin,
     change_finding,
     comparison,
@@ -43,22 +44,59 @@ from soccer_ha.estimate.report.phrases import (
 )
 from soccer_ha.matches.calendars import CLOSED, LIMITED
 from soccer_ha.render.style import Chart
-from soccer_ha.render.table import Table
+from soccer_ha.render.table import Table, enough_digits
 from soccer_ha.render.timeline import Mark, Timeline, draw_timeline, draw_timelines
-from soccer_ha.text import listed
+from soccer_ha.text import interval, listed, signed
 
 TREND = Verbs("{}had a falling trend", "{}had a rising trend", "had no clear trend", "", "")
 MAX_IN_TITLE = 3
+DIGITS = 0
 
 
 def findings(answer: Answer) -> list[Finding]:
     trends = answer.estimates.select("trend") if answer.question.trend else []
-    return [_finding(trend, answer) for trend in trends]
+    return [one for trend in trends for one in (_eras_finding(trend, answer), _finding(trend, answer)) if one]
+
+
+def _eras_finding(trend: Estimate, answer: Answer) -> Finding | None:
+    levels, dates = (answer.estimates.select(name, league=trend.league) for name in ("era", "era_year"))
+    if not levels:
+        return None
+    (start, peak, now), (peak_year, began, ended) = levels, dates
+    first = amount(start.percent_gain, percent_axis(answer) if start.is_log_ratio else trend.outcome.unit, DIGITS)
+    parts = [f"{first.replace(' %', '%', 1)} in {start.season}"]
+    if peak.season not in (start.season, now.season):
+        parts.append(f"{_level(peak)} at its peak in {peak.season} ({_interval_of_years(peak_year)})")
+    parts.append(f"{_level(now)} in {now.season}")
+    move = f"Most of the {'fall' if began.details['is_fall'] else 'rise'} came between"
+    sentence = (
+        f"{about(trend, answer)}home advantage in {trend.outcome.label} did not move in a straight line. It was "
+        f"{listed(parts)}. {move} {began.summary.mean:.0f} ({_interval_of_years(began)}) and "
+        f"{ended.summary.mean:.0f} ({_interval_of_years(ended)})."
+    )
+    title = (
+        f"Home advantage in {trend.outcome.label} did not move in a straight line: {move.lower()} about "
+        f"{began.summary.mean:.0f} and {ended.summary.mean:.0f}"
+    )
+    leads = trend.league == answer.subject
+    return Finding(sentence, title, [*levels, *dates], "trend" if leads else "league-trends", leads)
+
+
+def _level(era: Estimate) -> str:
+    size = era.percent_gain
+    digits = enough_digits(size, DIGITS)
+    return f"{signed(size.mean, digits)}{'%' if era.is_log_ratio else ''} ({interval(size.lower, size.upper, digits)})"
+
+
+def _interval_of_years(year: Estimate) -> str:
+    return years(round(year.summary.lower), round(year.summary.upper))
 
 
 def _finding(trend: Estimate, answer: Answer) -> Finding:
     (count, per), outcome, when = trend_years(trend, answer), trend.outcome, f"from {years(*trend.details['years'])}"
     title = f"Home advantage in {outcome.label} {direction(trend.p_decline, TREND)} {when}"
+    if answer.estimates.find("era", league=trend.league):
+        when = f"overall {when}"
     if trend.details["allows_for"]:
         when += f", allowing for {listed(trend.details['allows_for'])}"
     if trend.details["includes_closure"]:
@@ -173,7 +211,7 @@ def _trend_chart(trend: Estimate, answer: Answer) -> Chart:
     if changes and changes[0].quantity == "change_beyond_trend":
         title = beyond_trend_finding(changes[0], answer).title
     elif not overall_effects(answer):
-        title = _finding(trend, answer).title
+        title = (_eras_finding(trend, answer) or _finding(trend, answer)).title
     of_leagues = [row for row in answer.estimates.select("trend_season") if row.league != trend.league]
     others = [(row.details["time"], row.percent_gain.mean) for row in of_leagues]
     return Chart(
