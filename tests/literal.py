@@ -97,6 +97,10 @@ def _match_log_likelihood(likelihood, values, predictors, p):
     x, y = values
     if likelihood == "normal":
         return stats.norm.logpdf(x - y, predictors[0] - predictors[1], p["noise"][0])
+    if likelihood in ("bradley-terry", "ordered-logit"):
+        band = p["draw_band"][0] if likelihood == "ordered-logit" else 0
+        below = stats.logistic.cdf([-np.inf, -band, band, np.inf], predictors[0] - predictors[1])
+        return np.log(np.diff(below)[int(np.sign(x - y)) + 1])
     rates = np.exp(predictors)
     shared = np.exp(p["log_covariance"][0]) if len(p.get("log_covariance", [])) else 0
     if likelihood == "bivariate-poisson":

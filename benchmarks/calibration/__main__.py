@@ -6,6 +6,7 @@ import time
 
 from benchmarks.calibration import (
     any_schedule,
+    comparisons,
     forecasts,
     one_club,
     placebo_events,
@@ -14,13 +15,14 @@ from benchmarks.calibration import (
     sampler,
     trends,
     unassumed,
+    wins,
 )
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
 from soccer_ha.parallel import available_cores, worker_processes
 from soccer_ha.progress import say
 
-MADE_UP = [sampler, any_schedule, trends, one_club, unassumed]
+MADE_UP = [sampler, any_schedule, trends, one_club, unassumed, wins, comparisons]
 REAL = [placebos, placebo_events, referees, forecasts]
 
 

@@ -1,31 +1,38 @@
 """The default answer on awkward schedules and in other sports."""
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
 from benchmarks.calibration import schedules as make
-from benchmarks.calibration.cases import DATA_SETS, Row, Trial, default_estimate, judged, run_trials
-from soccer_ha.estimate.effects import season_estimates
-from soccer_ha.estimate.leagues import pool
+from benchmarks.calibration.cases import DATA_SETS, Row, Trial, default_estimate, default_fits, judged, run_trials
+from soccer_ha.estimate.average_match import period_matches
+from soccer_ha.estimate.effects import period_estimates, season_estimates
+from soccer_ha.estimate.estimates import Estimate, Estimates
+from soccer_ha.estimate.leagues import pooled_estimates
 from soccer_ha.estimate.plan.planning import make_plan
 from soccer_ha.estimate.question import Question
 from soccer_ha.inference.engines import infer
-from soccer_ha.summaries import Summary, summarise
+from soccer_ha.summaries import Summary
 
 Rng = np.random.Generator
 Result = tuple[Summary, float]
+Chosen = TypeVar("Chosen")
 ADVANTAGE, SPLIT = 0.25, "2001-06-15"
 LEAGUES_DIFFER_BY = 0.05
 
 
-def level_shift(rng: Rng) -> Result:
-    """Both rates fall by a quarter at the split, and the home effect by about 0.1."""
+def level_shift(rng: Rng) -> tuple[list[Estimate], float]:
+    """Both rates fall by a quarter at the split, and the home effect by about 0.1. The last row is the change."""
     table = make.round_robins(rng, make.drifting_strengths(rng, 16, 2, 0.2))
     late, change = (table["date"] >= SPLIT).to_numpy(), rng.normal(-0.1, LEAGUES_DIFFER_BY)
     goals = rng.poisson(make.rates(table, ADVANTAGE + late * change, 0.15 + late * np.log(0.75)))
-    return default_estimate(make.as_match_table(make.with_scores(table, goals)), Question(splits=[SPLIT])), change
+    (fit,) = default_fits(make.as_match_table(make.with_scores(table, goals)), Question(splits=[SPLIT]))[1]
+    return period_estimates(period_matches(fit)), change
 
 
 def strong_hosts(difference: float, rng: Rng) -> Result:
@@ -107,21 +114,25 @@ CASES: dict[str, Trial] = {
 }
 
 
-def pooled(leagues: list[Result], size: int) -> list[Result]:
-    """Each data set is a different choice among the leagues, and its truth is their average change."""
-    rng, results = np.random.default_rng(size), []
-    for _ in range(DATA_SETS):
-        chosen = [leagues[index] for index in rng.choice(len(leagues), size, replace=False)]
-        average = pool([estimate for estimate, _ in chosen]).values.mean(axis=1)
-        results.append((summarise(average), float(np.mean([truth for _, truth in chosen]))))
-    return results
+def pooled(leagues: list[tuple[list[Estimate], float]]) -> Result:
+    """Its truth is the average change of these leagues."""
+    own = [replace(row, league=str(number)) for number, (rows, _) in enumerate(leagues) for row in rows]
+    together = Estimates(pooled_estimates(Estimates(own), [row.league for row in own]))
+    return together.select("change")[0].summary, float(np.mean([truth for _, truth in leagues]))
+
+
+def _choices(leagues: list[Chosen], size: int) -> Iterator[list[Chosen]]:
+    """Each data set is a different choice among the leagues."""
+    rng = np.random.default_rng(size)
+    return ([leagues[at] for at in rng.choice(len(leagues), size, replace=False)] for _ in range(DATA_SETS))
 
 
 def rows(executor: Executor) -> list[Row]:
     shifted = "round-robins with a level shift"
     leagues = run_trials(executor, shifted, level_shift, 2 * DATA_SETS)
+    by_size = {size: list(executor.map(pooled, _choices(leagues, size), chunksize=10)) for size in (2, 3, 10)}
     return [
-        judged(shifted, leagues),
-        *(judged(f"pooled change of {size} leagues", pooled(leagues, size), may_be_wide=True) for size in (2, 3, 10)),
+        judged(shifted, [(own[-1].summary, truth) for own, truth in leagues]),
+        *(judged(f"pooled change of {size} leagues", own, may_be_wide=True) for size, own in by_size.items()),
         *(judged(case, run_trials(executor, case, trial)) for case, trial in CASES.items()),
     ]

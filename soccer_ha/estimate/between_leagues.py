@@ -46,7 +46,7 @@ def league_comparisons(
         elif column.is_covariate:
             rows += _slope(known, column, unit)
         elif column.name != LEAGUE:
-            rows += _kinds_of_league(known, column, unit)
+            rows += kinds_of_league(known, column, unit)
     return rows, not_estimated
 
 
@@ -129,7 +129,7 @@ def _each_league(rows: Sequence[Estimate], unit: float) -> Iterator[Estimate]:
         yield replace(_together(rows, "league_spread", spread, LEAGUE, **verdict), scoring=None, record=None)
 
 
-def _kinds_of_league(rows: Sequence[Estimate], column: LeagueColumn, unit: float) -> Iterator[Estimate]:
+def kinds_of_league(rows: Sequence[Estimate], column: LeagueColumn, unit: float) -> Iterator[Estimate]:
     """The mean of leagues of each kind, allowing for their scatter. With one of each, those very leagues."""
     members = pd.get_dummies([column.values[row.league] for row in rows])
     only_these = members.shape[1] == len(rows)

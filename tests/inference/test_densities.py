@@ -10,6 +10,7 @@ from stan_probe import Probe
 
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.outcomes import GOALS, YELLOW_CARDS
+from soccer_ha.matches.winners import as_wins
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.design import build_design
 from soccer_ha.model.families import FAMILIES
@@ -53,7 +54,8 @@ def free_parameters(values):
 @pytest.mark.stan
 def test_program_equals_literal_density_up_to_a_constant(name):
     rng = np.random.default_rng(1)
-    design = build_design(irregular_matches(rng, amounts=name.endswith("gamma")), MODELS[name])
+    rows = irregular_matches(rng, amounts=name.endswith(("gamma", "bradley-terry")))
+    design = build_design(as_wins(rows) if name.endswith(("bradley-terry", "ordered-logit")) else rows, MODELS[name])
     probe = Probe(design)
     points = rng.normal(0, 1.2, (3, probe.dimension))
     stan = np.array([probe.log_density(point)[0] for point in points])

@@ -79,7 +79,13 @@ def with_total_first(table: pd.DataFrame) -> pd.DataFrame:
             totals = table[names].to_numpy(float, na_value=np.nan)
             goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=np.nan)
             whole = not (totals % 1 > 0).any()
-            if whole and not (totals < 2 * goals).any() and (totals > LEAGUE_POINTS_FOR_A_WIN).any():
+            are_same_matches = (~np.isnan(totals + goals)).sum() > (~np.isnan(goals)).sum() / 2  # not of two sports
+            if (
+                whole
+                and are_same_matches
+                and not (totals < 2 * goals).any()
+                and (totals > LEAGUE_POINTS_FOR_A_WIN).any()
+            ):
                 return _as_points(table, names)
     return table
 
