@@ -99,7 +99,8 @@ def _as_points(table: pd.DataFrame, totals: list[str]) -> pd.DataFrame:
 def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
     """A match without a score is unplayed, unless it was awarded."""
     named = [name for name in ("goals", "points") if f"home_{name}" in table and f"away_{name}" in table]
-    deciding = named[:1] or outcome_stems(table)
+    are_two_sports = len(named) == 2 and not (table["home_goals"].notna() & table["home_points"].notna()).any()
+    deciding = named if are_two_sports else named[:1] or outcome_stems(table)
     if not deciding:
         raise NotResults(
             f"{sheet.where} has no scores. Name them with --column score=HEADER, or home_goals and away_goals."
