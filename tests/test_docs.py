@@ -43,6 +43,8 @@ def after_make_all(shared, tmp_path_factory):
     folder, site = tmp_path_factory.mktemp("docs"), tmp_path_factory.mktemp("site")
     for name in ("data", "outputs"):
         shutil.copytree(PROJECT / name, folder / name)
+    (nba,) = (shared / "mirror/timurkulenovic").glob("basketball-dataset/*/data/nba/games/parquet/main_info.parquet")
+    shutil.copyfile(nba, folder / "nba.parquet")
     for samples in ("football_data", "long_run"):
         shutil.copytree(
             shared / "samples" / samples, site / "mmz4281", dirs_exist_ok=True, copy_function=shutil.copyfile

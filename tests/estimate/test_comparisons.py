@@ -151,3 +151,11 @@ def test_the_recorded_command_and_call_give_the_same_answer(soccerha, tmp_path):
     result = api.estimate(path, api.Question(splits=[SPLIT]), sampling=api.Sampling(seed=7), out=tmp_path / "a")
     call = (result.save(tmp_path / "b") / "command.txt").read_text()
     assert eval(call, {"api": api}).as_json() == result.as_json()
+
+
+def test_a_period_without_hosts_is_left_out():
+    table = results(np.random.default_rng(7), seasons=3)
+    table["neutral"] = table["date"].between("2018-08-01", "2018-12-31")
+    result = api.estimate(table, splits=["2018-08-01", "2019-01-01"])
+    assert len(result.answer.leagues[0].periods) == 2
+    assert result.answer.set_aside == {"in a period without hosts": table["neutral"].sum()}

@@ -72,6 +72,66 @@ def test_a_column_without_an_effect_gets_none(ask, name, asked, quantity):
     assert not ask(f"traps/{name}", **asked).estimates.find(quantity).is_clear
 
 
+def test_spains_ratio_rose_and_its_margin_fell(shared, tmp_path):
+    result = api.estimate(shared / "samples/traps/spain_1939_77.csv", trend=True, out=tmp_path)
+    (sentence,) = [one for one in result.findings if "per decade" in one]
+    assert "as a ratio, rose" in sentence and "plain margin in the home side's favour fell by 0.14" in sentence
+
+
+def test_the_long_run_trend_holds_the_margins_own(ask):
+    trend = ask("long_run", trend=True).estimates.find("trend")
+    played = long_run().query("status == 'played'")
+    decades = played["date"].dt.year / 10
+    decades -= decades.groupby(played["league"]).transform("mean")
+    slope = decades @ (played["home_goals"] - played["away_goals"]).astype(float) / (decades @ decades)
+    print({"trend": trend.gain, "plain": slope})
+    assert trend.gain.lower < slope < trend.gain.upper
+
+
+def test_englands_curve_follows_the_leagues_that_existed(ask):
+    answer = ask("traps/england.parquet", trend=True)
+    early = [one for one in answer.trend.seasons if one.season < "1915"]
+    assert abs(np.mean([one.smooth.mean - one.raw.mean for one in early])) < 0.02
+    assert answer.trend.eras
+
+
+def test_each_figure_has_its_own_title(shared, tmp_path):
+    asked = {"where": {"league": "ENG-tier1"}, "splits": "1981-08-01", "out": tmp_path}
+    charts = api.estimate(shared / "samples/traps/england.parquet", **asked).charts()
+    assert "fell" in charts["home-advantage"].title and "beyond" in charts["trend"].title
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "cause"),
+    [
+        ("england_columns.parquet", {"by": "decade"}, "period_column"),
+        ("empty_stands.csv", {"by": "stands", "outcome": "fouls"}, "period_column"),
+        ("two_legs.csv", {"by": "leg"}, "from team strength"),
+    ],
+)
+def test_lost_information_is_no_finding(shared, tmp_path, name, asked, cause):
+    assert cause in " ".join(api.estimate(shared / "samples/traps" / name, out=tmp_path, **asked).findings[:2])
+
+
+def test_bolivia_stands_out(ask):
+    levels = ask("traps/conmebol.csv", by="team").leagues[0].groups["team"].levels
+    assert "Bolivia" in [level.level for level in levels if level.singled_out]
+
+
+def test_womens_home_advantage_is_lower(ask):
+    found = ask("traps/men_and_women.csv", by="sex").as_json()["across_leagues"]["sex"]
+    assert found["difference"]["mean"] == pytest.approx(-0.26, abs=found["difference"]["sd"])
+
+
+def test_the_nbas_empty_arenas_are_set_against_the_first_period(shared, tmp_path):
+    (path,) = (shared / "mirror/timurkulenovic").glob("basketball-dataset/*/data/nba/games/parquet/main_info.parquet")
+    result = api.estimate(path, since="2015-10-01", splits=["2020-07-30", "2020-12-22", "2021-10-01"], out=tmp_path)
+    assert any("neutral ground" in note for note in result.notes)
+    empty = result.answer.leagues[0].against_baseline[0]
+    assert empty.later.startswith("2020-12-22") and "fell" in result.findings[0]
+    assert empty.estimate.mean == pytest.approx(-1.6, abs=empty.estimate.sd / 2)
+
+
 def test_none_is_a_period(ask):
     assert len(ask("traps/period_none.csv", period_column="Fans").leagues[0].periods) == 3
 

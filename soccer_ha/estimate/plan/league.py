@@ -41,7 +41,7 @@ from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Normal
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
 from soccer_ha.model.terms.earlier_results import SEEDED
-from soccer_ha.text import counted
+from soccer_ha.text import counted, listed
 
 MAX_LISTED = 10
 LONG_PERIOD = 5
@@ -94,6 +94,13 @@ def plan_league(
     if question.team:  # it may have been in this league for only some of the periods
         periods = [name for name in periods if (used_rows(rows)["period"] == name).any()] or periods
     check_each_has_matches(rows["period"], periods, rows["reason"])
+    with_hosts = set(rows.loc[rows["used"] & ~rows["neutral"], "period"].unique())
+    hosted = [name for name in periods if name in with_hosts]
+    if 1 < len(hosted) < len(periods):  # a bubble, say
+        unhosted = listed([f"“{name}”" for name in periods if name not in hosted])
+        notes.append(f"every match of {unhosted} was on neutral ground, so it has no home advantage and is left out.")
+        _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(hosted)], "in a period without hosts")
+        periods = hosted
     if outcome == WINS:
         rows = as_wins(rows)
         family = plainest_family(outcome, used_rows(rows)[VALUES].to_numpy())
@@ -202,13 +209,13 @@ def _set_aside_impossible(
         return []
     _set_aside(rows, odd.index, IMPOSSIBLE)
     rows.loc[odd.index, VALUES] = np.nan
-    listed = [
+    named = [
         f"{match.home} {match.home_value:g}–{match.away_value:g} {match.away} ({place})"
         for match, place in zip(odd.itertuples(), _places(odd.index[:MAX_LISTED], origins), strict=False)
     ]
     more = f"; and {len(odd) - MAX_LISTED:,} more" if len(odd) > MAX_LISTED else ""
     return [
-        f"set aside as all but impossible, given the other results: {'; '.join(listed)}{more}. "
+        f"set aside as all but impossible, given the other results: {'; '.join(named)}{more}. "
         "Correct the data, or add --keep-outliers if it is right."
     ]
 
