@@ -79,9 +79,14 @@ def test_season_means_follow_their_conditional_distribution(rows):
 
 @pytest.mark.stan
 def test_slopes_with_too_few_effective_draws_are_not_reported(rows, monkeypatch):
-    few = {"slope": np.random.default_rng(0).normal(size=(4, 500, 1)), "divergent__": np.zeros((4, 500, 1))}
-    monkeypatch.setattr(sampling, "sample", lambda *_: few)
-    assert "below 4000" in str(fit(Task("toy", regression_totals(rows, "y", ["first"]), ["first"]), Sampling()))
+    def sticky_chains(program, data, run, seed, cores, start=None):
+        """They move once in 20 draws, which is enough for the usual gate but not for a slope's."""
+        slope = np.random.default_rng(seed).normal(size=(4, run.draws, 1)).repeat(20, axis=1)[:, : run.draws]
+        return {"slope": slope, "divergent__": np.zeros_like(slope)}, None
+
+    monkeypatch.setattr(sampling, "run_chains", sticky_chains)
+    with pytest.raises(SoccerhaError, match="below 4000"):
+        fit(Task("toy", regression_totals(rows, "y", ["first"]), ["first"]), Sampling())
 
 
 def test_data_that_flat_priors_cannot_carry_is_turned_away(rows):
