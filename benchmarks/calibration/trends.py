@@ -16,7 +16,7 @@ from soccer_ha.estimate.events import event_estimates, event_steps, judge_events
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.question import Question
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
-from soccer_ha.estimate.second_stage.curves import Smoothed, event_bends, smooth
+from soccer_ha.estimate.second_stage.curves import Smoothed, smooth
 from soccer_ha.estimate.trend import closure_steps, trend_estimates
 from soccer_ha.summaries import Summary
 
@@ -60,7 +60,7 @@ def first_stage(table: pd.DataFrame, firsts: Mapping[str, str], splits: Sequence
 
 
 def with_event(plan: Plan, leagues: Sequence[Cells]) -> Smoothed:
-    return smooth(leagues, [event_steps(cells, plan.events) for cells in leagues], event_bends(leagues))
+    return smooth(leagues, [event_steps(cells, plan.events) for cells in leagues])
 
 
 def event_effect(plan: Plan, smoothed: Smoothed) -> Estimate:

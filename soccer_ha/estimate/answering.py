@@ -19,7 +19,7 @@ from soccer_ha.estimate.plan.periods import by_restart
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.question import SEASON
 from soccer_ha.estimate.second_stage.cells import Cells, league_cells
-from soccer_ha.estimate.second_stage.curves import event_bends, period_bends, smooth
+from soccer_ha.estimate.second_stage.curves import period_bends, smooth
 from soccer_ha.estimate.trend import beyond_trend, closure_steps, has_enough_seasons, period_steps, trend_estimates
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
@@ -124,8 +124,7 @@ def _over_time(
         played = [event for event in plan.events if states_played(known, event)]
         if any(event.is_asked for event in played):
             steps = [event_steps(one, plan.events, plan.events_allow_for_periods) for one in known]
-            bends = event_bends(known) + (at_splits if plan.events_allow_for_periods else [])
-            with_events = smooth(known, steps, bends)
+            with_events = smooth(known, steps, at_splits if plan.events_allow_for_periods else [])
         if with_events and has_enough_seasons(known):
             allows_for = [event.noun for event in played]
             if plan.events_allow_for_periods:

@@ -119,18 +119,15 @@ def test_a_covariate_that_goes_with_the_seasons_is_named():
 
 
 @pytest.mark.parametrize("step", [0, -0.2])
-def test_only_what_is_abrupt_is_a_step(step, tmp_path):
+def test_only_what_is_abrupt_is_a_step(step):
     """Scores are their expected values, rounded, so the estimate's distance from the step is its bias."""
     table = results(rng(), n_teams=8, seasons=40)
     from_middle = table["season"] - 1999.5
     advantage = 0.3 + 0.3 / (1 + np.exp(from_middle / 3)) + step * (from_middle > 0)
     dither = table.groupby("season").cumcount() / 56
     table = table.assign(home_goals=np.floor(6 * np.exp(advantage) + dither).astype(int), away_goals=6)
-    pd.DataFrame({"league": ["Toy"], "first": "2000-07-01"}).to_csv(tmp_path / "rule.csv", index=False)
-    questions = {"change_beyond_trend": {"splits": "2000-07-01"}, "event": {"events": tmp_path / "rule.csv"}}
-    for quantity, asked in questions.items():
-        found = only(api.estimate(table, likelihood="poisson", quick=True, **asked), quantity)
-        assert abs(found.mean - step) < 0.3 * found.sd and found.sd < 0.1
+    found = only(api.estimate(table, splits="2000-07-01", likelihood="poisson", quick=True), "change_beyond_trend")
+    assert abs(found.mean - step) < 0.3 * found.sd and found.sd < 0.1
 
 
 def test_scoreless_ties_stay_where_sides_were_often_shut_out():

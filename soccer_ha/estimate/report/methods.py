@@ -79,7 +79,7 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "strengths left free. These estimates, with their covariances, were modelled as a level, a linear trend, "
             "a random walk, independent season effects and a step for each state or period, each with a part shared "
             f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}. Around "
-            "the date of a split, or of an event that lasted, the curve could also bend, as a logistic "
+            "the date of a split, the curve could also bend, as a logistic "
             f"curve with a scale of {BEND_YEARS:g} years and a height with the prior normal(0, {BEND_SD * unit:.2g})."
         )
     if answer.estimates.find("group"):

@@ -3,7 +3,7 @@
     cell = level + slope × decades + random walk + bends + season effect + steps + error
 
 Each part is the sum of one that all leagues share and one that is the league's own. A *bend* is a gradual
-change around the date of a step, so that only what is abrupt counts towards the step.
+change around the date of a split, so that only what is abrupt counts towards its step.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ import pandas as pd
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.estimate.second_stage.cells import Cells
 from soccer_ha.estimate.second_stage.shrink import FIXED, Blocks, Prior, shrink
-from soccer_ha.matches.calendars import COVID, NO_EVENT
 
 LEVEL_SD, SLOPE_SD, STEP_SD, BEND_SD = 1.0, 0.5, 1.0, 0.4
 BEND_YEARS = 2.5
@@ -50,7 +49,7 @@ class Smoothed:
 def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], bends: Sequence[float] = ()) -> Smoothed:
     """Fit the model. `steps` has, for each league, a column for each step that says which cells it applies to.
 
-    `bends` are years, from `period_bends` or `event_bends`.
+    `bends` are years, from `period_bends`.
     """
     years = np.unique(np.concatenate([cells.table["year"] for cells in leagues]))
     names = pd.Index(list(dict.fromkeys(name for own in steps for name in own)), object, tupleize_cols=False)
@@ -71,34 +70,14 @@ def smooth(leagues: Sequence[Cells], steps: Sequence[pd.DataFrame], bends: Seque
 
 
 def period_bends(leagues: Sequence[Cells]) -> list[float]:
-    """One where each period after the first began."""
-    periods = dict.fromkeys(period for cells in leagues for period in cells.table["period"])
-    return _beginnings(leagues, [[cells.table["period"] == period for cells in leagues] for period in periods])
-
-
-def event_bends(leagues: Sequence[Cells]) -> list[float]:
-    """One where each lasting event began. One that ended, as the closure did, cannot be mistaken for a gradual fall."""
-
-    def lasts(cells: Cells, event: str) -> bool:
-        return bool(cells.states.loc[cells.table["time"].idxmax(), event] != NO_EVENT)
-
-    events = [name for name in leagues[0].begun if name != COVID and any(lasts(cells, name) for cells in leagues)]
-    return _beginnings(leagues, [[cells.begun[name] for cells in leagues] for name in events])
-
-
-def _beginnings(leagues: Sequence[Cells], stretches: Sequence[Sequence[pd.Series]]) -> list[float]:
-    """For each stretch of cells, the median year in which it began, over the leagues that have earlier cells."""
-    found = []
-    for by_league in stretches:
-        years = []
-        for cells, is_inside in zip(leagues, by_league, strict=True):
-            year, time = cells.table["year"], cells.table["time"]
-            is_earlier = time < time[is_inside].min()
-            if is_earlier.any():
-                years.append((year[is_earlier].max() + year[is_inside].min()) / 2)
-        if years:
-            found.append(float(np.median(years)))
-    return sorted(set(found))
+    """For each period, the median year in which it began, over the leagues that have earlier cells."""
+    beginnings: dict[str, list[float]] = {}
+    for table in (cells.table for cells in leagues):
+        for period, own in table.groupby("period"):
+            earlier = table[table["time"] < own["time"].min()]
+            if len(earlier):
+                beginnings.setdefault(str(period), []).append((earlier["year"].max() + own["year"].min()) / 2)
+    return sorted({float(np.median(years)) for years in beginnings.values()})
 
 
 def _curve_columns(years: Ints, bends: Sequence[float]) -> Floats:
