@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from typing import Any, Self, TypeVar, overload
 
 import loky
+import psutil
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import QUIET_SECONDS, progress, say
@@ -218,16 +219,25 @@ def worker_processes(count: int) -> Iterator[Executor]:
 
 
 def _follow_parent(parent: int, scratch: Path) -> None:
-    """Lead a process group, so that one signal stops this worker with its samplers. Send it if the parent dies."""
+    """Lead a process group, so that one signal stops this worker with its samplers. Send it if the parent dies.
+
+    Windows has no such groups, and there an orphan keeps its parent's id.
+    """
+    has_groups = hasattr(os, "setpgid")
 
     def watch() -> None:
-        while os.getppid() == parent:
+        while os.getppid() == parent if has_groups else psutil.pid_exists(parent):
             time.sleep(0.2)
         shutil.rmtree(scratch, ignore_errors=True)
-        os.killpg(0, signal.SIGKILL)
+        if has_groups:
+            os.killpg(0, signal.SIGKILL)
+        for process in (*psutil.Process().children(recursive=True), psutil.Process()):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
-    os.setpgid(0, 0)
-    (scratch / f"{os.getpid()}.group").touch()
+    if has_groups:
+        os.setpgid(0, 0)
+        (scratch / f"{os.getpid()}.group").touch()
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -66,3 +68,15 @@ def test_a_failure_stops_the_work_unless_it_is_attempted(in_workers):
 def test_a_killed_worker_is_named():
     with Pool(1) as pool, pytest.raises(SoccerhaError, match="A worker process was killed"):
         pool.map(signal.raise_signal, [signal.SIGKILL], "Working", runs_stan=True)
+
+
+def test_workers_run_where_there_are_no_process_groups(tmp_path, monkeypatch):
+    """As on Windows. Every Python that starts reads `sitecustomize`, the workers too."""
+    (tmp_path / "sitecustomize.py").write_text("import os\ndel os.setpgid, os.killpg\n")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")]))
+    program = (
+        "import os; from soccer_ha.parallel import Pool\n"
+        "with Pool(1) as pool: print(hasattr(os, 'killpg'), pool.map(abs, [-1, -2], '', runs_stan=True))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout == "False [1, 2]\n", done.stderr
