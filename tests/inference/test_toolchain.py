@@ -114,3 +114,10 @@ def test_a_failed_compile_names_its_cause(compile_with, errors, named):
     with pytest.raises(SoccerhaError, match=named) as failure:
         compile_with(f"{errors}\nmake: *** [toy] Error 1")
     assert ("disk" in str(failure.value)) == ("No space" in errors)
+
+
+def test_a_failed_link_on_macos_points_to_an_earlier_sdk(monkeypatch, tmp_path):
+    monkeypatch.setattr(programs, "toolchain", lambda: toolchain.Toolchain(tmp_path, "2.39.0", tmp_path))
+    for platform in ("darwin", "linux"):
+        monkeypatch.setattr(programs.sys, "platform", platform)
+        assert ("SDKROOT" in programs._diagnosis("ld: unknown architecture")) == (platform == "darwin")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -101,7 +102,12 @@ def _diagnosis(errors: str) -> str:
     lines = [line for line in errors.strip().splitlines() if "warning:" not in line] or ["nothing"]
     # make's own last line says only that a step failed.
     cause = next((line for line in lines if re.search(r"error|^ld:|/ld:|not found|No such file", line)), lines[-1])
-    if toolchain().activation:
+    if toolchain().activation and sys.platform == "darwin":
+        step = (
+            "soccerha's own linker may be older than Xcode's SDK. Set SDKROOT to an earlier SDK, such as one in "
+            "/Library/Developer/CommandLineTools/SDKs. Failing that, build a CmdStan yourself, and set CMDSTAN to it."
+        )
+    elif toolchain().activation:
         step = "soccerha's own compiler may not suit this system. Build a CmdStan with yours, and set CMDSTAN to it."
     else:
         step = "Rebuild that CmdStan, or unset CMDSTAN or move ~/.cmdstan away to let soccerha install its own."
