@@ -31,7 +31,7 @@ WINDOW_KEYS = ("closed", "limited")
 WINDOWS = "a list of first and last days without quotes, such as [[2020-06-17, 2021-05-16]]"
 KEY_TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("name", "country", "sport", "fbref_name", "football_data"), (str, "text in quotes")),
-    **dict.fromkeys(("tier", "fbref"), (int, "a whole number")),
+    **dict.fromkeys(("tier", "fbref", "winter_from"), (int, "a whole number")),
     **dict.fromkeys(("restart", "closed_until"), (date, "a date without quotes, such as 2020-06-17")),
     **dict.fromkeys(("calendar_year", "mixed_seasons"), (bool, "true or false")),
     "aliases": (list, 'a list such as ["A", "B"]'),
@@ -53,6 +53,8 @@ class League:
     """The last day of the paper's sample, or of a user's own closed-door period."""
     published_restart: date | None = None
     calendar_year: bool = False
+    winter_from: int | None = None
+    """The year in whose autumn a league of calendar years changed to seasons that span two."""
     mixed_seasons: bool = False
     """Some seasons are calendar years, and some span two."""
     fbref: int | None = None
@@ -67,6 +69,10 @@ class League:
     """These three are the user's own dates, which replace the built-in calendars'."""
     sport: str = FOOTBALL
     """Empty for a user's league that does not say."""
+
+    def spans_two_years(self, first_year: int) -> bool:
+        """Whether a season starts in the autumn of this year, and ends in the next."""
+        return not self.calendar_year or (self.winter_from is not None and first_year >= self.winter_from)
 
     def restart_date(self, as_published: bool) -> date | None:
         return self.published_restart if as_published and self.published_restart else self.restart

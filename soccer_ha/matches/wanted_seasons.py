@@ -34,13 +34,13 @@ def absent_seasons(wanted: Sequence[str], held: Collection[str], league: League)
 def _season(label: str, league: League) -> str:
     is_year = bool(re.fullmatch(r"(18|19|20)\d\d", label))
     season = label if is_year else year_range(label)
-    if season is None or (is_year and not league.calendar_year and not league.mixed_seasons):
+    if season is None or (is_year and league.spans_two_years(int(label) - 1) and not league.mixed_seasons):
         raise SoccerhaError(
             f"--season {label!r} does not name one season of {league.name}. Write it as 2019-2020, or a range as "
             "1993-94..2024-25."
         )
     # So that one --season serves several leagues, 2019-2020 means 2020 in a calendar-year league.
-    return season[-4:] if league.calendar_year else season
+    return season if is_year or league.spans_two_years(int(season[:4])) else season[-4:]
 
 
 def _years(season: str) -> tuple[int, int]:
@@ -50,7 +50,7 @@ def _years(season: str) -> tuple[int, int]:
 def _between(first: str, last: str, league: League) -> list[str]:
     ends = range(_years(first)[1], _years(last)[1] + 1)
     if league.calendar_year:
-        return [str(year) for year in ends]
+        return [season_name(year - 1 if league.spans_two_years(year - 1) else year, year) for year in ends]
     winters = [season_name(year - 1, year) for year in ends]
     both = sorted([*winters, *map(str, ends)], key=_years) if league.mixed_seasons else winters
     return [season for season in both if _years(first) <= _years(season) <= _years(last)]
