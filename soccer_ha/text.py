@@ -9,6 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
+CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+"""What XML forbids, TeX stops at or a terminal obeys, with the whole of a colour code. Tabs and line ends are not among them."""
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -45,7 +47,11 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def _not_a_formula(value: object) -> object:
-    return FORMULA_START.sub("'", value) if isinstance(value, str) else value
+    return FORMULA_START.sub("'", without_controls(value)) if isinstance(value, str) else value
+
+
+def without_controls(text: str) -> str:
+    return CONTROL.sub("", text)
 
 
 def path_text(path: Path | str) -> str:
@@ -54,11 +60,11 @@ def path_text(path: Path | str) -> str:
 
 
 def markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", without_controls(" ".join(text.split())))
 
 
 def latex(text: str) -> str:
-    return "".join(LATEX.get(character, character) for character in " ".join(text.split()))
+    return "".join(LATEX.get(character, character) for character in without_controls(" ".join(text.split())))
 
 
 def signed(value: float, digits: int = 3) -> str:

@@ -17,6 +17,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from soccer_ha.arrays import Floats
 from soccer_ha.progress import warn
+from soccer_ha.text import without_controls
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
@@ -123,6 +124,8 @@ def _rendered(chart: Chart) -> dict[str, bytes]:
             buffer = io.BytesIO()
             figure.savefig(buffer, format=suffix, metadata=UNDATED.get(suffix))
             files[f"{chart.name}.{suffix}"] = buffer.getvalue()
+        if chart.vector_format == "svg":  # it holds each text as a comment
+            files[f"{chart.name}.svg"] = without_controls(files[f"{chart.name}.svg"].decode()).encode()
         return files
 
 
