@@ -52,6 +52,7 @@ ARGUMENTS = {
     "--show-season": "Focus.season",
     "--simulations": "simulations",
     "--since": "since RowFilter.since",
+    "--skip-bad-rows": "ReadOptions.skip_bad_rows",
     "--skip-faulty": "skip_faulty",
     "--source": "Workspace.source",
     "--split": "split splits",
@@ -68,13 +69,13 @@ ARGUMENTS = {
 }
 SWITCHES = {
     *("--compare", "--keep-incomplete", "--keep-outliers", "--next", "--overwrite", "--quick", "--random-hosts"),
-    *("--reports", "--skip-faulty", "--stan", "--trend", "--whole"),
+    *("--reports", "--skip-bad-rows", "--skip-faulty", "--stan", "--trend", "--whole"),
 }
 MAPPINGS = {"--column", "--prior", "--rename", "--where"}
 CHOICES = {
     "--better": "more|fewer",
     "--by": "season|team|hour",
-    "--date-format": "day-first|month-first|excel|days-since-1970",
+    "--date-format": "day-first|month-first|year-first|excel|days-since-1970",
     "--likelihood": "normal|gamma",
     "--outcome": "odds|wins|goals|points",
     "--source": "fbref|football-data",
@@ -140,7 +141,7 @@ class PythonNames:
         chosen = next((name for name in names if name in self.parameters), names[-1])
         holder, _, name = chosen.rpartition(".")
         if flag in SWITCHES:
-            return f"{name}=True"
+            return f"{holder}({name}=True)" if holder else f"{name}=True"
         if not values:
             return f"{holder}({name}=...)" if holder else name
         value = _mapping(flag, values) if flag in MAPPINGS else _literal(values[0])

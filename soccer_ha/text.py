@@ -10,7 +10,7 @@ import pandas as pd
 
 FORMULA_START = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-"""What XML forbids, TeX stops at or a terminal obeys, with the whole of a colour code. Tabs and line ends are not among them."""
+"""What XML forbids, TeX stops at or a terminal obeys, colour codes included. Not tabs or line ends."""
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",

@@ -3,7 +3,9 @@
 import gc
 import io
 import os
+import shlex
 import signal
+import subprocess
 import sys
 from typing import Annotated
 
@@ -49,18 +51,32 @@ def _root(
     """How large is the home advantage, and did it change? Commands work in ./data and ./outputs."""
 
 
+def _error_text(error: SoccerhaError) -> str:
+    """With each amendment as the whole command, on a line of its own and ready to paste."""
+    from soccer_ha.progress import printable
+
+    given = sys.argv[1:]
+    end = given.index("--") if "--" in given else len(given)
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    lines = [f"Error: {error.with_flags}"]
+    for effect, arguments in error.amendments:
+        lines += ["", effect, quoted(["soccerha", *given[:end], *arguments, *given[end:]])]
+    return printable("\n".join(lines))
+
+
 def main() -> None:
     # The matrices are small, and BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a large import has freed
     gc.set_threshold(100_000)  # the default spends a fifth of start-up scanning freshly imported modules
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe's own encoding has no minus sign
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="soccerha")
     except SoccerhaError as error:
-        sys.exit(f"Error: {error.with_flags}")
+        sys.exit(_error_text(error))
     except MemoryError:
         sys.exit("Error: There is not enough memory. Use fewer --workers, or less data with --league or --since.")
     except OSError as error:

@@ -11,7 +11,7 @@ GROUPS = {
     "Which matches": "league since until where keep-outliers",
     OTHERS: "",
     "The model": "likelihood strength random-hosts prior compare",
-    "Reading files": "column ignore-column rename league-name season-start date-format encoding host",
+    "Reading files": "column ignore-column rename league-name season-start date-format encoding host skip-bad-rows",
     "Output": "out overwrite json csv verbose check",
     "Computing": "quick stan chains draws paper-settings simulations seed workers scheduler",
 }

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from soccer_ha.cli.options import Where, where_values
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.options import ReadOptions
 
@@ -35,13 +36,16 @@ def _read_options(
     ] = None,
     date_format: Annotated[
         str | None,
-        typer.Option(metavar="FORMAT", help="day-first, month-first, excel, days-since-1970, or like %d/%m/%Y."),
+        typer.Option(metavar="FORMAT", help="day-, month- or year-first, excel, days-since-1970, or like %d/%m/%Y."),
     ] = None,
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
     hosts: Annotated[
         list[str] | None,
         typer.Option("--host", metavar="TEAM", help="A tournament's host. Matches without a host are neutral."),
     ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Set unreadable rows aside, and list them.")
+    ] = False,
 ) -> ReadOptions:
     mapped, renamed = pairs("--column", "NAME=HEADER", columns), pairs("--rename", "OLD=NEW", renames)
     return ReadOptions(
@@ -53,6 +57,7 @@ def _read_options(
         date_format=date_format,
         encoding=encoding,
         hosts=hosts or (),
+        skip_bad_rows=skip_bad_rows,
     )
 
 
@@ -90,13 +95,17 @@ def import_(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Take another file's name, and keep that file as FILE.kept.")
     ] = False,
+    where: Where = None,
+    keep_outliers: Annotated[bool, typer.Option("--keep-outliers", help="Count a long run of 0–0 as played.")] = False,
 ) -> None:
     """Read your files into the match table.
 
-    They may be CSV, TSV, xlsx, parquet, JSON, R or Stata data, or saved FBref pages.
+    They may be CSV, TSV, Excel, parquet, JSON, zip or gz files, R or Stata data, or saved FBref pages.
     """
     from soccer_ha.cli.printing import print_result
     from soccer_ha.sources.import_matches import import_matches
 
-    imported = import_matches(paths, out=out, options=options, overwrite=overwrite)
+    imported = import_matches(
+        paths, out=out, options=options, overwrite=overwrite, where=where_values(where), keep_outliers=keep_outliers
+    )
     print_result(imported, last_line=f"Wrote {len(imported.matches):,} rows to {out}.")

@@ -19,9 +19,11 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import fit_or_reuse
 from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.publishing import check_replaceable
-from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows, without_ties
+from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
 from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import digest
@@ -158,10 +160,16 @@ def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Work
 def read_and_plan(
     paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool = ALONE
 ) -> tuple[Imported, Plan]:
-    imported, registry = read_inputs(paths, options, workspace, pool), all_leagues(workspace.leagues_file)
-    return imported, make_plan(
-        imported.matches, question, registry, imported.describe_origins, pool, imported.score_words
-    )
+    purpose = Purpose(question.where, question.outcome, question.keep_outliers)
+    imported = read_inputs(paths, options, workspace, pool, purpose=purpose)
+    registry = all_leagues(workspace.leagues_file)
+    table = imported.matches
+    if not question.leagues:
+        table, left_out = without_ties(table)
+        imported = replace(imported, notices=[*imported.notices, *left_out])
+    plan = make_plan(table, question, registry, imported.describe_origins, pool, imported.score_words)
+    rows = RowFilter(question.since, question.until, question.where)
+    return imported.with_near_names(chosen_rows(rows, chosen_leagues(table, question.leagues, registry)).index), plan
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:

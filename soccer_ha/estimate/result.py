@@ -25,6 +25,7 @@ from soccer_ha.inference.netcdf import fit_bytes, netcdf_bytes
 from soccer_ha.inference.tasks import task_provenance
 from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.parallel import ALONE, Pool
+from soccer_ha.progress import printable
 from soccer_ha.render.publishing import publish
 from soccer_ha.render.result import Result
 from soccer_ha.render.style import Chart
@@ -172,7 +173,9 @@ class Estimated(Result):
 
     def published(self, folder: Path, pool: Pool = ALONE) -> Self:
         """Write all but the posteriors, which are in the folder already."""
-        report = estimate_report(self.answer, self.methods.split("\n\n"), list(self._provenance_lines()))
+        report = estimate_report(
+            self.answer, self.methods.split("\n\n"), list(self._provenance_lines()), self.imported.side_checks
+        )
         provenance = estimate_provenance({task: name for name, (task, _) in self.files.items()})
         extra = {"estimate.json": json.dumps(self.answer.as_json(), indent=1).encode()}
         extra["tidy.csv"] = csv_bytes(self.tidy())
@@ -191,7 +194,9 @@ class Estimated(Result):
         heading = f"Home advantage in {self.answer.outcome.label}, {counted(len(self.fits), 'league')}"
         opening = map(self.python_names.reword, opening_sentences(self.answer))
         cautions = [*(f"{name} has no estimate: {reason}" for name, reason in self.failures.items()), *self.notes]
-        return "\n".join([heading, *opening, *cautions[:SHOWN_CAUTIONS]])
+        checks = self.imported.side_checks
+        cautions = [caution for caution in cautions if caution not in checks]
+        return printable("\n".join([heading, *checks, *opening, *cautions[:SHOWN_CAUTIONS]]))
 
 
 def estimate_provenance(file_names: Mapping[FitTask, str]) -> Provenance:

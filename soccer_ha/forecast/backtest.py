@@ -23,9 +23,9 @@ from soccer_ha.render.result import Result
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 from soccer_ha.render.terminal import Shown
-from soccer_ha.sources.chosen_rows import chosen_leagues
-from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.import_matches import Paths, as_inputs, import_matches, is_in_memory
+from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows
+from soccer_ha.sources.files.options import Purpose, ReadOptions
+from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
 from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, table_digest
 from soccer_ha.store.workspace import Workspace
@@ -126,9 +126,13 @@ def backtest(
     if out:
         check_replaceable(Path(out), Backtest.command)
     paths = as_inputs(paths)
-    imported = import_matches(paths, options=options, workspace=workspace)
+    with Pool(workers) as pool:  # a run of 0–0 is judged week by week, from the earlier results alone
+        imported = read_inputs(
+            paths, options, workspace, pool, purpose=Purpose(where or {}, outcome, keep_outliers=True)
+        )
     table = chosen_leagues(imported.matches, leagues, all_leagues(workspace.leagues_file))
     plan = plan_backtest(table, RowFilter(since, until, where or {}), seed, outcome, better, likelihood)
+    imported = imported.with_near_names(chosen_rows(RowFilter(None, until, where or {}), table).index)
     matches, failures = _forecast_matches(plan, workers, scheduler)
     scored = Scored(plan.outcome, matches.dropna(subset=VALUES))
     if scored.matches.empty:

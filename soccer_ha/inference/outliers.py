@@ -6,31 +6,21 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.engines import Engine, FitTask, infer
 from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.outcomes import HIGH_SCORING, Outcome
+from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.periods import WHOLE
+from soccer_ha.matches.scores import in_unrecorded_run
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.families.base import COUNTS, Family
 
 VALUES = ["home_value", "away_value"]
 SUSPECT, IMPOSSIBLE, IMPOSSIBLE_MARGIN = 4.0, 5.0, 6.0
 """In sds: above the league's mean, and above the most that the two teams could be expected to make."""
-RUN_CHANCE = 1e-6
-"""That any of a league's runs of 0–0 is as long."""
 
 
 def unrecorded(rows: pd.DataFrame) -> pd.Series:
     """The matches in a run of 0–0, by date, that is too long for chance. With high scores, one is."""
     ordered = rows.sort_values("date", kind="stable")
-    is_blank = (ordered[VALUES].to_numpy() == 0).all(axis=1)
-    run = np.cumsum(~is_blank)
-    length = np.bincount(run, is_blank)[run]
-    # Each run is judged by the share of 0–0 outside it and any longer one.
-    shorter = np.searchsorted(np.sort(length[is_blank]), length)
-    share = (shorter + 1) / (shorter + np.count_nonzero(~is_blank) + 2)
-    if np.median(ordered[VALUES]) > HIGH_SCORING:
-        share = np.zeros(len(rows))
-    too_long = len(rows) * share**length < RUN_CHANCE
-    return pd.Series(is_blank & too_long, ordered.index).reindex(rows.index)
+    return pd.Series(in_unrecorded_run(ordered[VALUES].to_numpy()), ordered.index).reindex(rows.index)
 
 
 def impossible(rows: pd.DataFrame, outcome: Outcome, family: Family) -> pd.Series:

@@ -1,6 +1,6 @@
 """`--since`, `--until` and `--where`: the rows that a user asks about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -28,8 +28,9 @@ class RowFilter:
         for column, wanted in self.where.items():
             if column not in table:
                 raise SoccerhaError(f"--where: the data has no column {column!r}.")
-            values = list(wanted) if isinstance(wanted, list | tuple | set) else [wanted]
-            chosen = chosen[_has_value(table[column], column, values).loc[chosen.index]]
+            for value in _as_list(wanted):
+                _require_value(table[column], column, value)
+            chosen = chosen[holds_any(chosen[column], wanted)]
         if chosen.empty:
             raise SoccerhaError("No match meets every --where at once.")
         return self._within_dates(chosen) if self.since or self.until else chosen
@@ -46,17 +47,22 @@ class RowFilter:
         return table[days.between(first, last)]
 
 
-def _has_value(column: pd.Series, name: str, values: Sequence[object]) -> pd.Series:
-    present = column.dropna().unique()
+def holds_any(column: pd.Series, wanted: object) -> pd.Series:
+    """The rows with the value, or with one of a list of values."""
     is_flag = pd.api.types.is_bool_dtype(column)
-    found = []
-    for value in values:
-        same = [other for other in present if _comparable(other, is_flag) == _comparable(value, is_flag)]
-        if not same:
-            shown = ", ".join(sorted(map(str, present))[:MAX_LISTED]) + (", ..." if len(present) > MAX_LISTED else "")
-            raise SoccerhaError(f"No match has {name} = {value}. Its values are: {shown or 'none'}.")
-        found += same
-    return column.isin(found)
+    values = {_comparable(value, is_flag) for value in _as_list(wanted)}
+    return column.isin([cell for cell in column.dropna().unique() if _comparable(cell, is_flag) in values])
+
+
+def _as_list(wanted: object) -> list[object]:
+    return list(wanted) if isinstance(wanted, list | tuple | set) else [wanted]
+
+
+def _require_value(column: pd.Series, name: str, value: object) -> None:
+    if not holds_any(column, value).any():
+        present = sorted(str(cell)[:60] for cell in column.dropna().unique())
+        shown = ", ".join(present[:MAX_LISTED]) + (", ..." if len(present) > MAX_LISTED else "")
+        raise SoccerhaError(f"No match has {name} = {value}. Its values are: {shown or 'none'}.")
 
 
 def _comparable(value: object, is_flag: bool) -> str | float:
@@ -64,4 +70,4 @@ def _comparable(value: object, is_flag: bool) -> str | float:
     if is_flag:
         return TRUTHS.get(text, text)
     number = pd.to_numeric(text, errors="coerce")
-    return (year_range(text) or text) if pd.isna(number) else float(number)
+    return year_range(text) or (text if pd.isna(number) else float(number))

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from soccer_ha.matches.leagues import League
+
 Days = NDArray[np.int64]
 
 MIN_GAP, LONG_GAP, MIN_SEASON, MAX_SEASON = 14, 40, 120, 400
@@ -24,23 +26,33 @@ def season_name(first_year: int, last_year: int) -> str:
 
 
 def year_range(label: str) -> str | None:
-    """`2019/20`, `19-20` and the like, as `2019-2020`."""
-    found = re.fullmatch(r"(\d{4}|\d\d) ?[-/–_] ?(\d{4}|\d\d)", label)
+    """`2019/20`, `19-20`, `20192020` and the like, as `2019-2020`."""
+    found = re.fullmatch(r"(\d{4}|\d\d) ?[-/–_] ?(\d{4}|\d\d)", label) or re.fullmatch(
+        r"((?:18|19|20)\d\d)(\d{4})", label
+    )
+    if found and len(found[1] + found[2]) == len(label) and int(found[1]) + 1 != int(found[2]):
+        return None  # a date or a number
     if not found or (int(found[1]) + 1) % 100 != int(found[2]) % 100:
         return None
     first = int(found[1]) + (0 if len(found[1]) == 4 else 2000 if int(found[1]) < 60 else 1900)
     return season_name(first, first + 1)
 
 
-def standard_labels(spans: pd.DataFrame) -> dict[str, str]:
+def standard_labels(spans: pd.DataFrame, may_be_a_tournament: bool = False) -> dict[str, str]:
     """One league's season labels in one spelling, given each label's `min` and `max` date.
 
     `2021` can be a calendar year, a first year, a last year or 2020-21, so the matches' dates decide.
     """
+    summer = (
+        (spans["min"].dt.month >= 6) & (spans["max"].dt.month <= 7) & (spans["max"].dt.year == spans["min"].dt.year)
+    )
+    are_years = spans.index.str.fullmatch(r"\d{4}").all()
+    if may_be_a_tournament and are_years and summer.all() and spans["min"].dt.year.is_unique:
+        return {label: str(first.year) for label, first in spans["min"].items()}  # Euro 2012 is not 2011-2012
     labels, years = {}, {}
     votes: list[int] = []
     for label, first, last in spans.itertuples():
-        number = int(found[1]) if (found := re.fullmatch(r"(\d{3,4})(\.0)?", label)) else 0
+        number = int(found[1]) if (found := re.fullmatch(r"(\d{3,4})(?:\.0|[-/–]\1)?", label)) else 0
         if last.year - 1 <= number <= first.year + 1 and last.year - first.year <= 1:
             years[label] = number
             offset = (last.year > number) - (first.year < number)
@@ -80,13 +92,13 @@ class _Schedule:
         return int(max(self.home.max(), self.away.max())) + 1
 
 
-def infer_seasons(matches: pd.DataFrame, calendar_year: bool | None = None) -> pd.Series:
+def infer_seasons(matches: pd.DataFrame, league: League | None = None) -> pd.Series:
     """Label one league's matches. docs/import.md gives the rule: gaps alone would cut at the pause of 2020."""
     ordered = matches.sort_values("date", kind="stable")
     days = ordered["date"].to_numpy("datetime64[D]").astype(np.int64)
     teams = pd.factorize(pd.concat([ordered["home"], ordered["away"]]))[0]
     season = np.searchsorted(_openings(_Schedule(days, teams[: len(days)], teams[len(days) :])), days, "right") - 1
-    labels = _labels(ordered["date"].groupby(season).agg(["min", "max"]), calendar_year)
+    labels = _labels(ordered["date"].groupby(season).agg(["min", "max"]), league)
     return pd.Series(np.array(labels)[season], ordered.index, "str")
 
 
@@ -143,13 +155,15 @@ def _fixtures_repeat(schedule: _Schedule, day: int, gap: int) -> bool:
     return bool(np.isin(coming, earlier).sum() >= REPEATED_SHARE * among_old_teams.sum())
 
 
-def _labels(spans: pd.DataFrame, calendar_year: bool | None) -> list[str]:
+def _labels(spans: pd.DataFrame, league: League | None) -> list[str]:
     first, last = spans["min"].dt.year, spans["max"].dt.year
     autumn = spans["min"].dt.month >= 7
-    if calendar_year is None:
-        calendar_year = bool(((first == last) & ~autumn).mean() > 0.5)
-    if not calendar_year:  # part of a season, within one year
-        first, last = first - ((first == last) & ~autumn), last + ((first == last) & autumn)
+    if league is None:
+        is_winter = pd.Series(((first == last) & ~autumn).mean() <= 0.5, spans.index)
+    else:
+        is_winter = (first - ~autumn).map(league.spans_two_years)
+    is_part = is_winter & (first == last)  # of a season, within one year
+    first, last = first - (is_part & ~autumn), last + (is_part & autumn)
     names = pd.Series(map(season_name, first, last))
     repeat = names.groupby(names).cumcount()
     return [f"{name} ({number + 1})" if number else name for name, number in zip(names, repeat, strict=True)]

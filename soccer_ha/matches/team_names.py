@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from soccer_ha.matches.schema import SIDES
 SIMILARITY = 0.84
 ALIKE = 0.8
 MAX_SUGGESTED = 3
-MAX_SUSPECTS = 300
+MAX_SUSPECTS, MAX_COMPARISONS = 300, 200_000
 ONE_CLUB_SHARE = 0.9
 """Of the matches. The rest allows for a misspelt name."""
 MIN_CLUBS = 3
@@ -94,8 +95,12 @@ def likely_misspellings(table: pd.DataFrame) -> list[tuple[str, str]]:
     involved = table[table[list(SIDES)].isin(set(rare.index.get_level_values("team"))).any(axis=1)]
     met = set(map(frozenset, zip(involved["home"], involved["away"], strict=True)))
     pairs: dict[frozenset[str], tuple[str, str]] = {}
+    comparisons = 0
     for league, season, team in rare.index:
-        others = [other for other in counts[league, season].index if other != team and {team, other} not in met]
+        teams = counts[league, season].index.tolist()
+        if (comparisons := comparisons + len(teams)) > MAX_COMPARISONS:
+            break
+        others = [other for other in teams if other != team and {team, other} not in met]
         if usual := _closest(team, others):
             pairs.setdefault(frozenset((team, usual)), (team, usual))
     return list(pairs.values())
@@ -103,16 +108,18 @@ def likely_misspellings(table: pd.DataFrame) -> list[tuple[str, str]]:
 
 def _closest(name: str, others: Iterable[str]) -> str | None:
     """Numbered teams, such as "Club 1" and "Club 11", are different teams."""
-    numbers = re.findall(r"\d+", name)
-    plain = {_plain(other): other for other in others if re.findall(r"\d+", other) == numbers}
-    found = difflib.get_close_matches(_plain(name), plain, n=1, cutoff=SIMILARITY)
-    found = found or [other for other in plain if sorted(other) == sorted(_plain(name))]
+    letters, numbers = _plain(name)
+    plain = {_plain(other)[0]: other for other in others if _plain(other)[1] == numbers}
+    found = difflib.get_close_matches(letters, plain, n=1, cutoff=SIMILARITY)
+    found = found or [other for other in plain if len(other) == len(letters) and sorted(other) == sorted(letters)]
     return plain[found[0]] if found else None
 
 
-def _plain(name: str) -> str:
+@lru_cache(maxsize=20_000)
+def _plain(name: str) -> tuple[str, tuple[str, ...]]:
+    """Its letters and digits, without accents or FC; and the numbers in it."""
     letters = unicodedata.normalize("NFKD", re.sub(r"\b(A?FC|CF|SC)\b", "", name))
-    return "".join(letter for letter in name_key(letters) if letter.isalnum())
+    return "".join(letter for letter in name_key(letters) if letter.isalnum()), tuple(re.findall(r"\d+", name))
 
 
 def only_club(rows: pd.DataFrame) -> str | None:

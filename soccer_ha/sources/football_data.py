@@ -12,9 +12,9 @@ from soccer_ha.matches.seasons import season_name, year_range
 from soccer_ha.progress import say
 from soccer_ha.sources.fetched_files import store, stored
 from soccer_ha.sources.files.formats import text_sheet
-from soccer_ha.sources.files.headers import NotResults
+from soccer_ha.sources.files.good_rows import read_matches
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.files.rows import read_matches
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.one_input import Reading
 from soccer_ha.sources.web import Client, NotFound, Site
 from soccer_ha.store.artefacts import write_bytes

@@ -1,6 +1,6 @@
 """Read the user's own files, and write them as one match table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeAlias
@@ -9,9 +9,11 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import all_leagues
+from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import LEADING_COLUMNS
 from soccer_ha.parallel import Pool
-from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.chosen_rows import chosen_rows
+from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.imported import Imported
 from soccer_ha.sources.importing import SUFFIXES, folder_files, read_paths
 from soccer_ha.store.artefacts import Provenance, write_bytes, write_table
@@ -31,6 +33,8 @@ def import_matches(
     overwrite: bool = False,
     workspace: Workspace = Workspace(),
     workers: int | None = None,
+    where: Mapping[str, object] | None = None,
+    keep_outliers: bool = False,
 ) -> Imported:
     """Read results into the match table.
 
@@ -42,6 +46,8 @@ def import_matches(
         overwrite: Write `out` even if another file has that name. That file is then kept, with `.kept` added.
         workspace: Where to look for your own `leagues.toml`.
         workers: Cores to read a large folder with; all by default.
+        where: By column, a value or a list of them. Only those rows are kept, and only they need be readable.
+        keep_outliers: Count as played a run of 0–0 that is too long for chance.
 
     Returns:
         The table as `matches`, where each row came from as `origins`, and what was `set_aside` or drew `warnings`.
@@ -51,7 +57,10 @@ def import_matches(
     if target:
         _check_target(target, _files_among(paths), overwrite)
     with Pool(workers) as pool:
-        imported = read_inputs(paths, options, workspace, pool, skip=target)
+        imported = read_inputs(paths, options, workspace, pool, target, Purpose(where or {}, None, keep_outliers))
+    if where:
+        imported = imported.only(chosen_rows(RowFilter(where=where), imported.matches).index)
+    imported = imported.with_near_names()
     if target and target.suffix.lower() == ".csv":
         # The byte-order mark makes Excel read accents correctly.
         write_bytes(target, b"\xef\xbb\xbf" + csv_bytes(imported.matches))
@@ -61,11 +70,17 @@ def import_matches(
 
 
 def read_inputs(
-    paths: Paths, options: ReadOptions, workspace: Workspace, pool: Pool, skip: Path | None = None
+    paths: Paths,
+    options: ReadOptions,
+    workspace: Workspace,
+    pool: Pool,
+    skip: Path | None = None,
+    purpose: Purpose = Purpose(),
 ) -> Imported:
+    """Without the search for misspelt names, which is slow where the teams are many."""
     given = as_inputs(paths)
     frames = [item for item in given if isinstance(item, pd.DataFrame)]
-    return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, pool)
+    return read_paths(_files_among(given), options, all_leagues(workspace.leagues_file), skip, frames, pool, purpose)
 
 
 def as_inputs(paths: Paths) -> list[Input]:

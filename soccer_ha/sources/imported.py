@@ -1,11 +1,12 @@
 """What was understood from the user's files, and how that is told."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
@@ -14,7 +15,9 @@ from soccer_ha.render.number_table import number_table
 from soccer_ha.render.result import Result, by_name, with_days
 from soccer_ha.render.table import Table
 from soccer_ha.render.terminal import Shown, Text
-from soccer_ha.sources.one_input import SetAside
+from soccer_ha.sources.files.bad_rows import line_list
+from soccer_ha.sources.notices import near_name_notices
+from soccer_ha.sources.one_input import Notice, SetAside, renumbered
 from soccer_ha.store.artefacts import Provenance, parquet_bytes
 from soccer_ha.text import counted
 
@@ -41,7 +44,7 @@ class Imported(Result):
     matches: pd.DataFrame
     totals: Totals
     set_aside: list[SetAside]
-    warnings: list[str]
+    notices: Sequence[Notice]
     paired_names: dict[str, str]
     """Names of leagues and teams in one input, and the names that another input gives them."""
     inferred_seasons: pd.DataFrame
@@ -51,6 +54,43 @@ class Imported(Result):
     input_digests: dict[str, str] = field(default_factory=dict)
     score_words: frozenset[str] = frozenset()
     """What the headers say that the scores count, such as `goals` or `runs`."""
+    columns_used: str = ""
+    """Which columns became the date, the sides and the score."""
+    example: str = ""
+    """One match as it was understood, and the hosts' share of the wins."""
+    renamed_teams: dict[str, str] = field(default_factory=dict)
+    """A club's earlier names, and the one that it has now."""
+    warnings: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "warnings", [notice.text for notice in self.notices])
+
+    def about(self, rows: pd.Index) -> Self:
+        """With only the warnings that bear on these rows of `matches`."""
+        is_asked = self.matches.index.isin(rows)
+        return replace(self, notices=[notice for notice in self.notices if is_asked[list(notice.rows)].any()])
+
+    def with_near_names(self, rows: pd.Index | None = None) -> Self:
+        """With warnings of misspelt teams too, and only those warnings that bear on `rows`, if they are given."""
+        names = self.matches[["league", "season", *SIDES]]
+        if rows is not None:
+            names = names[names["league"].isin(names.loc[rows, "league"].unique())]
+        checked = replace(self, notices=[*self.notices, *near_name_notices(names)])
+        return checked if rows is None else checked.about(rows)
+
+    def only(self, rows: pd.Index) -> Self:
+        """Without the other rows of `matches`."""
+        return replace(
+            self,
+            matches=self.matches.loc[rows].reset_index(drop=True),
+            notices=renumbered(self.notices, rows),
+            describe_origins=self.origins[rows].reset_index(drop=True).copy,
+        )
+
+    @property
+    def side_checks(self) -> list[str]:
+        """The warnings that home and away may be the wrong way round. They go before any answer."""
+        return [notice.text for notice in self.notices if notice.is_about_sides]
 
     @cached_property
     def origins(self) -> pd.Series:
@@ -67,7 +107,7 @@ class Imported(Result):
 
     @property
     def notes(self) -> list[str]:
-        return [*self._reading_notes(), *self.warnings]
+        return [*self._how_it_was_read(), *self._reading_notes(), *self.warnings]
 
     @property
     def failures(self) -> dict[str, str]:
@@ -84,7 +124,8 @@ class Imported(Result):
 
     def shown(self, verbose: bool = False) -> list[Shown]:
         outcomes = ", ".join(f"{name} ({count:,})" for name, count in known_outcomes(self.matches).items())
-        parts: list[Shown] = [Text(self.findings[0], "line"), "", _leagues_table(self.matches), ""]
+        parts: list[Shown] = [Text(line, "line") for line in (self.findings[0], *self._how_it_was_read())]
+        parts += ["", _leagues_table(self.matches), ""]
         parts.append(Text(f"Outcomes (matches): {outcomes or 'none'}", "line"))
         if len(self.inferred_seasons):
             parts += ["", "Seasons found from the dates (set them with --season-start if they are wrong):"]
@@ -99,14 +140,21 @@ class Imported(Result):
         leagues = counted(self.matches["league"].nunique(), "league")
         seasons = counted(len(self.matches[["league", "season"]].drop_duplicates()), "league season")
         found = ", found from the dates; `soccerha import` shows them" if len(self.inferred_seasons) else ""
-        remarks = [f"Read {matches} in {leagues} and {seasons}{found}.", *self._reading_notes()]
+        remarks = [f"Read {matches} in {leagues} and {seasons}{found}."]
+        remarks += [*self._how_it_was_read(), *self._reading_notes()]
         parts: list[Shown] = [*(Text(remark, "remark") for remark in remarks), *self._first_warnings()]
         if left_out:
             parts.append(Text(left_out_line(left_out), "remark"))
         return [*parts, *(Text(note, "warning") for note in notes)]
 
+    def _how_it_was_read(self) -> list[str]:
+        return [line for line in (self.columns_used, self.example) if line]
+
     def _reading_notes(self) -> list[str]:
         notes = []
+        if self.renamed_teams:
+            pairs = [f"{old} = {name}" for old, name in self.renamed_teams.items()]
+            notes.append(f"One club under several names, by its id or but for FC: {_some(pairs, MAX_EXAMPLES * 2)}.")
         if self.paired_names:
             pairs = [f"{other} = {name}" for other, name in self.paired_names.items()]
             notes.append(f"The same matches go by other names in another input, so: {_some(pairs, MAX_LISTED)}.")
@@ -114,7 +162,7 @@ class Imported(Result):
         for item in self.set_aside:
             places[item.reason].append(item.where)
         for reason, where in places.items():
-            notes.append(f"Set aside {len(where):,} ({reason}): {_some(where, MAX_EXAMPLES)}")
+            notes.append(f"Set aside {len(where):,} ({reason}): {_some(_by_input(where), MAX_EXAMPLES)}")
         return notes
 
     def _first_warnings(self) -> list[Text]:
@@ -129,6 +177,18 @@ class Imported(Result):
 
 def left_out_line(set_aside: Mapping[str, int]) -> str:
     return "Matches left out: " + ", ".join(f"{count:,} {reason}" for reason, count in set_aside.items()) + "."
+
+
+def _by_input(places: Sequence[str]) -> list[str]:
+    """The places in one input as one list, such as "results.csv, lines 4 to 9"."""
+    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+    others = []
+    for place in places:
+        if found := re.fullmatch(r"(.*), (\w+) (\d+)", place):
+            lines[found[1], found[2]].append(int(found[3]))
+        else:
+            others.append(place)
+    return [*(f"{where}, {line_list(unit, sorted(own))}" for (where, unit), own in lines.items()), *others]
 
 
 def _some(items: Sequence[str], most: int) -> str:

@@ -9,6 +9,7 @@ from soccer_ha.matches.leagues import FOOTBALL, League, leagues_by_alias
 from soccer_ha.matches.outcomes import HIGH_SCORING, SCORES
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
+from soccer_ha.sources.one_input import Notice
 
 OFF_SEASON_SHARE = 0.1
 """Of its matches, that a league plays at most in the months in which it rests."""
@@ -16,7 +17,9 @@ MIN_MATCHES = 100
 """For the months to tell."""
 
 
-def with_fitting_names(table: pd.DataFrame, names: pd.Series, leagues: Sequence[League]) -> tuple[pd.Series, list[str]]:
+def with_fitting_names(
+    table: pd.DataFrame, names: pd.Series, leagues: Sequence[League]
+) -> tuple[pd.Series, list[Notice]]:
     """Keep each of the registry's `names` only where the matches fit it; `table` has the names that the files gave.
 
     Where another league goes by the same name and fits, it is taken. Otherwise the file's name stays, with a warning.
@@ -30,10 +33,11 @@ def with_fitting_names(table: pd.DataFrame, names: pd.Series, leagues: Sequence[
             names[rows.index] = others[0].name
             continue
         names[rows.index] = f"{given} (another league)" if given in registered else given
-        warnings.append(
+        text = (
             f"The matches called {given} are not taken for the {name}, and do not get its calendar: {why}. If they "
             "are another league, add it to leagues.toml to give it dates."
         )
+        warnings.append(Notice(text, rows.index))
     return names, warnings
 
 

@@ -1,7 +1,9 @@
 """Several readings as one match table, with an account of what was merged or set aside."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,21 +12,34 @@ import pandas as pd
 from soccer_ha.boundary import keep_as_written
 from soccer_ha.matches.attendance import unrecorded_crowds
 from soccer_ha.matches.leagues import FOOTBALL, League, league_by_alias
-from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, SIDES, TRAILING_COLUMNS, conform
+from soccer_ha.matches.schema import (
+    LEADING_COLUMNS,
+    OUTCOME_COLUMNS,
+    PLAYED,
+    SIDES,
+    TRAILING_COLUMNS,
+    UNPLAYED,
+    conform,
+)
+from soccer_ha.matches.scores import in_unrecorded_run
 from soccer_ha.matches.team_names import usual_spellings
 from soccer_ha.sources import notices
 from soccer_ha.sources.aligning import SCORE, aligned_dates, pair_teams
 from soccer_ha.sources.carried_columns import carried_names, carry
+from soccer_ha.sources.club_names import with_one_name_per_club
 from soccer_ha.sources.competitions import name_competitions
 from soccer_ha.sources.copies import marks_games, merge_copies, number_matches, superseded_fixtures, undated_copies
 from soccer_ha.sources.files.headers import simplified
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.team_ids import id_columns
 from soccer_ha.sources.imported import Imported, Totals
 from soccer_ha.sources.league_fit import in_a_bubble, with_fitting_names
-from soccer_ha.sources.one_input import INPUT, PLACE, Reading, SetAside
+from soccer_ha.sources.one_input import INPUT, PLACE, Notice, Reading, SetAside, renumbered
 from soccer_ha.sources.origins import Origins
+from soccer_ha.sources.rounds import dates_by_round, round_columns
 from soccer_ha.sources.same_results import RESULT, result_codes
 from soccer_ha.sources.season_names import name_seasons
+from soccer_ha.sources.sides import example_sentences, side_notices
 from soccer_ha.sources.standard_names import mapped, registered_names, renamed, with_team_names
 from soccer_ha.sources.stray_dates import stray_dates
 
@@ -39,13 +54,18 @@ STANDARD_COLUMNS = LEADING_COLUMNS | OUTCOME_COLUMNS | TRAILING_COLUMNS
 
 
 def combine(
-    readings: Sequence[Reading], options: ReadOptions, leagues: Sequence[League], skipped: Sequence[SetAside] = ()
+    readings: Sequence[Reading],
+    options: ReadOptions,
+    leagues: Sequence[League],
+    skipped: Sequence[SetAside] = (),
+    keep_outliers: bool = False,
 ) -> Imported:
     origins = Origins.of(readings)
     football = {league.name for league in leagues if league.sport == FOOTBALL}
     parts = [reading.matches for reading in readings]
     columns = list(dict.fromkeys(name for part in parts for name in part.columns.tolist()))
-    carried = carried_names(parts, [*STANDARD_COLUMNS, "country", "gender", PLACE, *filter(marks_games, columns)])
+    needed = [*STANDARD_COLUMNS, "country", "gender", PLACE, *filter(marks_games, columns)]
+    carried = carried_names(parts, [*needed, *id_columns(columns), *round_columns(columns)])
     table = _working_table(parts, carried)
     scores = table.reindex(columns=SCORE).dropna()
     totals = Totals(len(table), len(scores), *(int(total) for total in scores.sum()))
@@ -55,38 +75,98 @@ def combine(
     names, adopted = _league_names(table, readings, options, leagues)
     given = table.assign(league=options.league_name) if options.league_name else table
     table["league"], misfits = with_fitting_names(given, names, leagues)
+    table, renamed_teams = with_one_name_per_club(table, options)
     table, paired = pair_teams(table)
     table["date"] = aligned_dates(table, football)
-    stray = stray_dates(table)
-    table["season"], inferred = name_seasons(
-        table, stray, readings, options, [league for league in leagues if league.sport in (FOOTBALL, "")]
-    )
+    likely_dates = dates_by_round(table)
+    misdated = table.index.isin(likely_dates.index)
+    stray = stray_dates(table.assign(date=table["date"].mask(misdated)) if len(likely_dates) else table)
+    with_seasons = [league for league in leagues if league.sport in (FOOTBALL, "")]
+    table["season"], inferred = name_seasons(table, stray | misdated, readings, options, with_seasons)
 
-    unique, twins, dropped, warnings = _one_row_per_match(table, football, origins)
-    warnings += misfits
+    unique, twins, dropped, found = _one_row_per_match(table, football, origins)
+    found += misfits
     unique["neutral"] |= in_a_bubble(unique, leagues)
-    warnings += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
-    if "attendance" in unique:
-        unrecorded = unrecorded_crowds(unique, leagues)
-        unique = unique.assign(attendance=unique["attendance"].mask(unrecorded))
-        warnings += notices.unrecorded_crowd_notices(unique[unrecorded])
-    warnings += notices.result_notices(unique, origins)
-    warnings += [warning for reading in readings for warning in reading.warnings]
+    found += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
+    if len(undated := unique.index.intersection(likely_dates.index)):
+        found += notices.misdated_notices(unique.loc[undated], likely_dates, origins)
+        unique = unique.assign(date=unique["date"].mask(unique.index.isin(undated)))
+    unique, of_blanks = _without_zeros_for_unknown(unique, leagues, origins, keep_outliers)
+    found = [*side_notices(unique, origins), *found, *of_blanks, *notices.result_notices(unique, origins)]
+    kept_row = twins.reindex(table.index).fillna(table.index.to_series()).astype(int)
+    found += _notices_of_inputs(readings, table, kept_row)
     if unique[RESULT].isna().all():
-        warnings.append("No match has goals or points. If the input holds them, name them with --column.")
+        found.append(
+            Notice("No match has goals or points. If the input holds them, name them with --column.", unique.index)
+        )
+    example = example_sentences(unique, origins)
 
     set_aside = [*skipped, *(item for reading in readings for item in reading.set_aside), *dropped]
     unique = unique.sort_values(["league", "date", "season", *SIDES], kind="stable")
     describe = partial(origins.describe, unique[[INPUT, PLACE]].reset_index(drop=True))
-    destinations = unique.index.get_indexer(twins.reindex(table.index).fillna(table.index.to_series()))
     matches = conform(unique.drop(columns=[INPUT, PLACE, RESULT]))
-    matches = pd.concat([matches, carry(parts, carried, destinations, len(matches))], axis=1)
+    matches = pd.concat([matches, carry(parts, carried, unique.index.get_indexer(kept_row), len(matches))], axis=1)
     keep_as_written(matches)
     order = [name for name in matches if name in STANDARD_COLUMNS]
     matches = matches[order + [name for name in columns if name not in (*order, PLACE)]]
     return Imported(
-        matches, totals, set_aside, warnings, adopted | paired, inferred, describe, score_words=_score_words(readings)
+        matches,
+        totals,
+        set_aside,
+        renumbered(found, unique.index),
+        adopted | paired,
+        inferred,
+        describe,
+        columns_used=_columns_used(readings),
+        example=example,
+        renamed_teams=renamed_teams,
+        score_words=_score_words(readings),
     )
+
+
+def _without_zeros_for_unknown(
+    table: pd.DataFrame, leagues: Sequence[League], origins: Origins, keep_outliers: bool
+) -> tuple[pd.DataFrame, list[Notice]]:
+    """Some files write 0–0 for a match to come, and 0 for a crowd that nobody counted."""
+    found: list[Notice] = []
+    if not keep_outliers and len(unplayed := _unplayed_but_for_zeros(table)):
+        found += notices.unrecorded_score_notices(table.loc[unplayed], origins)
+        table = table.assign(status=table["status"].mask(table.index.isin(unplayed), UNPLAYED))
+    if "attendance" in table:
+        unrecorded = unrecorded_crowds(table, leagues)
+        table = table.assign(attendance=table["attendance"].mask(unrecorded))
+        found += notices.unrecorded_crowd_notices(table[unrecorded])
+    return table, found
+
+
+def _unplayed_but_for_zeros(table: pd.DataFrame) -> pd.Index:
+    """The matches in too long a run of 0–0, unless cards, shots or the like show that they were played."""
+    played = table.loc[(table["status"] == PLAYED) & table[RESULT].notna(), ["league", "date", RESULT]]
+    labels = table.index[:0]
+    for _, rows in played.groupby("league"):
+        if rows[RESULT].any():
+            ordered = rows.sort_values("date", kind="stable")
+            scores = np.column_stack(divmod(ordered[RESULT].to_numpy(), 10**6))
+            labels = labels.append(ordered.index[in_unrecorded_run(scores)])
+    outcomes = table.loc[labels, table.columns.intersection(list(OUTCOME_COLUMNS))]
+    return labels[~outcomes.fillna(0).to_numpy(bool).any(axis=1)]
+
+
+def _notices_of_inputs(readings: Sequence[Reading], table: pd.DataFrame, kept_row: pd.Series) -> Iterator[Notice]:
+    """With the labels of the rows that were kept in place of their lines."""
+    for number, reading in enumerate(readings):
+        for notice in reading.notices:
+            yield replace(notice, rows=kept_row[(table[INPUT] == number) & table[PLACE].isin(notice.rows)].to_numpy())
+
+
+def _columns_used(readings: Sequence[Reading]) -> str:
+    counts = Counter(reading.columns_used for reading in readings if reading.columns_used)
+    if not counts:
+        return ""
+    usual, count = counts.most_common(1)[0]
+    if count == len(readings):
+        return f"Columns: {usual}."
+    return f"Columns, in {count:,} of the {len(readings):,} inputs: {usual}."
 
 
 def _score_words(readings: Sequence[Reading]) -> frozenset[str]:
@@ -114,7 +194,7 @@ def _league_names(
 
 def _one_row_per_match(
     table: pd.DataFrame, registered: Collection[str], origins: Origins
-) -> tuple[pd.DataFrame, pd.Series, list[SetAside], list[str]]:
+) -> tuple[pd.DataFrame, pd.Series, list[SetAside], list[Notice]]:
     """The rows to keep; the kept twin of each copy that agrees; an account of the dropped rows; and warnings."""
     moved, undated = superseded_fixtures(table), undated_copies(table)
     listed = table.drop(moved.union(undated)) if len(moved) or len(undated) else table

@@ -11,7 +11,7 @@ from soccer_ha.matches.odds import OWN_COLUMNS, STEMS, market_chances
 from soccer_ha.matches.outcomes import ODDS, Outcome
 from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files.headers import ALIASES, simplified
-from soccer_ha.sources.files.values import NO, YES
+from soccer_ha.sources.files.values import MAX_NAME_LENGTH, NO, YES
 
 MAX_NAMED_TIERS = 50
 NAMES_ODDS = re.compile(rf"odds|moneyline|spread|handicap|win_?(prob|chance)|^(prob\w*|{'|'.join(STEMS)})$", re.I)
@@ -74,7 +74,13 @@ def covariate_values(table: pd.DataFrame, name: str) -> pd.Series:
 
 
 def as_labels(column: pd.Series) -> pd.Series:
-    return column.astype("str").str.removesuffix(".0")
+    labels = column.astype("str").str.removesuffix(".0")
+    if (length := labels.str.len().max()) > MAX_NAME_LENGTH:
+        raise SoccerhaError(
+            f"The column {column.name!r} has a value of {int(length):,} characters, which is too long to name a group. "
+            f"Shorten it to {MAX_NAME_LENGTH}, or choose another column."
+        )
+    return labels
 
 
 def yes_no_words(labels: pd.Series, name: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What one input contributes to an import."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -15,6 +15,23 @@ PLACE = "_place"
 class SetAside:
     where: str
     reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """A doubt about some matches, which is worth telling only if one of them is asked about."""
+
+    text: str
+    rows: Sequence[int]
+    """In a reading, their lines. Later, their labels in the table of matches."""
+    is_about_sides: bool = False
+    """Whether it doubts which side was at home, and so every answer."""
+
+
+def renumbered(notices: Iterable[Notice], labels: pd.Index) -> list[Notice]:
+    """For a table of the rows with these `labels`, numbered from 0. A notice about none of them is dropped."""
+    moved = ((notice, labels.get_indexer(notice.rows)) for notice in notices)
+    return [replace(notice, rows=rows[rows >= 0]) for notice, rows in moved if (rows >= 0).any()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,4 +51,6 @@ class Reading:
     labels: tuple[str, ...] = ()
     """The names of its folders and sheet, which may be all that tells one competition from another."""
     folder: str = ""
-    warnings: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
+    columns_used: str = ""
+    """Which columns became the date, the sides and the score, in words."""

@@ -9,6 +9,7 @@ FAR, LONGEST_PAUSE, LONGEST_SEASON = 300, 150, 450
 """In days."""
 OFF_SEASON = 60
 MAX_STRAY_SHARE, MAX_STRAY_RUN, MIN_REGULAR = 0.2, 3, 10
+MIN_SPARSE_SPELLS = 3
 MAX_DISORDER = 0.01
 NEIGHBOURS = (3, 19)
 """Few, for a sparse schedule; and many, for a whole round with the wrong year."""
@@ -57,10 +58,19 @@ def _out_of_order(days: pd.Series) -> pd.Index:
     return days.index[stray] if against_order <= MAX_DISORDER and stray.mean() <= MAX_STRAY_SHARE else days.index[:0]
 
 
+def _in_sparse_era(days: pd.Series, spell: pd.Series) -> pd.Series:
+    """Whether each of these lone days is one of a series, as the yearly internationals of the 1870s were."""
+    era = (days.sort_values().diff() > 2 * 365).cumsum()
+    return (spell[era.index].groupby(era).transform("nunique") >= MIN_SPARSE_SPELLS).reindex(
+        spell.index, fill_value=False
+    )
+
+
 def _alone_in_time(days: pd.Series) -> pd.Index:
     """A few matches that are further from all the others than this league's seasons are from each other."""
     spell = _spells(days)
     few = (spell.groupby(spell).transform("size") <= MAX_STRAY_RUN).reindex(days.index)
+    few &= ~_in_sparse_era(days[few], spell)
     regular = np.sort(days[~few].to_numpy())
     if len(regular) < MIN_REGULAR or few.mean() > MAX_STRAY_SHARE:
         return days.index[:0]

@@ -87,3 +87,9 @@ def test_help_groups_the_options_and_ends_with_an_example_that_parses():
         shown.index("The question:") < shown.index("--trend ") < shown.index("Reading files:") < shown.index("--host")
     )
     assert shown.endswith("soccerha estimate results/ --trend --event covid\n") and "Options:" not in shown
+
+
+def test_output_is_utf8_and_free_of_control_characters_whatever_the_pipe(soccerha, tmp_path):
+    (tmp_path / "a.csv").write_text("Date,Home,Away,Score\n2023-01-14,Łódź,Birch,2-1\n", "utf-8")
+    assert "Łódź hosted" in soccerha("import", "a.csv", "--out", "b.csv", PYTHONIOENCODING="cp1252").stdout
+    assert "\x1b" not in soccerha("import", "\x1b[2J.csv", "--out", "b.csv").stderr

@@ -39,16 +39,6 @@ def test_a_tournament_without_its_host_asks_for_it():
         read(name, hosts=["Arvona"])
 
 
-def test_a_file_without_headers_is_read_by_position():
-    name = "headerless_game_log.txt"
-    with pytest.raises(
-        api.SoccerhaError, match=r"""no header row.*"date": "NUMBER".*"away_goals": "NUMBER".*7='ASH'"""
-    ):
-        read(name)
-    columns = {"date": "1", "away": "4", "home": "7", "away_goals": "10", "home_goals": "11"}
-    assert_totals(name, read(name, columns=columns))
-
-
 def test_text_that_is_no_table_is_called_so():
     with pytest.raises(api.SoccerhaError, match=r"is not a table.*Date,Home,Away,Score"):
         read("openfootball_text.txt")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from soccer_ha import api
+from soccer_ha.matches.leagues import League
 from soccer_ha.matches.seasons import infer_seasons
 from soccer_ha.sources.fbref.pages import read_page
 
@@ -126,4 +127,4 @@ def test_seasons_of_partial_data(shared):
         table[(table["home"] == "Arsenal") | (table["away"] == "Arsenal")],
     )
     for part in parts:
-        assert infer_seasons(part, calendar_year=False).sort_index().equals(part["season"])
+        assert infer_seasons(part, League("winter", "Winter")).sort_index().equals(part["season"])

@@ -9,6 +9,7 @@ import pytest
 from soccer_ha import api
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.studies.goal_timing.sample import read_sample
+from soccer_ha.studies.readers.shots.shot_files import read_shots
 
 LAYOUTS = Path(__file__).parent / "layouts"
 
@@ -113,3 +114,11 @@ def test_whole_seasons_of_no_attendance_are_unknown(workspace):
     slopes = study.table("slopes")
     assert slopes["factor"].tolist() == ["RBIAS", "ATT"]
     assert set(slopes["games"]) == {(rows["Attendance"] > 0).sum()} != {len(rows)}
+
+
+def test_soccerdatas_blank_body_parts_are_said_to_count_as_headers(tmp_path):
+    rows = pd.read_csv(LAYOUTS / "soccerdata-words.csv").rename(columns={"X": "location_x", "shotType": "body_part"})
+    rows = rows.assign(game="Alder-Hazel", shot_id=rows.index, body_part=[None] * 3 + ["Left Foot"] * (len(rows) - 3))
+    rows.to_csv(tmp_path / "shots.csv", index=False)
+    shots = read_shots([tmp_path / "shots.csv"], ())
+    assert any("All blanks (3) count as headers" in warning for warning in shots.warnings)

@@ -13,7 +13,9 @@ from soccer_ha.render.page import Bullets, Folded, Opening, Page, Report, Sectio
 from soccer_ha.text import counted
 
 
-def estimate_report(answer: Answer, methods: Sequence[str], provenance: Sequence[str]) -> Report:
+def estimate_report(
+    answer: Answer, methods: Sequence[str], provenance: Sequence[str], side_checks: Sequence[str] = ()
+) -> Report:
     tables = estimate_tables(answer)
     main, *other_charts = [replace(chart, vector_format="svg") for chart in estimate_charts(answer)]
     cautions = [*(f"{name} has no estimate: {why}" for name, why in answer.failures.items()), *misfits(answer)]
@@ -34,6 +36,6 @@ def estimate_report(answer: Answer, methods: Sequence[str], provenance: Sequence
         Section("Provenance", [Bullets(provenance)]),
     ]
     subtitle = f"{data_note(answer)} {method_line(answer)}"
-    opening = Opening(opening_sentences(answer), main)
+    opening = Opening([*side_checks, *opening_sentences(answer)], main)
     page = Page(f"Home advantage in {answer.outcome.label}", subtitle, sections, opening=opening)
     return Report({"": [*tables.values(), main, *other_charts]}, page)

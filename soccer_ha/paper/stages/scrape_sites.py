@@ -14,8 +14,8 @@ from soccer_ha.sources import football_data
 from soccer_ha.sources.fbref.match_reports import page_readings
 from soccer_ha.sources.fbref.pages import read_page
 from soccer_ha.sources.fbref.scraper import FBREF, LeaguePages, fetch_reports, fetch_schedules
-from soccer_ha.sources.files.headers import NotResults
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.importing import folder_files
 from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.notices import RENAME_ADVICE
@@ -125,7 +125,7 @@ def _table(workspace: Workspace, league: League, read: Callable[[], list[Reading
     if table is None:
         if not (readings := read()):
             return {}
-        imported = combine(readings, ReadOptions(league_name=league.name), [league])
+        imported = combine(readings, ReadOptions(league_name=league.name), [league]).with_near_names()
         for warning in (
             *imported.warnings,
             *(f"Set aside {item.where}: {item.reason}." for item in imported.set_aside),

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup, Tag
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED
 from soccer_ha.sources.files import values
-from soccer_ha.sources.files.headers import NotResults
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.web import MAX_PAGE_BYTES, looks_like_challenge
 from soccer_ha.text import path_text
 

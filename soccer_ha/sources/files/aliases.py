@@ -50,6 +50,8 @@ SITE += "localia condicion mando ort lieu campo thuisuit heimauswarts"
 HOME_FLAG = "ishome home washome athome homegame homeflag"
 AWAY_FLAG = "isaway away awaygame awayflag"
 MATCHUP = "matchup fixture match game partido jogo begegnung paarung rencontre partita wedstrijd"
+ROUND = "wk week matchweek gameweek matchday round roundnumber spieltag jornada rodada giornata journee speelronde"
+TEAM_ID = "id teamid clubid teamapiid apiid"
 MATCH_ID = "gameid matchid gid gamepk fixtureid eventid"
 HOST = "host hosts hostteam hostcountry hostnation hostcountries anfitrion anfitriao gastgeber payshote gastland"
 COUNTRY = "country countryname venuecountry stadiumcountry stadiumcountryname pais land pays paese"
@@ -121,8 +123,8 @@ WIDE = Shape(
     "hname:vname hname:aname htitle:atitle",
     forms=f"{_HOME_AND_AWAY} h{{}}:a{{}} h{{}}:v{{}}",
     outcomes={
-        "goals": "fthg:ftag hg:ag score1:score2 scorefulltimehome:scorefulltimeaway homescoredisplay:awayscoredisplay "
-        "homescorecurrent:awayscorecurrent goalsh:goalsa h:a",
+        "goals": "fthg:ftag hg:ag gh:ga score1:score2 scorefulltimehome:scorefulltimeaway "
+        "homescoredisplay:awayscoredisplay homescorecurrent:awayscorecurrent goalsh:goalsa h:a",
         "yellow_cards": "hy:ay",
         "red_cards": "hr:ar",
         "fouls": "hf:af",

@@ -1,7 +1,7 @@
 """A sheet's columns, from which each role takes its own."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.headers import OVERFLOW, gist, simplified
@@ -16,6 +16,10 @@ CellTest = Callable[[str], object]
 """It passes a cell by returning anything but None, without a ValueError."""
 
 
+class SameHeader(SoccerhaError):
+    """Several columns that differ have the header that was looked for."""
+
+
 class Columns:
     """Those that no role has taken yet are `free`."""
 
@@ -23,6 +27,8 @@ class Columns:
         ignored = set(map(simplified, options.ignore_columns))
         self.sheet = sheet
         self.free = {index: header for index, header in enumerate(sheet.headers) if simplified(header) not in ignored}
+        self.clashes: list[SameHeader] = []
+        """Why `take_if_single` took nothing."""
         self._exact: dict[str, list[int]] = {}
         self._loose: dict[str, list[int]] = {}
         for index, header in self.free.items():
@@ -57,9 +63,25 @@ class Columns:
             del self.free[index]
         return index
 
+    def take_if_single(self, aliases: Sequence[str], test: CellTest | None, trusted: bool) -> int | None:
+        """Where the header stands over several columns, all of them stay free."""
+        try:
+            return self.take(aliases, test, trusted)
+        except SameHeader as clash:
+            self.clashes.append(clash)
+            return None
+
+    def disregard_headers(self, indices: Collection[int]) -> None:
+        """These columns stay free, but no alias finds them."""
+        for by_key in (self._exact, self._loose):
+            for key, found in by_key.items():
+                by_key[key] = [index for index in found if index not in indices]
+
     def take_named(self, header: str) -> int | None:
         """By the header that a user gave, or by its position from 1."""
-        index = self._only(exact) if (exact := self.headed(simplified(header))) else None
+        alike = self.headed(simplified(header))
+        exact = [index for index in alike if self.free[index].strip() == header]
+        index = self._only(exact or alike) if alike else None
         if index is None and header.isdecimal() and self.free.get(int(header) - 1, OVERFLOW) != OVERFLOW:
             index = int(header) - 1
         if index is not None:
@@ -81,9 +103,10 @@ class Columns:
         return bool(cells) and sum(verdicts[cell] for cell in cells) >= MOST * len(cells)
 
     def _only(self, indices: Sequence[int]) -> int:
-        if len(indices) > 1:
+        """Columns with the same cells are as good as one."""
+        if not all(self.sheet.cells[index].equals(self.sheet.cells[indices[0]]) for index in indices[1:]):
             positions = " and ".join(str(index + 1) for index in indices)
-            raise SoccerhaError(
+            raise SameHeader(
                 f"{self.sheet.where} has {len(indices)} columns headed {self.free[indices[0]]!r}, at positions "
                 f"{positions}. Rename all but one, or choose by position, as in --column NAME={indices[0] + 1}."
             )

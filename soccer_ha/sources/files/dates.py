@@ -11,7 +11,7 @@ from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_count, parse_text
 
 WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
-TIME = r"(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
+TIME = r"(?: ?[(（]\D{1,10}[)）])?(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
 YEAR_FIRST = re.compile(rf"{WEEKDAY}(\d{{4}})([-/.]?)(\d\d?)\2(\d\d?){TIME}")
 YEAR_LAST = re.compile(rf"{WEEKDAY}(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{{4}}|\d\d)\.?{TIME}")
 WITHOUT_YEAR = re.compile(rf"{WEEKDAY}(?:[a-z]{{3,9}}[ /-]\d\d?|\d\d?[ /-][a-z]{{3,9}}|\d\d?[./]\d\d?\.?)(?: \(\d\))?")
@@ -33,6 +33,8 @@ def parse_dates(sheet: Sheet, column: pd.Series, date_format: str | None, years:
     texts = sheet.parse(column, lambda cell: (parse_text(cell) or "").casefold().removeprefix("'"), "str")
     if date_format and "%" in date_format:
         return sheet.parse(column, _with_pattern(date_format), "datetime64[ms]")
+    if date_format == "year-first":
+        return sheet.parse(texts.rename(column.name), _parse_year_first, "datetime64[ms]")
     first_lines = {text: line for line, text in texts.drop_duplicates().items()}
     day_first = date_format == "day-first" or (date_format != "month-first" and _is_day_first(sheet, first_lines))
     epoch = EPOCHS.get(date_format or "") or _epoch(sheet, first_lines, years)
@@ -53,6 +55,12 @@ def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"])
     if not FIRST_YEAR <= day.year <= date.today().year + YEARS_AHEAD:
         raise ValueError(f"reads as the year {day.year}. Correct it, or describe it with --date-format.")
     return day
+
+
+def _parse_year_first(text: str) -> date | None:
+    """The year may have two digits, as in 23/01/14."""
+    found = YEAR_LAST.fullmatch(text)
+    return parse_date(f"{_full_year(int(found[1]))}-{found[3]}-{found[4]}" if found else text)
 
 
 def looks_like_date(cell: str) -> date | None:
@@ -130,13 +138,13 @@ def _with_pattern(pattern: str) -> Callable[[str], date | None]:
 
 def _is_day_first(sheet: Sheet, first_lines: dict[str, int]) -> bool:
     numeric = [(found, line) for text, line in first_lines.items() if (found := YEAR_LAST.fullmatch(text))]
-    day_first = [(found, line) for found, line in numeric if int(found[1]) > 12]
-    month_first = [(found, line) for found, line in numeric if int(found[3]) > 12]
+    day_first = [(found, line) for found, line in numeric if int(found[3]) <= 12 < int(found[1])]
+    month_first = [(found, line) for found, line in numeric if int(found[1]) <= 12 < int(found[3])]
     if _could_be_year_first([found for found, _ in numeric]):
         sheet.refuse(
             numeric[0][1],
             f"dates such as {numeric[0][0][0]!r} may start with the year. Say which with --date-format, "
-            "such as %y-%m-%d or day-first.",
+            "as year-first or day-first.",
         )
     converted = [found for text in first_lines if (found := YEAR_FIRST.fullmatch(text))]
     if (

@@ -8,13 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from soccer_ha.sources.files.values import MISSING
+from soccer_ha.text import CONTROL
 
 NEGATIVE_IN_BOOKS = r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$"
 # A whole number of more than 15 digits is an identifier, which a float would change.
 PLAIN = r"[+-]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,2})?"
 DECIMAL_COMMA = r"[+-]?(?:\d{1,15}|\d{1,3}(?:\.\d{3})+)(?:,\d+)?"
 THOUSANDS_COMMA = r"[+-]?(?:\d{1,15}|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?"
-MISSING_WORDS = pa.array(sorted(MISSING), pa.large_string())
+SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+MISSING_WORDS = pa.array(sorted(MISSING | SPREADSHEET_ERRORS), pa.large_string())
 
 
 def parse_extras(cells: pd.DataFrame, positions: Mapping[str, int], delimiter: str) -> pd.DataFrame:
@@ -28,6 +30,8 @@ def parse_extras(cells: pd.DataFrame, positions: Mapping[str, int], delimiter: s
     texts = [pa.array(cells[index], pa.large_string()) for index in positions.values()]
     chunks = [chunk for text in texts for chunk in (text.chunks if isinstance(text, pa.ChunkedArray) else [text])]
     coded = pa.concat_arrays(chunks).dictionary_encode()
+    if pc.any(pc.match_substring_regex(coded.dictionary, CONTROL.pattern)).as_py():
+        texts = [pc.replace_substring_regex(text, CONTROL.pattern, "") for text in texts]
     codes = coded.indices.to_numpy().reshape(len(names), len(cells))
     distinct = _known(coded.dictionary)
     is_number = pc.match_substring_regex(distinct, f"^(?:{PLAIN})$")

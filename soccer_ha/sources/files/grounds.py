@@ -15,7 +15,7 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import paired_stems, swap_sides
 from soccer_ha.sources.files.values import NEUTRAL_WORDS, NO, YES, parse_neutral, tidy
-from soccer_ha.sources.one_input import Reading
+from soccer_ha.sources.one_input import Notice, Reading
 
 TELLS_OF_GROUND = re.compile(
     r"loc|site|venue|ground|field|court|stad|arena|place|home_?away|^h_?/?a|type$|note|comment|remark|^unnamed"
@@ -57,7 +57,7 @@ def said_to_be_neutral(table: pd.DataFrame) -> pd.Series:
 def find_hosts(table: pd.DataFrame, options: ReadOptions, where: str, neutral_is_stated: bool) -> pd.Series | None:
     """For each match, the keys of the teams that host it; None where the table is not a tournament's."""
     if options.hosts:
-        return pd.Series([_chosen_hosts(table, options, where)] * len(table), table.index)
+        return _chosen_hosts(table, options, where)
     by_key = {} if neutral_is_stated else {simplified(name): name for name in table.columns.tolist()}
     named = [by_key[key] for key in f"{aliases.HOST} {aliases.COUNTRY}".split() if key in by_key]
     for name in (name for name in named if table[name].dtype == "str"):
@@ -76,7 +76,8 @@ def _team_keys(table: pd.DataFrame) -> set[str]:
     return {name_key(name) for side in SIDES for name in table[side].unique()}
 
 
-def _chosen_hosts(table: pd.DataFrame, options: ReadOptions, where: str) -> set[str]:
+def _chosen_hosts(table: pd.DataFrame, options: ReadOptions, where: str) -> pd.Series:
+    """They host only the competitions that they play in; and of several, only those that look like tournaments."""
     teams = _team_keys(table)
     hosts = set()
     for host in options.hosts:
@@ -87,24 +88,42 @@ def _chosen_hosts(table: pd.DataFrame, options: ReadOptions, where: str) -> set[
             advice = f"Did you mean {near[0]}?" if near else "Name a team that does, or add a column Host."
             raise SoccerhaError(f"--host names {host!r}, which plays no match in {where}. {advice}")
         hosts |= keys
-    if len(options.hosts) > 1 and table["date"].max() - table["date"].min() > YEAR:
+    theirs = [league for league, rows in table.groupby("league") if not hosts.isdisjoint(_team_keys(rows))]
+    tournaments = _on_shared_grounds(table)
+    hosted = table["league"].isin([league for league in theirs if league in tournaments] or theirs)
+    dates = table.loc[hosted, "date"]
+    if len(options.hosts) > 1 and dates.max() - dates.min() > YEAR:
         raise SoccerhaError(
             f"{where} spans more than a year, and --host cannot say who hosted when. Add a column Host in its place."
         )
-    return hosts
+    return pd.Series([hosts if is_hosted else None for is_hosted in hosted], table.index)
 
 
-def shared_ground_warnings(table: pd.DataFrame, where: str) -> list[str]:
+def _on_shared_grounds(table: pd.DataFrame) -> list[str]:
+    """The competitions in which most grounds have several home teams, and no match is marked neutral."""
+    if "venue" not in table or table["venue"].count() < FEW_MATCHES:
+        return []
+    league = table["league"]
+    tenants = table["home"].groupby([league, table["venue"], table["date"].dt.year]).transform("nunique")
+    is_shared = (tenants >= SHARED_BY).groupby(league).mean() > 0.5
+    is_known = table["venue"].groupby(league).count() >= FEW_MATCHES
+    return list(is_shared.index[is_shared & is_known & ~table["neutral"].groupby(league).any()])
+
+
+def shared_ground_notices(table: pd.DataFrame, where: str) -> list[Notice]:
     """As in a tournament, where the side named first is seldom at home."""
-    if "venue" not in table or table["venue"].count() < FEW_MATCHES or table["neutral"].any():
-        return []
-    tenants = table["home"].groupby([table["venue"], table["date"].dt.year]).transform("nunique")
-    if (tenants >= SHARED_BY).mean() <= 0.5:
-        return []
-    return [
-        f"In {where}, most grounds have several home teams, as in a tournament, and no match is marked neutral. "
-        "Name the hosts with --host TEAM, or add a column Neutral."
-    ]
+    notices = []
+    for league in _on_shared_grounds(table):
+        rows = table[table["league"] == league]
+        advice = "Name the hosts with --host TEAM, or add a column Neutral."
+        if rows["date"].max() - rows["date"].min() > YEAR:
+            advice = "Add a column Host, with the team that hosted each match."
+        subject = where if len(rows) == len(table) else f"{league} ({where})"
+        text = (
+            f"In {subject}, most grounds have several home teams, as in a tournament, and no match is marked neutral."
+        )
+        notices.append(Notice(f"{text} {advice}", rows.index))
+    return notices
 
 
 def with_chosen_hosts(reading: Reading, options: ReadOptions) -> Reading:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from soccer_ha.errors import SoccerhaError
+from soccer_ha.progress import printable
 from soccer_ha.sources.files import aliases as words
 from soccer_ha.sources.files.options import ReadOptions
 
@@ -17,10 +17,6 @@ KNOWN_HEADERS = frozenset(
 )
 FILLER = frozenset(words.FILLER_WORDS.split())
 TEAM_HEADERS = [(set(table["home"]), set(table["away"])) for table in (WIDE_ALIASES, LOG_ALIASES, WINNER_ALIASES)]
-
-
-class NotResults(SoccerhaError):
-    """A file or sheet that holds no matches. In a folder it is skipped and named."""
 
 
 @lru_cache(maxsize=4096)
@@ -39,7 +35,7 @@ def gist(header: str) -> str:
 
 @lru_cache(maxsize=4096)
 def extra_name(header: str) -> str:
-    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", header).strip().casefold())
+    return re.sub(r"[\s-]+", "_", printable(unicodedata.normalize("NFKC", header)).strip().casefold())
 
 
 def header_score(row: Iterable[str], options: ReadOptions) -> int:

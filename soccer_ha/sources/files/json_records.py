@@ -6,10 +6,12 @@ from typing import Any
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.aliases import TENTATIVE_ALIASES
-from soccer_ha.sources.files.headers import ALIASES, NotResults, gist, header_score, names_two_teams, simplified
+from soccer_ha.sources.files.headers import ALIASES, gist, header_score, names_two_teams, simplified
 from soccer_ha.sources.files.json_cells import flattened
+from soccer_ha.sources.files.league_names import season_in_title
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.files.sheet import FULL_HEADER, Sheet, cell_text, sheet_from_rows
+from soccer_ha.sources.files.remedies import NotResults
+from soccer_ha.sources.files.sheet import FULL_HEADER, Sheet, cell_text, check_size, sheet_from_rows
 
 MAX_JSON_DEPTH = 8
 MATCHES_TRIED = 5
@@ -37,10 +39,11 @@ def json_sheet(where: str, text: str, options: ReadOptions) -> Sheet:
     if not records:
         raise NotResults(f"{where} holds no list of matches.")
     headers = list(dict.fromkeys(key for record in records for key in record))
+    check_size(where, absent_cells=len(records) * len(headers) - sum(map(len, records)))
     rows = ((number, [record.get(key, "") for key in headers]) for number, record in enumerate(records, start=1))
     sheet = sheet_from_rows(where, (row for part in ([(0, headers)], rows) for row in part), options, "record")
     title = documents[0].get("name") if len(documents) == 1 and isinstance(documents[0], dict) else None
-    return replace(sheet, title=title if isinstance(title, str) else "")
+    return replace(sheet, title=title, season=season_in_title(title)) if isinstance(title, str) else sheet
 
 
 def _records(value: Any, options: ReadOptions, depth: int = 0) -> list[Record]:

@@ -9,8 +9,17 @@ from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files import aliases, values
 from soccer_ha.sources.files.aliases import TEAM_LOG, WIDE, WINNER_FIRST, Shape
 from soccer_ha.sources.files.columns import CellTest, Columns, unless_flag
+from soccer_ha.sources.files.contents import NOT_OF_THE_MATCH
 from soccer_ha.sources.files.dates import looks_like_date, parse_month
-from soccer_ha.sources.files.headers import ALIASES, LOG_ALIASES, WIDE_ALIASES, WINNER_ALIASES, extra_name, simplified
+from soccer_ha.sources.files.headers import (
+    ALIASES,
+    LOG_ALIASES,
+    OVERFLOW,
+    WIDE_ALIASES,
+    WINNER_ALIASES,
+    extra_name,
+    simplified,
+)
 from soccer_ha.sources.files.missing_columns import require_columns
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.other_columns import name_extras
@@ -28,6 +37,7 @@ CELL_TESTS: dict[str, CellTest] = {
     "neutral": values.parse_neutral,
     "attendance": values.parse_attendance,
 }
+DECIDE_WHAT_COUNTS = ("date", "league", "season", "status", "neutral")
 GOALS, POINTS = ({f"{side}_{outcome}" for side in SIDES} for outcome in ("goals", "points"))
 
 
@@ -44,7 +54,8 @@ class Layout:
     """Each `x` whose extras `home_x` and `away_x` follow a row's first and second side."""
 
 
-def recognise(sheet: Sheet, options: ReadOptions) -> Layout:
+def recognise(sheet: Sheet, options: ReadOptions, outcome: str | None = None) -> Layout:
+    """A sheet needs a score, unless it has the `outcome` that is asked about."""
     columns = Columns(sheet, options)
     keys = set(map(simplified, columns.free.values()))
     found = _take_chosen(columns, options)
@@ -62,7 +73,8 @@ def recognise(sheet: Sheet, options: ReadOptions) -> Layout:
     roles = {*ALIASES, *(() if "date" in found else aliases.DATE_PARTS), *(SITE_ROLES if has_site else ())}
     chosen = {name: found.pop(name) for name in list(found) if name not in roles}
     extra, sided = name_extras(columns.free, shape)
-    require_columns(columns, shape, found, extra | chosen)
+    named = [name for name in map(extra_name, options.columns) if name.startswith("home_")]
+    require_columns(columns, shape, found, extra | chosen, [*named, f"home_{outcome}"] if outcome else named, options)
     return Layout(shape, found, extra | chosen, {"div", "fthg"} <= keys or {"hg", "res"} <= keys, sided)
 
 
@@ -102,7 +114,7 @@ def _shape(columns: Columns, found: dict[str, int]) -> tuple[Shape, dict[str, li
 def _take_teams(columns: Columns, found: dict[str, int], shape: Shape, spellings: dict[str, list[str]]) -> None:
     for side in (side for side in SIDES if side not in found):
         # A name is better than an id, even where only the gist of its header is known.
-        taken = (columns.take([alias], trusted=shape is WIDE) for alias in columns.in_use(spellings[side]))
+        taken = (columns.take_if_single([alias], None, shape is WIDE) for alias in columns.in_use(spellings[side]))
         _keep(found, side, next((index for index in taken if index is not None), None))
     if shape is TEAM_LOG:
         _keep(found, "matchup", columns.take(aliases.MATCHUP.split(), MATCHUP.fullmatch))
@@ -114,7 +126,7 @@ def _sides_are_only_numbered(sheet: Sheet, found: dict[str, int]) -> bool:
 
 
 def _take_twins(columns: Columns, found: dict[str, int]) -> None:
-    """Two columns with one header go to the teams in their order. pandas and R number the second, as in `PTS.1`."""
+    """Two columns with one header, if each stands by its team. pandas and R number the second, as in `PTS.1`."""
     if not found.keys() >= set(SIDES):
         return
     plain = {index: simplified(re.sub(r"\.+\d+$", "", header)) for index, header in columns.free.items()}
@@ -122,15 +134,31 @@ def _take_twins(columns: Columns, found: dict[str, int]) -> None:
         names = [f"{side}_{outcome}" for side in sorted(SIDES, key=found.__getitem__)]
         for word in set(words.split()) & set(plain.values()):
             twins = [index for index, key in plain.items() if key == word and index in columns.free]
-            if len(twins) == 2 and not found.keys() & names:
+            if len(twins) != 2 or found.keys() & names:
+                continue
+            if _stand_by_their_teams(columns.sheet, twins, sorted(found[side] for side in SIDES)):
                 found |= dict(zip(names, twins, strict=True))
                 del columns.free[twins[0]], columns.free[twins[1]]
+            else:
+                columns.disregard_headers(twins)
+
+
+def _stand_by_their_teams(sheet: Sheet, twins: list[int], teams: list[int]) -> bool:
+    """As in `Visitor,PTS,Home,PTS` or `Home,xG,Score,xG,Away`. Headers in alphabetical order have lost their places."""
+    if teams[0] < twins[0] < teams[1] < twins[1]:
+        return True
+    headers = [header for header in sheet.headers if header != OVERFLOW]
+    is_sorted = headers in (sorted(headers), sorted(headers, key=str.casefold))
+    is_numbered = sheet.headers[twins[0]] != sheet.headers[twins[1]]
+    is_beside = all(abs(twin - team) == 1 for twin, team in zip(twins, teams, strict=True))
+    return is_beside and not (is_sorted and is_numbered)
 
 
 def _take_single(columns: Columns, found: dict[str, int], name: str) -> None:
     test = CELL_TESTS.get(name)
     if name not in found:
-        _keep(found, name, columns.take(ALIASES[name], test, trusted=True))
+        take = columns.take if name in DECIDE_WHAT_COUNTS else columns.take_if_single
+        _keep(found, name, take(ALIASES[name], test, True))
     if name not in found:
         _keep(found, name, columns.take(aliases.TENTATIVE_ALIASES.get(name, "").split(), test))
 
@@ -156,7 +184,7 @@ def _take_date(columns: Columns, found: dict[str, int]) -> None:
 def _date_like_headers(columns: Columns) -> list[str]:
     """Such as `date_time_GMT`, if it is the only one, and not the day on which the file was made."""
     keys = [key for key in map(simplified, columns.free.values()) if re.search("date|datum|fecha", key)]
-    return keys if len(keys) == 1 and not re.search("updat|creat|modif|scrap|load|export|birth", keys[0]) else []
+    return keys if len(keys) == 1 and not NOT_OF_THE_MATCH.search(keys[0]) else []
 
 
 def _day_of_month(cell: str) -> int | None:
@@ -170,7 +198,7 @@ def _take_outcomes(columns: Columns, found: dict[str, int], shape: Shape, spelli
         both = ALIASES["score"] + aliases.TENTATIVE_ALIASES["score"].split()
         _keep(found, "score", columns.take(both, lambda cell: values.parse_own_score(cell).home))
     for name in (name for name in OUTCOME_COLUMNS if name not in found):
-        _keep(found, name, columns.take(spellings[name], _number, trusted=shape is WIDE))
+        _keep(found, name, columns.take_if_single(spellings[name], _number, shape is WIDE))
     if shape is TEAM_LOG:
         _release_lookalikes(columns, found)
     elif not found.keys() >= POINTS or found.keys() >= GOALS:

@@ -6,7 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.seasons import year_range
 from soccer_ha.sources.files.headers import simplified
+from soccer_ha.sources.files.values import tidy
 from soccer_ha.text import path_text
 
 SEASON_IN_NAME = re.compile(r"(?<!\d)(?:(?:19|20)\d\d(?:[-_/ –]?(?:19|20)?\d\d)?|\d\d[-_]\d\d)(?!\d)")
@@ -36,9 +38,17 @@ def _with_gaps_filled(league: pd.Series, table: pd.DataFrame) -> pd.Series:
     return league.ffill().bfill()
 
 
+def season_in_title(title: str) -> str:
+    """As in "Valley League 2019/20". It is empty if the title names none, or several."""
+    found = SEASON_IN_NAME.findall(title)
+    if len(found) != 1:
+        return ""
+    return year_range(found[0]) or (found[0] if re.fullmatch(r"\d{4}", found[0]) else "")
+
+
 def league_from_name(title: str, path: Path) -> str:
     """Without the season, so that one league's files stay together."""
-    stem = SEASON_IN_NAME.sub(" ", title or path_text(path.stem)).replace("_", " ")
+    stem = SEASON_IN_NAME.sub(" ", tidy(title or path_text(path.stem))).replace("_", " ")
     stem = TIME_ZONE_IN_NAME.sub(" ", MONTH_IN_NAME.sub(" ", stem))
     stem = " ".join(re.sub(r"-\s+-", " ", stem).split()).strip(" -.")
-    return stem if simplified(stem) else path_text(path.resolve().parent.name) or "League"
+    return stem if simplified(stem) else tidy(path_text(path.resolve().parent.name)) or "League"

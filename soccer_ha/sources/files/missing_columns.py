@@ -1,47 +1,110 @@
 """Refuse a sheet that lacks columns, naming all of them at once."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
-from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files.aliases import MATCH_ID, TEAM_LOG, WIDE, Shape
 from soccer_ha.sources.files.columns import Columns
-from soccer_ha.sources.files.dates import looks_like_date
-from soccer_ha.sources.files.headers import OVERFLOW, NotResults
+from soccer_ha.sources.files.contents import Contents
+from soccer_ha.sources.files.guesses import guess_readings
+from soccer_ha.sources.files.headers import OVERFLOW, simplified
+from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import SITE_ROLES, paired_stems
 
 MAX_HEADERS_SHOWN = 40
+ROWS_OF_AN_EVENT_LOG = 10
 
 
-def require_columns(columns: Columns, shape: Shape, found: Collection[str], extra: Collection[str]) -> None:
+def require_columns(
+    columns: Columns,
+    shape: Shape,
+    found: Mapping[str, int],
+    extra: Collection[str],
+    wanted: Collection[str],
+    options: ReadOptions,
+) -> None:
+    """`wanted` are the home columns of outcomes that the user named. One of them will do in place of a score."""
     sheet = columns.sheet
-    missing = _missing_from_log(columns, found) if shape is TEAM_LOG else _missing_from_row(found, extra)
+    missing = _missing_from_log(columns, found) if shape is TEAM_LOG else _missing_from_row(found, extra, wanted)
     if shape is not WIDE and SITE_ROLES.isdisjoint(found):
         missing.append("site")
     dated = "date" in found or "day" in found
-    # Results may have no dates, but a column of dates under an unknown header must not be passed over.
-    unused = [] if dated else [index for index in columns.free if columns.passes(index, looks_like_date)]
-    if not missing and not unused:
+    if dated and not missing:
         return
-    if len(sheet.headers) <= 2 and sheet.delimiter:
-        raise NotResults(
-            f"{sheet.where} is not a table: no commas, semicolons, tabs or bars divide its lines into columns. Save "
-            "the results as CSV with the headers Date,Home,Away,Score. For openfootball, use its JSON files."
-        )
+    contents = Contents(columns)
+    teams = contents.team_pair([found[side] for side in SIDES if side in found]) or ()
+    has_other_outcomes = bool(paired_stems(found.keys() & OUTCOME_COLUMNS))
+    if missing == ["home_goals", "away_goals"] and has_other_outcomes and not _may_have_scores(contents, teams):
+        missing = []  # a file of cards or of xG
+    # Results may have no dates, but a column of dates under an unknown header must not be passed over.
+    if not dated and contents.dates:
+        missing.insert(0, "date")
     if not missing:
-        header = sheet.headers[unused[0]] or str(unused[0] + 1)
-        raise NotResults(
-            f"{sheet.where} has dates under {header!r}. If they are the matches' dates, add --column "
-            f'"date={header}"; if not, add --ignore-column "{header}".'
+        return
+    if shape_name := _other_shape(contents, teams):
+        raise NotResults(f"{sheet.where} {shape_name}")
+    remedies, doubt = guess_readings(contents, shape, found, missing, options)
+    cause = f"{sheet.where} has no header that is known to mean {', '.join(missing)}."
+    if not sheet.has_header:
+        cause = f"{sheet.where} has no header row."
+    if missing == ["date"]:
+        header = sheet.headers[contents.dates[0]] or str(contents.dates[0] + 1)
+        cause = (
+            f'{sheet.where} has dates under {header!r}. If they are not the matches\', add --ignore-column "{header}".'
         )
-    missing = ["date", *missing] if unused else missing
-    raise NotResults(f"{sheet.where} has no column for {', '.join(missing)}; {_advice(sheet, shape, missing)}")
+        message = f'{cause} If they are, add --column "date={header}".'
+    elif columns.clashes:
+        message = str(columns.clashes[0])
+    elif not remedies and "home_goals" in missing and _names_winners(contents, teams):
+        message = f"{sheet.where} says who won each match, but has no scores. "
+        message += "Add the columns Home Score and Away Score. If only the winner is known, give it 1 and the loser 0."
+    else:
+        message = f"{sheet.where} has no column for {', '.join(missing)}; {_advice(sheet, shape, missing)}"
+    raise NotResults(message, remedies, cause + doubt)
 
 
-def _missing_from_row(found: Collection[str], extra: Collection[str]) -> list[str]:
-    stems = paired_stems({*found, *extra})
-    has_outcome = any(not re.search(r"(?:^|_|team)id$|name$|abbr|code$", stem) for stem in stems)
+def _may_have_scores(contents: Contents, teams: Sequence[int]) -> bool:
+    return bool(contents.results or contents.score_pairs(teams, None))
+
+
+def _other_shape(contents: Contents, teams: Sequence[int]) -> str | None:
+    """What the sheet is, if no choice of columns can make it a list of matches."""
+    cells = contents.cells
+    if len(contents.headers) <= 2 and contents.columns.sheet.delimiter:
+        return (
+            "is not a table: no commas, semicolons, tabs or bars divide its lines into columns. Save the results as "
+            "CSV with the headers Date,Home,Away,Score. For openfootball, use its JSON files."
+        )
+    if not teams and len(contents.results) >= max(3, len(cells) / 2):
+        return (
+            "is a grid, with a row for each home side and a column for each visitor. Write it as a list, with the "
+            "headers Home,Away,Score and one row for each match."
+        )
+    if teams:
+        first, second = (cells[index] for index in teams)
+        pair = first.where(first < second, second) + "\n" + second.where(first < second, first)
+        if pair.groupby((pair != pair.shift()).cumsum()).size().median() >= ROWS_OF_AN_EVENT_LOG:
+            return (
+                "has many rows for each match, as a ball-by-ball or play-by-play log does. Add them up to one row for "
+                "each match, with the headers Date,Home,Away,Home Score,Away Score."
+            )
+    return None
+
+
+def _names_winners(contents: Contents, teams: Sequence[int]) -> bool:
+    """Whether some column holds the one team in some rows, and the other in most of the rest."""
+    for index in (index for index in contents.free if teams and index not in teams):
+        first, second = ((contents.cells[index] == contents.cells[team]).mean() for team in teams)
+        if min(first, second) > 0 and first + second > 0.5:
+            return True
+    return False
+
+
+def _missing_from_row(found: Collection[str], extra: Collection[str], wanted: Collection[str]) -> list[str]:
+    outcomes = {simplified(f"home_{stem}") for stem in paired_stems({*found, *extra})}
+    has_outcome = not outcomes.isdisjoint(("homegoals", "homepoints", *map(simplified, wanted)))
     half_a_score = ("home_goals" in found) != ("away_goals" in found)
     missing = [side for side in SIDES if side not in found]
     if "score" not in found and (half_a_score or not has_outcome):

@@ -7,15 +7,17 @@ from soccer_ha.sources.files.sites import AWAY, HOME, SITE
 
 
 def opponents_by_match_id(sheet: Sheet, rows: pd.DataFrame, match_id: str) -> pd.Series:
-    teams = rows["home"].groupby(rows[match_id], dropna=False)
-    for line in rows.index[teams.transform("nunique") != 2][:1]:
-        sheet.refuse(
-            line,
-            f"the rows with this {match_id} do not hold two teams. Add the opponent's row, or name the opponents "
-            "with --column opponent=HEADER.",
-        )
+    """An id that was given to two matches is told apart by their dates."""
+    is_reused = rows["home"].groupby(rows[match_id], dropna=False).transform("size") > 2
+    match = [rows[match_id], rows["date"].where(is_reused)]
+    teams = rows["home"].groupby(match, dropna=False)
+    problem = (
+        f"the rows with this {match_id} do not hold two teams. Add the opponent's row, or name the opponents with "
+        "--column opponent=HEADER."
+    )
+    sheet.reject("it has no one opponent", dict.fromkeys(rows.index[teams.transform("nunique") != 2], problem))
     first = teams.transform("first")
-    second = rows["home"].mask(rows["home"] == first).groupby(rows[match_id], dropna=False).transform("first")
+    second = rows["home"].mask(rows["home"] == first).groupby(match, dropna=False).transform("first")
     return second.where(rows["home"] == first, first)
 
 

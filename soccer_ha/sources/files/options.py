@@ -21,10 +21,12 @@ class ReadOptions:
     season_start: str | None = None
     """`MM-DD`, for rows that have no season."""
     date_format: str | None = None
-    """`day-first`, `month-first`, `excel`, `days-since-1970` or a `strptime` pattern."""
+    """`day-first`, `month-first`, `year-first`, `excel`, `days-since-1970` or a `strptime` pattern."""
     encoding: str | None = None
     hosts: Collection[str] = ()
     """A tournament's hosts. Matches without one of them are neutral."""
+    skip_bad_rows: bool = False
+    """Set aside the rows that cannot be read, and list them."""
 
     @public
     def __post_init__(self) -> None:
@@ -40,7 +42,20 @@ class ReadOptions:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
             raise SoccerhaError(f"There is no encoding {self.encoding!r}. Try a name such as cp1250.") from None
-        if self.date_format and not re.search("%|^((day|month)-first|excel|days-since-1970)$", self.date_format):
+        if self.date_format and not re.search("%|^((day|month|year)-first|excel|days-since-1970)$", self.date_format):
             raise SoccerhaError(
-                "--date-format takes day-first, month-first, excel, days-since-1970 or a pattern such as %d/%m/%Y."
+                "--date-format takes day-first, month-first, year-first, excel, days-since-1970 or a pattern such as "
+                "%d/%m/%Y."
             )
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """The parts of a command's question that bear on how its files are read."""
+
+    where: Mapping[str, object] = field(default_factory=dict)
+    """Rows with other values need not be readable."""
+    outcome: str | None = None
+    """A file that has it needs no score."""
+    keep_outliers: bool = False
+    """A long run of 0–0 counts as played."""

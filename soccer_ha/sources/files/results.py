@@ -8,9 +8,12 @@ import pandas as pd
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED, outcome_stems
 from soccer_ha.sources.files import values
 from soccer_ha.sources.files.aliases import TEAM_LOG, TOTALS, sides_of
-from soccer_ha.sources.files.headers import NotResults, gist, simplified
+from soccer_ha.sources.files.bad_rows import line_list
+from soccer_ha.sources.files.headers import gist, simplified
 from soccer_ha.sources.files.layout import GOALS, Layout
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.one_input import Notice
 
 NOTE_COLUMNS = re.compile(
     r"notes?|comments?|remarks?|notas?|observ\w+|obs|bemerkung\w*|anmerkung\w*|remarques?|opmerking\w*"
@@ -23,10 +26,13 @@ HOME_TOTALS, AWAY_TOTALS = sides_of(TOTALS)
 LEAGUE_POINTS_FOR_A_WIN = 3
 
 
-def with_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+def with_score(
+    sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame
+) -> tuple[pd.DataFrame, list[Notice]]:
     """Add goals from a one-column score, and the status that the file states, which may be null."""
     stated = table.get("status", pd.Series(None, table.index, "str"))
     standard = layout.standard
+    notices = []
     if "score" in standard and not standard.keys() >= GOALS:
         scores = _without_kick_off_times(cells[standard["score"]])
         parsed = sheet.parse(scores, values.parse_own_score if layout.shape is TEAM_LOG else values.parse_score)
@@ -36,6 +42,7 @@ def with_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.Data
             goals.reverse()
         table = table.assign(home_goals=pd.array(goals[0], "Int64"), away_goals=pd.array(goals[1], "Int64"))
         stated = stated.mask([score.awarded for score in parsed], AWARDED)
+        notices = _remark_notices(sheet, scores[[bool(score.remark) for score in parsed]])
     for name, index in layout.extra.items():
         if name not in table:
             continue
@@ -49,7 +56,17 @@ def with_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.Data
             stated = stated.mask(_among(sheet, cells[index], values.NO) & stated.isna(), UNPLAYED)
         elif CANCELLED_COLUMNS.fullmatch(key):
             stated = stated.mask(_among(sheet, cells[index], values.YES), UNPLAYED)
-    return table.assign(status=stated)
+    return table.assign(status=stated), notices
+
+
+def _remark_notices(sheet: Sheet, scores: pd.Series) -> list[Notice]:
+    if scores.empty:
+        return []
+    text = (
+        f"{sheet.where}, {line_list(sheet.unit, sorted(scores.index))}: a remark follows the score, as in "
+        f"{scores.iloc[0][:60]!r}. The score counts as it stands, so clear it if the match was not completed."
+    )
+    return [Notice(text, scores.index)]
 
 
 def _is_marked(cell: str) -> bool:
@@ -90,6 +107,10 @@ def _as_points(table: pd.DataFrame, totals: list[str]) -> pd.DataFrame:
     return renamed.astype({"home_points": "Int64", "away_points": "Int64"})
 
 
+def fixture(table: pd.DataFrame, line: int) -> str:
+    return f"{table.at[line, 'home']} v {table.at[line, 'away']}"
+
+
 def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
     """A match without a score is unplayed, unless it was awarded."""
     named = [name for name in ("goals", "points") if f"home_{name}" in table and f"away_{name}" in table]
@@ -100,8 +121,9 @@ def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
         )
     stated = table["status"]
     home, away = (np.any([table[f"{side}_{name}"].notna() for name in deciding], axis=0) for side in SIDES)
-    for line in table.index[(home != away) & (stated != UNPLAYED)][:1]:
-        sheet.refuse(
-            line, f"{table.at[line, 'home']} v {table.at[line, 'away']} has one side's score only. Complete it."
-        )
+    halves = table.index[(home != away) & (stated != UNPLAYED)]
+    sheet.reject(
+        "it has one side's score only",
+        {line: f"{fixture(table, line)} has one side's score only. Complete it." for line in halves},
+    )
     return table.assign(status=stated.fillna(PLAYED).mask((stated != AWARDED) & ~(home & away), UNPLAYED))

@@ -1,7 +1,7 @@
 """A table of text cells, with the line that each row came from."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice
@@ -12,15 +12,18 @@ import pandas as pd
 import pyarrow as pa
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.headers import OVERFLOW, NotResults, header_score
+from soccer_ha.sources.files.bad_rows import BadRows, Fault
+from soccer_ha.sources.files.headers import OVERFLOW, header_score
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 
 MAX_FILE_BYTES = 500 * 10**6
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2000
+MAX_ABSENT_CELLS = 20_000_000
 HEADER_SEARCH_ROWS = 50
 FULL_HEADER = 4
-CHUNK_ROWS = 20_000
+CHUNK_CELLS = 1_000_000
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 
 Row = tuple[int, Sequence[str]]
@@ -38,24 +41,39 @@ class Sheet:
     delimiter: str = ""
     has_header: bool = True
     """If not, `headers` are the columns' positions."""
+    season: str = ""
+    """The season that its title states, if any."""
+    folders: tuple[str, ...] = ()
+    """Those that it lies in, inside an archive."""
 
     def refuse(self, line: int, problem: str) -> NoReturn:
         raise SoccerhaError(f"{self.where}, {self.unit} {line}: {problem}")
 
+    def reject(self, cause: str, problems: Mapping[int, str]) -> None:
+        """Stop at these bad rows, if there are any. Each has its problem, by its line."""
+        if problems:
+            raise BadRows.of([Fault(self.where, self.unit, line, cause, text) for line, text in problems.items()])
+
     def parse(self, column: pd.Series, parser: Callable[[str], Any], dtype: str | type = object) -> pd.Series:
-        """Parse each distinct cell once. A ValueError says what is wrong with the cell."""
+        """Parse each distinct cell once. A ValueError says what is wrong with the cell, and makes its rows bad."""
         codes, cells = column.array.factorize()
         values = np.empty(len(cells), object)
+        complaints = {}
         for code, cell in enumerate(cells.tolist()):
             try:
                 values[code] = parser(cell)
             except ValueError as error:
-                header = self.headers[column.name].strip()
-                self.refuse(column.index[np.argmax(codes == code)], f"{cell[:60]!r} under {header!r} {error}")
+                complaint = f"under {self.headers[column.name].strip()[:60]!r} {error}"
+                complaints[code] = f"a cell {complaint.partition('. ')[0].rstrip('.')}", f"{cell[:60]!r} {complaint}"
+        if complaints:
+            bad = np.isin(codes, list(complaints))
+            rows = zip(column.index[bad].tolist(), codes[bad].tolist(), strict=True)
+            raise BadRows.of([Fault(self.where, self.unit, line, *complaints[code]) for line, code in rows])
         return pd.Series(pd.array(values, dtype).take(codes), column.index, dtype, copy=False)
 
 
-def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0, absent_cells: int = 0) -> None:
+    """`absent_cells` are those that rows lack. They take no room in the file, but would in a table."""
     for found, limit, unit in (
         (size, MAX_FILE_BYTES, "bytes"),
         (rows, MAX_ROWS, "rows"),
@@ -63,6 +81,11 @@ def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0) -> No
     ):
         if found > limit:
             raise SoccerhaError(f"{where} has more than {limit:,} {unit}, which is the limit. Split it.")
+    if absent_cells > MAX_ABSENT_CELLS:
+        raise SoccerhaError(
+            f"{where} has far more headers than its rows have cells: over {MAX_ABSENT_CELLS:,} cells are lacking. "
+            "Remove the columns that are not used."
+        )
 
 
 def sheet_from_rows(where: str, rows: Iterator[Row], options: ReadOptions, unit: str, delimiter: str = "") -> Sheet:
@@ -106,9 +129,11 @@ def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
     names = [str(index) for index in range(width + 1)]
     lines: list[int] = []
     tables = []
-    while chunk := list(islice(rows, CHUNK_ROWS)):
+    absent = 0
+    while chunk := list(islice(rows, CHUNK_CELLS // len(names))):
         lines += (line for line, _ in chunk)
-        check_size(where, rows=len(lines))
+        absent += sum(width - len(cells) for _, cells in chunk)
+        check_size(where, rows=len(lines), absent_cells=absent)
         by_row = pa.array(_padded((cells for _, cells in chunk), width), pa.large_string())
         by_column = by_row.take(np.arange(len(by_row)).reshape(len(chunk), len(names)).T.ravel())
         tables.append(pa.table([by_column.slice(index * len(chunk), len(chunk)) for index in range(len(names))], names))

@@ -53,6 +53,14 @@ def without_shootouts(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: 
     return table.assign(**{SHOOTOUT_WINNER: winner}) if winner.notna().any() else table
 
 
+def kicks_in_the_score(sheet: Sheet, layout: Layout, cells: pd.DataFrame) -> pd.Index:
+    """The lines whose goals cannot be known: schochastics' `gh` and `ga` include the kicks where `full_time` is P."""
+    standard = layout.standard
+    if "score" not in standard or "home_goals" not in standard or sheet.headers[standard["home_goals"]] != "gh":
+        return cells.index[:0]
+    return cells.index[cells[standard["score"]] == "P"]
+
+
 def _winners_get_a_goal(margin: pd.Series, marked: pd.Series, in_hockeys_words: bool) -> bool:
     """As in ice hockey. In football a second leg may end 1-0 and go to penalties, but most shoot-outs follow draws."""
     by_one = margin[marked].dropna() == 1

@@ -50,7 +50,7 @@ def take_site(columns: Columns, found: Mapping[str, int], by_cells_alone: bool, 
         "away_flag": columns.find(aliases.AWAY_FLAG.split(), _flag),
     }
     if by_cells_alone and all(index is None for index in candidates.values()):
-        candidates["site"] = next((index for index in columns.free if _tells_sites(columns.sample(index))), None)
+        candidates["site"] = next((index for index in columns.free if tells_sites(columns.sample(index))), None)
     for role, index in candidates.items():
         if index is not None:
             if not peek:
@@ -61,7 +61,7 @@ def take_site(columns: Columns, found: Mapping[str, int], by_cells_alone: bool, 
     return {}
 
 
-def _tells_sites(cells: Collection[str]) -> bool:
+def tells_sites(cells: Collection[str]) -> bool:
     """Under no header or an unknown one, the cells must leave no doubt."""
     words = set(map(_word, set(cells)))
     sites = {SITE_BY_WORD.get(word) for word in words}

@@ -11,7 +11,7 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.sources.files.data_frames import frame_sheet
-from soccer_ha.sources.files.headers import NotResults
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 
 STATISTICS_SUFFIXES = (".rda", ".rdata", ".rds", ".dta")
@@ -41,13 +41,27 @@ def statistics_sheets(where: str, path: Path) -> list[Sheet]:
 
 def _objects(path: Path) -> dict[str, Any]:
     if path.suffix.lower() == ".dta":
-        return {path.stem: pd.read_stata(path)}
+        return {path.stem: _stata_frame(path)}
     import rdata
 
     classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": _r_dates, "POSIXct": _r_times}
     if path.suffix.lower() == ".rds":
         return {path.stem: rdata.read_rds(path, constructor_dict=classes, default_encoding="utf-8")}
     return rdata.read_rda(path, constructor_dict=classes, default_encoding="utf-8")
+
+
+def _stata_frame(path: Path) -> pd.DataFrame:
+    try:
+        return pd.read_stata(path)
+    except ValueError:  # pandas refuses a column in which two codes have one label
+        with pd.read_stata(path, convert_categoricals=False, iterator=True) as reader:
+            codes, labels = reader.read(), reader.value_labels()
+    for name in codes:
+        try:
+            codes[name] = pd.read_stata(path, columns=[name])[name]
+        except ValueError:
+            codes[name] = codes[name].astype(object).replace(labels.get(name, {}))
+    return codes
 
 
 def _numbers(values: Any) -> np.ndarray[Any, Any]:

@@ -8,15 +8,16 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.schema import OUTCOME_COLUMNS, SIDES
 from soccer_ha.sources.files.aliases import MATCH_ID
-from soccer_ha.sources.files.headers import ALIASES, NotResults, simplified
+from soccer_ha.sources.files.headers import ALIASES, simplified
 from soccer_ha.sources.files.opponents import opponents_by_match_id, opponents_by_their_own_names
+from soccer_ha.sources.files.remedies import NotResults, Remedy
 from soccer_ha.sources.files.row_pairs import common_views, differences, pair_rows, unanswered
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import NEUTRAL, SITE, paired_stems, swap_sides
-from soccer_ha.sources.one_input import SetAside
+from soccer_ha.sources.one_input import Notice, SetAside
 from soccer_ha.text import counted
 
-FEW_PAIRS, MANY_ROWS = 5, 3
+FEW_PAIRS, MANY_ROWS, MAX_PARTS = 5, 3, 12
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Joined:
     """Each from the view of its first row, whose line it keeps."""
     sided: list[str]
     set_aside: list[SetAside]
-    warnings: list[str]
+    notices: list[Notice]
 
 
 def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs: bool) -> Joined:
@@ -42,7 +43,7 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
         rows = rows.assign(away=opponents_by_their_own_names(rows, outcome))
 
     views = common_views(rows, outcome, match_id)
-    _refuse_parts_of_matches(sheet, views)
+    _refuse_parts_of_matches(sheet, views, rows[f"home_{outcome}"])
     agreeing, disagreeing = pair_rows(views, has_both_scores)
     if by_signs:
         same_sign = {a: b for a, b in disagreeing.items() if differences(views, a, b) == ["where it was played"]}
@@ -74,23 +75,41 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
             "opponent's score with --column goals_for=HEADER --column goals_against=HEADER."
         )
     set_aside += [SetAside(_place(sheet, line), "the other team's row is missing") for line in matches.index[half]]
+    notices = [Notice(text, [line]) for text, line in zip(warnings, sorted(disagreeing), strict=True)]
     if len(lone := unanswered(views, partners).difference(matches.index[half])):
-        warnings.append(
+        text = (
             f"{_place(sheet, lone[0])}: the opponent's rows have nothing that matches this one. It counts as a match, "
             f"so check its date and names. The file has {counted(len(lone), 'such row')}."
         )
-    return Joined(matches[~half], stems, set_aside, warnings)
+        notices.append(Notice(text, lone))
+    return Joined(matches[~half], stems, set_aside, notices)
 
 
-def _refuse_parts_of_matches(sheet: Sheet, views: pd.DataFrame) -> None:
+def _refuse_parts_of_matches(sheet: Sheet, views: pd.DataFrame, scores: pd.Series) -> None:
     """A list of players or periods has the columns of a team log."""
     known = views[(views["date"] != "") | (views["id"] != "")]
-    repeats = known.groupby(["team", "teams", "date", "id"])["team"].transform("size")
+    part_of = known.groupby(["team", "teams", "date", "id"]).ngroup()
+    repeats = part_of.groupby(part_of).transform("size")
     if (repeats >= MANY_ROWS).sum() > len(views) / 2:
-        raise NotResults(
+        cause = (
             f"{_place(sheet, repeats.idxmax())}: one team has {repeats.max()} rows for this match, as in a list of "
-            "players or periods. Keep one row per team per match, with its totals."
+            "players or periods."
         )
+        remedies = _rows_of_totals(sheet, part_of, scores[known.index].astype("float64"))
+        raise NotResults(f"{cause} Keep one row per team per match, with its totals.", remedies, cause)
+
+
+def _rows_of_totals(sheet: Sheet, part_of: pd.Series, scores: pd.Series) -> list[Remedy]:
+    """A `--where` for a word, such as "all", that marks one row of each team's match: the one with its whole score."""
+    highest = scores == scores.groupby(part_of).transform("max")
+    for index, header in enumerate(sheet.headers):
+        column = sheet.cells.loc[part_of.index, index]
+        for value in column[part_of == 0].unique()[:MAX_PARTS]:
+            marked = column == value
+            is_one_each = marked.sum() == part_of[marked].nunique() == part_of.nunique()
+            if value and "=" not in header and is_one_each and highest[marked].all():
+                return [Remedy(where={header.strip(): value.strip()})]
+    return []
 
 
 def _place(sheet: Sheet, line: int) -> str:

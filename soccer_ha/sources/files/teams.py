@@ -14,6 +14,7 @@ from soccer_ha.sources.files.layout import Layout
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import split_matchup, split_sign
+from soccer_ha.sources.files.team_ids import with_namesakes_apart
 from soccer_ha.sources.one_input import SetAside
 
 PLACEHOLDERS = ("tbd", "tba", "tbc")
@@ -23,20 +24,24 @@ POLL_RANK = re.compile(r"^\(\d{1,2}\)\s+")
 def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame, list[SetAside]]:
     """The cells and teams of the matches. Blank rows, repeated headers, subtitles and totals are left out."""
     cells = sheet.cells
-    teams = _teams(sheet, layout)
+    teams = with_namesakes_apart(sheet, layout, _teams(sheet, layout))
     named = [side for side in SIDES if side in layout.standard or "matchup" in layout.standard]
     keys = pd.DataFrame({side: sheet.parse(teams[side].fillna(""), name_key, "str") for side in SIDES})
     repeated_header = _repeated_headers(sheet, layout)
     incomplete = (teams[named].isna().any(axis=1) | _undrawn(sheet, layout, keys)) & ~repeated_header
-    set_aside = []
+    set_aside, teamless = [], {}
     for line, row in _rows(cells, incomplete):
         if _is_dated(row, layout, teams.loc[line]) and _is_scored(row, layout):
-            sheet.refuse(line, "this match has a score, but a team is missing. Add it.")
+            teamless[line] = "this match has a score, but a team is missing. Add it."
         if "".join(row).strip():
             set_aside.append(SetAside(f"{sheet.where}, {sheet.unit} {line}", "not a match: it lacks a team"))
     keep = ~incomplete & ~repeated_header
-    for line in cells.index[keep & (keys["home"] == keys["away"])][:1]:
-        sheet.refuse(line, f"{teams.at[line, 'home']!r} plays itself. Correct one of the teams.")
+    sheet.reject("a team is missing", teamless)
+    alone = cells.index[keep & (keys["home"] == keys["away"])]
+    sheet.reject(
+        "a team plays itself",
+        {line: f"{teams.at[line, 'home']!r} plays itself. Correct one of the teams." for line in alone},
+    )
     return (cells, teams, set_aside) if keep.all() else (cells[keep], teams[keep], set_aside)
 
 

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from soccer_ha.matches.schema import AWARDED, PLAYED, UNPLAYED
+from soccer_ha.text import without_controls
 
 MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "?", "-", "--", "–", "—", "."))
-INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\u2060\ufeff\u00ad]")
+INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 MAX_COUNT = 100_000
 MAX_NAME_LENGTH = 200
 
@@ -21,6 +22,7 @@ AFTER_SCORE = (
 DECIDER = r"(?P<decider> ?\(?(?:so|s/o|gws|n\.? ?p\.?)\)?)?"
 BY_FORFEIT = r"(?P<awarded> ?\(?(?:awd\.?|awarded|w/o|w\.?o\.?|ff|forfe?a?it|wertung|a tavolino)\)?)?"
 SCORE = re.compile(rf"{BEFORE_SCORE}{PAIR}{AFTER_SCORE}{DECIDER}{BY_FORFEIT}")
+REMARKED = re.compile(rf"{PAIR}(?P<remark>[ (*]\D*)")
 REMEMBERED = 20_000
 """Cells whose parsing is kept, since a folder's files repeat the same few."""
 NOT_PLAYED = (
@@ -62,12 +64,15 @@ class Score:
     home: int | None = None
     away: int | None = None
     awarded: bool = False
+    remark: str = ""
+    """Words after the score whose meaning is unknown."""
 
 
 @lru_cache(REMEMBERED)
 def tidy(cell: str) -> str:
     """One Unicode form and single spaces, without the apostrophe that keeps a cell from being a formula."""
-    text = " ".join(INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
+    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
+    text = " ".join(INVISIBLE.sub("", without_controls(spaced)).split())
     return text[1:] if re.match(r"'[=+\-@]", text) else text
 
 
@@ -117,7 +122,7 @@ def parse_attendance(cell: str) -> int | None:
         return None
     whole = re.fullmatch(r"(\d{1,3}(?:[,. '’]\d{3})+|\d{1,9})(?:[.,]0{1,2})?", text)
     if not whole:
-        raise ValueError("is not a number of people. Correct it, or use --ignore-column.")
+        raise ValueError("is not a number of people. Correct it.")
     return int(re.sub(r"\D", "", whole[1]))
 
 
@@ -133,9 +138,15 @@ def parse_score(cell: str) -> Score:
         if found["decider"] and abs(home - away) == 1:
             home = away = min(home, away)
         return Score(home, away, bool(found["awarded"]))
+    if found := REMARKED.fullmatch(text):
+        if STATUS_WORDS[UNPLAYED].search(found["remark"]):
+            return Score()
+        if re.search(AWARDED_WORDS, found["remark"]):
+            return Score(int(found[1]), int(found[2]), awarded=True)
+        return Score(int(found[1]), int(found[2]), remark=found["remark"].strip())
     if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?:\d\d:\d\d|\d\d?[-. ]+[a-z]{3}|[a-z]{3}[- ]\d\d", text):
         raise ValueError("looks like a score that a spreadsheet turned into a date or time. Retype it as text.")
-    raise ValueError("is not a score such as 2-1. Correct it, or name the goal columns with --column.")
+    raise ValueError("is not a score such as 2-1. Correct it.")
 
 
 def parse_own_score(cell: str) -> Score:
@@ -144,7 +155,7 @@ def parse_own_score(cell: str) -> Score:
     score = parse_score(found[2] if found else cell)
     if found and found[1] in "WL" and score.home is not None and score.away is not None:
         own, other = sorted((score.home, score.away), reverse=found[1] == "W")
-        return Score(own, other, score.awarded)
+        return replace(score, home=own, away=other)
     return score
 
 
@@ -156,7 +167,7 @@ def parse_status(cell: str) -> str | None:
     text = parse_text(cell)
     status = text and next((name for name, words in STATUS_WORDS.items() if words.search(status_text(text))), None)
     if text and not status:
-        raise ValueError("is not a status such as played, awarded or postponed. Correct it, or use --ignore-column.")
+        raise ValueError("is not a status such as played, awarded or postponed. Correct it.")
     return status
 
 
@@ -170,5 +181,5 @@ def parse_neutral(cell: str) -> bool:
     if text in YES or text.partition(" ")[0] in NEUTRAL_WORDS.split():
         return True
     if text not in NO | MISSING | {"home", "away", "h", "a", "v", "@"}:
-        raise ValueError("is neither yes nor no. Correct it, or use --ignore-column.")
+        raise ValueError("is neither yes nor no. Correct it.")
     return False

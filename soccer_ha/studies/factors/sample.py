@@ -49,7 +49,9 @@ def store_match_tables(tables: Mapping[str, pd.DataFrame], workspace: Workspace)
 def own_matches(imported: Imported, rows: RowFilter) -> tuple[pd.DataFrame, Remarks]:
     chosen = chosen_rows(rows, imported.matches)
     matches, faulty = without_faulty(chosen, _impossible_places(chosen, imported))
-    return matches, Remarks(paired_note(imported.paired_names), imported.warnings, [*faulty, *imported.set_aside])
+    return matches, Remarks(
+        paired_note(imported.paired_names), imported.about(chosen.index).warnings, [*faulty, *imported.set_aside]
+    )
 
 
 def measured(matches: pd.DataFrame) -> tuple[list[Metrics], list[str]]:

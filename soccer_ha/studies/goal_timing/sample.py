@@ -54,7 +54,8 @@ def read_sample(
     if not set(SCORE) <= set(table.columns):
         raise SoccerhaError("The results have no goals. Name them with --column score=HEADER.")
     listed = read_goals(goal_files, table)
-    covered, not_covered, gaps = _covered(chosen_rows(rows, table), listed.goals)
+    chosen = chosen_rows(rows, table)
+    covered, not_covered, gaps = _covered(chosen, listed.goals)
 
     chances = market_chances(covered)
     priced = int(chances["p_home"].count())
@@ -66,7 +67,12 @@ def read_sample(
     faults = [replace(fault, where=fault.where or imported.origins[fault.match]) for fault in faults]
     advice = f"{TOO_MANY} At {listed.strays[0].where}, {listed.strays[0].reason}." if listed.strays else TOO_MANY
     sound, faulty = without_faulty(covered, faults, skip_faulty, advice)
-    warnings = [*imported.warnings, *gaps, *_selection_warning(covered, sound), *_clock_warning(listed.goals)]
+    warnings = [
+        *imported.about(chosen.index).warnings,
+        *gaps,
+        *_selection_warning(covered, sound),
+        *_clock_warning(listed.goals),
+    ]
 
     too_early: list[SetAside] = []
     if not has_odds:

@@ -14,8 +14,9 @@ from soccer_ha.matches.team_names import name_key
 from soccer_ha.sources.files.columns import Columns, unless_flag
 from soccer_ha.sources.files.dates import parse_dates
 from soccer_ha.sources.files.formats import read_sheets
-from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, NotResults, extra_name, simplified
+from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_name, parse_text, tidy
 from soccer_ha.sources.importing import SUFFIXES, folder_files

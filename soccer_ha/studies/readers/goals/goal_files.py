@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.sources.files.headers import KNOWN_HEADERS, NotResults, extra_name, simplified
+from soccer_ha.sources.files.headers import KNOWN_HEADERS, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.studies.readers.event_lists import event_sheets

@@ -11,9 +11,9 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.sources.files.headers import NotResults
+from soccer_ha.sources.files.good_rows import read_matches
 from soccer_ha.sources.files.options import ReadOptions
-from soccer_ha.sources.files.rows import read_matches
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.one_input import Reading, SetAside
@@ -54,13 +54,21 @@ def read_shots(
 
     if choose:
         matches = choose(matches)
+    chosen = imported.matches.index[imported.matches[NUMBER].astype(int).isin(matches.index)]
     rows = _with_sides_of(matches, rows[rows["match"].isin(matches.index)], options)
     missing = (matches[SCORE].astype("float64") - goals_listed(rows)).sum(axis=1).astype(int)
     own = rows["result"] == OWN_GOAL
     matches = matches.assign(own_goals=own.groupby(rows["match"]).sum(), missing_goals=missing)
     matches, faulty = without_faulty(matches, match_faults(rows, matches, keep_incomplete))
     shots = rows.assign(lead=leads(rows)).loc[~own & rows["match"].isin(matches.index), SHOT_COLUMNS]
-    warnings = imported.warnings if all(part.has_scores for part in parts) else [*imported.warnings, NO_SCORES]
+    warnings = imported.with_near_names(chosen).warnings
+    if not all(part.has_scores for part in parts):
+        warnings.append(NO_SCORES)
+    if count := rows.loc[shots.index, "is_taken_as_header"].sum():
+        warnings.append(
+            "soccerdata leaves the body part blank for headers, and also for the few shots with another part of the "
+            f"body. All blanks ({count:,}) count as headers. Understat's own files tell them apart."
+        )
     return Shots(shots, matches, [*faulty, *set_aside], warnings)
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.seasons import season_name, year_range
-from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, NotResults, extra_name, simplified
+from soccer_ha.sources.files.headers import ALIASES, OVERFLOW, extra_name, simplified
 from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.values import parse_count, parse_decimal, parse_name, parse_text
 from soccer_ha.studies.readers import event_lists
@@ -56,7 +57,7 @@ WORDS = {
 UNDERSTAT_HEADERS = frozenset(("ha", "shottype"))
 SOCCERDATA_HEADERS = frozenset(("game", "shotid", "locationx"))
 SOCCERDATA_BLANKS = {"situation": PENALTY, "body_part": HEADER}
-"""Its tables of Understat's words lack these two, so it leaves their cells empty."""
+"""Its tables of Understat's words lack these two, so it leaves their cells empty. "Other body part" is empty too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,9 @@ def shot_rows(path: Path, sheet: Sheet, options: ReadOptions) -> ShotRows:
         "minute": (_minute, "float64"),
     }
     rows = event_lists.parse_columns(sheet, positions, parsers)
+    rows["moment"] = event_lists.parse_columns(sheet, positions, {"minute": (_moment, "float64")})["minute"]
     keys = [simplified(header) for header in sheet.headers]
+    rows["is_taken_as_header"] = rows["body_part"].isna() & SOCCERDATA_HEADERS.issubset(keys)
     if SOCCERDATA_HEADERS.issubset(keys):
         rows = rows.fillna(SOCCERDATA_BLANKS)
     teams = event_lists.event_teams(sheet, positions, rows["side"], options)
@@ -154,6 +157,12 @@ def _coordinate(cell: str) -> float | None:
 def _minute(cell: str) -> int | None:
     minute = event_lists.parse_minute(cell)
     return minute.clock + minute.added if minute else None
+
+
+def _moment(cell: str) -> float | None:
+    """A number that puts shots in their order, with 45+2 before 46."""
+    minute = event_lists.parse_minute(cell)
+    return minute.clock + minute.added / 100 if minute else None
 
 
 def _one_of(words: Mapping[str, str]) -> Callable[[str], str | None]:

@@ -41,9 +41,9 @@ def goal_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 def leads(rows: pd.DataFrame) -> pd.Series:
     """The shooting side's goals less its opponent's, from earlier minutes. Null in a match that lacks a minute."""
-    goals = goal_rows(rows)[["match", "minute", "for_home"]]
-    pairs = rows[["match", "side", "minute"]].reset_index(names="shot").merge(goals, on="match", suffixes=("", "_goal"))
-    earlier = pairs[pairs["minute_goal"] < pairs["minute"]]
+    goals = goal_rows(rows)[["match", "moment", "for_home"]]
+    pairs = rows[["match", "side", "moment"]].reset_index(names="shot").merge(goals, on="match", suffixes=("", "_goal"))
+    earlier = pairs[pairs["moment_goal"] < pairs["moment"]]
     change = pd.Series(np.where(earlier["for_home"] == (earlier["side"] == "home"), 1.0, -1.0), earlier["shot"])
     lead = change.groupby(level=0).sum().reindex(rows.index, fill_value=0.0)
     return lead.where(rows["minute"].notna().groupby(rows["match"]).transform("all"))

@@ -1,0 +1,26 @@
+"""What a league's scores show by themselves, with no model."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from soccer_ha.arrays import Floats
+from soccer_ha.matches.outcomes import HIGH_SCORING
+
+RUN_CHANCE = 1e-6
+"""That any of a league's runs of 0–0 is as long."""
+
+
+def in_unrecorded_run(scores: Floats) -> NDArray[np.bool_]:
+    """The matches in a run of 0–0 that is too long for chance. With high scores, one is.
+
+    `scores` has a row for each match, in the order of their dates, and a column for each side.
+    """
+    is_blank = (scores == 0).all(axis=1)
+    run = np.cumsum(~is_blank)
+    length = np.bincount(run, is_blank)[run]
+    # Each run is judged by the share of 0–0 outside it and any longer one.
+    shorter = np.searchsorted(np.sort(length[is_blank]), length)
+    share = (shorter + 1) / (shorter + np.count_nonzero(~is_blank) + 2)
+    if np.median(scores) > HIGH_SCORING:
+        share = np.zeros(len(scores))
+    return np.asarray(is_blank & (len(scores) * share**length < RUN_CHANCE))
