@@ -94,3 +94,21 @@ def test_yards_become_metres(data):
 def test_events_without_their_matches_say_what_to_add(data, names, message):
     with pytest.raises(SoccerhaError, match=message):
         read_shots(input_files([data / name for name in names]), paper_leagues())
+
+
+def read_one(folder, match, events):
+    (folder / "list.json").write_text(json.dumps([match]))
+    (folder / "11.json").write_text(json.dumps(events))
+    return read_shots(input_files([folder]), paper_leagues())
+
+
+def test_added_time_comes_before_the_next_half(tmp_path):
+    events = [shot(1, [108, 40], "Goal") | {"minute": 48}, shot(2, [108, 40], "Goal", period=2) | {"minute": 46}]
+    shots = read_one(tmp_path, listed(11, "2023-09-02", 1, 2, (1, 1)), events).shots
+    assert shots[["minute", "lead"]].to_numpy().tolist() == [[48, 0], [46, -1]]
+
+
+def test_the_stadiums_country_is_the_host(tmp_path):
+    match = listed(11, "2023-09-02", 1, 2, (1, 0)) | {"stadium": {"name": "Arena", "country": {"name": "Birch"}}}
+    matches = read_one(tmp_path, match, [shot(1, [108, 40], "Goal"), shot(2, [100, 40], "Saved")]).matches
+    assert matches[["home", "home_goals", "neutral"]].to_numpy().tolist() == [["Birch", 0, False]]

@@ -26,6 +26,8 @@ EVENTS_KEY, MATCH_LIST_KEY = b'"possession_team"', b'"home_team_name"'
 OTHER_FILES = ("lineups", "three-sixty", "competitions.json")
 SHOOT_OUT = 5
 """The period."""
+LAST_MINUTES = {1: 44, 2: 89, 3: 104}
+"""Of each period that another may follow, counted from 0."""
 YARD, LENGTH_IN_YARDS, WIDTH_IN_YARDS = 0.9144, 120, 80
 SHOT_HEADERS = ("side", "minute", "player", "result", "situation", "body_part", "x", "y")
 
@@ -103,6 +105,7 @@ def _match(match: Record) -> Record:
         "season": match["season"]["season_name"],
         "stage": (match.get("competition_stage") or {}).get("name"),
         "venue": (match.get("stadium") or {}).get("name"),
+        "venue_country": ((match.get("stadium") or {}).get("country") or {}).get("name"),
         "date": match["match_date"],
         "home": match["home_team"]["home_team_name"],
         "away": match["away_team"]["away_team_name"],
@@ -118,13 +121,19 @@ def _shots(events: Sequence[Record], sides: dict[int, str]) -> Iterator[tuple[in
         if kind not in ("Shot", "Own Goal Against") or event["period"] == SHOOT_OUT:
             continue
         side = sides.get(event["team"]["id"], event["team"]["name"])
-        shot = {"side": side, "minute": event["minute"], "player": event.get("player", {}).get("name")}
+        shot = {"side": side, "minute": _minute(event), "player": event.get("player", {}).get("name")}
         if kind == "Shot":
             names = {"result": "outcome", "situation": "type", "body_part": "body_part"}
             shot |= {ours: event["shot"][theirs]["name"] for ours, theirs in names.items()}
             yield number, shot | _position(*event["location"][:2])
         else:
             yield number, shot | {"result": OWN_GOAL}
+
+
+def _minute(event: Record) -> str:
+    """Their clock runs on past a half's end, and starts the next half at 45 again. So the excess is added time."""
+    last = LAST_MINUTES.get(event["period"], event["minute"])
+    return f"{last}+{event['minute'] - last}" if event["minute"] > last else str(event["minute"])
 
 
 def _position(along: float, across: float) -> Record:
