@@ -160,7 +160,8 @@ def _usual_folder(plan: Plan, file_names: Mapping[FitTask, str], workspace: Work
 def read_and_plan(
     paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool = ALONE
 ) -> tuple[Imported, Plan]:
-    purpose = Purpose(question.where, question.outcome, question.keep_outliers)
+    # The plan judges runs of 0–0 by the import's rule, for whichever outcome is asked about.
+    purpose = Purpose(question.where, question.outcome, keep_outliers=True)
     imported = read_inputs(paths, options, workspace, pool, purpose=purpose)
     registry = all_leagues(workspace.leagues_file)
     table = imported.matches

@@ -82,3 +82,6 @@ def test_import_and_estimate_agree_on_a_run_of_zeros(league):
     for keep, played in ((False, 90), (True, 112)):
         assert (api.import_matches(league, keep_outliers=keep).matches["status"] == "played").sum() == played
         assert api.estimate(league, quick=True, keep_outliers=keep).table()["matches"].sum() == played
+    blank = league.assign(**{name: league[name][:90] for name in ("home_goals", "away_goals")})
+    tables = [api.predict(api.estimate(table, quick=True)).table() for table in (league, blank)]
+    assert tables[0].equals(tables[1])

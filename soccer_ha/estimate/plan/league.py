@@ -28,8 +28,9 @@ from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, is_h
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
-from soccer_ha.matches.outcomes import ODDS, WINS, Outcome
+from soccer_ha.matches.outcomes import ODDS, SCORES, WINS, Outcome
 from soccer_ha.matches.periods import overlap
+from soccer_ha.matches.schema import UNPLAYED
 from soccer_ha.matches.team_names import only_club
 from soccer_ha.matches.winners import as_wins
 from soccer_ha.model.defaults import Wanted, default_model
@@ -88,7 +89,7 @@ def plan_league(
     separability.check_grounds(used_rows(rows), used_rows(rows)["venue"])
     rows["period"], periods = periods_of(rows, question, name, league)
     _set_aside(rows, rows.index[rows["used"] & ~rows["period"].isin(periods)], TOO_SHORT)
-    notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, origins)
+    notes = [] if question.keep_outliers else _set_aside_unrecorded(rows, outcome, origins)
     if question.team:  # it may have been in this league for only some of the periods
         periods = [name for name in periods if (used_rows(rows)["period"] == name).any()] or periods
     check_each_has_matches(rows["period"], periods, rows["reason"])
@@ -158,12 +159,14 @@ def _places(labels: pd.Index, origins: Origins | None) -> list[str]:
     return list(map(str, origins()[labels] if origins else labels))
 
 
-def _set_aside_unrecorded(rows: pd.DataFrame, origins: Origins | None) -> list[str]:
+def _set_aside_unrecorded(rows: pd.DataFrame, outcome: Outcome, origins: Origins | None) -> list[str]:
     used = used_rows(rows)
     labels = used.index[outliers.unrecorded(used)]
     if labels.empty:
         return []
     _set_aside(rows, labels, UNRECORDED)
+    if outcome.name in SCORES:  # as `import` has them, so that a season's table does not count them as draws
+        rows.loc[labels, "status"] = UNPLAYED
     return [
         f"{counted(len(labels), 'result')} of 0–0, from {_places(labels[:1], origins)[0]} on, are too many in a row "
         "for chance, and were set aside as unrecorded. Leave such cells empty, or add --keep-outliers if they are real."
