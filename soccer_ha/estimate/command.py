@@ -21,9 +21,11 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.tasks import fit_or_reuse
 from soccer_ha.matches.leagues import all_leagues
-from soccer_ha.parallel import ALONE, Pool
+from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.parallel import Pool
 from soccer_ha.render.publishing import check_replaceable, publish_files
-from soccer_ha.sources.files.options import ReadOptions
+from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows, without_ties
+from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
 from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, digest
@@ -113,9 +115,9 @@ def estimate(
     paths = as_inputs(paths)
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
     with Pool(workers, scheduler) as pool:
-        imported = read_inputs(paths, options, workspace, pool)
+        imported = read_for(paths, next(iter(questions.values())), options, workspace, pool)
         jobs = {
-            name: _job(plan_for(imported, one, workspace, pool), engine, sampling, compare)
+            name: _job(*plan_for(imported, one, workspace, pool), engine, sampling, compare)
             for name, one in questions.items()
         }
         folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(list(jobs.values()), workspace)
@@ -123,11 +125,11 @@ def estimate(
             check_replaceable(folder, "estimate")
         with folder_lock(folder) if folder else nullcontext():
             if len(jobs) == 1:
-                return _estimated(jobs.popitem()[1], imported, folder, pool)
+                return _estimated(jobs.popitem()[1], folder, pool)
             if folder and not read_manifest(folder):
                 publish_files(folder, {}, Provenance(), "estimate")  # so that a run that is stopped can resume
             inner = distinct_slugs(jobs)
-            each = {name: _estimated(jobs[name], imported, folder and folder / inner[name], pool) for name in jobs}
+            each = {name: _estimated(jobs[name], folder and folder / inner[name], pool) for name in jobs}
             return SideBySide(each).published(folder) if folder else SideBySide(each)
 
 
@@ -153,6 +155,7 @@ def _distinct(names: Names, default: str | None) -> Sequence[str | None]:
 class _Job:
     """The fits that one question needs."""
 
+    imported: Imported
     plan: Plan
     main: dict[str, FitTask]
     """By league, like the rivals that are `compared`."""
@@ -160,17 +163,17 @@ class _Job:
     file_names: dict[FitTask, str]
 
 
-def _job(plan: Plan, engine: Engine, sampling: Sampling, compare: bool) -> _Job:
+def _job(imported: Imported, plan: Plan, engine: Engine, sampling: Sampling, compare: bool) -> _Job:
     main = {league.name: league.task(engine, sampling) for league in plan.leagues}
     compared = {league.name: _rival_tasks(league, main[league.name]) for league in plan.leagues if compare}
     stems = distinct_slugs(main)
     file_names = {task: f"{stems[name]}.nc" for name, task in main.items()}
     for name, tasks in compared.items():
         file_names = {task: f"{stems[name]}.{task.model.family.name}.nc" for task in tasks} | file_names
-    return _Job(plan, main, compared, file_names)
+    return _Job(imported, plan, main, compared, file_names)
 
 
-def _estimated(job: _Job, imported: Imported, folder: Path | None, pool: Pool) -> Estimated:
+def _estimated(job: _Job, folder: Path | None, pool: Pool) -> Estimated:
     results = fit_or_reuse(job.file_names, folder, pool)
     fitted = {task: fit for task, fit in results.items() if isinstance(fit, Fit)}
     fits = {name: fitted[task] for name, task in job.main.items() if task in fitted}
@@ -181,7 +184,8 @@ def _estimated(job: _Job, imported: Imported, folder: Path | None, pool: Pool) -
         for task, error in results.items()
         if task not in fitted and task.league in fits
     )
-    estimated = Estimated(answer, fits, imported, {job.file_names[task]: (task, fit) for task, fit in fitted.items()})
+    files = {job.file_names[task]: (task, fit) for task, fit in fitted.items()}
+    estimated = Estimated(answer, fits, job.imported, files)
     return estimated.published(folder, pool) if folder else estimated
 
 
@@ -203,9 +207,21 @@ def _usual_folder(jobs: Sequence[_Job], workspace: Workspace) -> Path:
     return workspace.root / "outputs" / "estimates" / f"{subject}-{measure}-{fingerprint[:6]}"
 
 
-def plan_for(imported: Imported, question: Question, workspace: Workspace, pool: Pool = ALONE) -> Plan:
-    registry = all_leagues(workspace.leagues_file)
-    return make_plan(imported.matches, question, registry, imported.describe_origins, pool, imported.score_words)
+def read_for(paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool) -> Imported:
+    # The plan judges runs of 0–0 by the import's rule, for whichever outcome is asked about.
+    purpose = Purpose(question.where, question.outcome, keep_outliers=True)
+    return read_inputs(paths, options, workspace, pool, purpose=purpose)
+
+
+def plan_for(imported: Imported, question: Question, workspace: Workspace, pool: Pool) -> tuple[Imported, Plan]:
+    """The import comes back with the notices that concern the matches asked about."""
+    registry, table = all_leagues(workspace.leagues_file), imported.matches
+    if not question.leagues:
+        table, left_out = without_ties(table)
+        imported = replace(imported, notices=[*imported.notices, *left_out])
+    plan = make_plan(table, question, registry, imported.describe_origins, pool, imported.score_words)
+    rows = RowFilter(question.since, question.until, question.where)
+    return imported.with_near_names(chosen_rows(rows, chosen_leagues(table, question.leagues, registry)).index), plan
 
 
 def _engine(quick: bool, stan: bool, compare: bool) -> Engine:

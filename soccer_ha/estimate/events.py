@@ -12,7 +12,7 @@ from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import UNKNOWN_STATES, Event, State
 from soccer_ha.estimate.plan.planning import Plan
 from soccer_ha.estimate.second_stage.cells import Cells, cells_effect, cells_record, cells_scoring
-from soccer_ha.estimate.second_stage.curves import Smoothed, event_bends, smooth
+from soccer_ha.estimate.second_stage.curves import Smoothed, smooth
 from soccer_ha.estimate.trend import period_columns
 from soccer_ha.estimate.worth import around
 from soccer_ha.matches.calendars import AFTER, CLOSED, COVID
@@ -79,7 +79,7 @@ def events_alone(cells: Cells, plan: Plan) -> list[Estimate]:
     reasons = _why_no_estimate(known, plan.events, with_periods) if played else {}
     if not (states := [state for state in played if state not in reasons]):
         return []
-    smoothed = smooth(known, [event_steps(known[0], plan.events, with_periods)], event_bends(known))
+    smoothed = smooth(known, [event_steps(known[0], plan.events, with_periods)])
     rows = event_estimates(smoothed, states, cells.league)
     return [replace(row, quantity="event_alone") for row in rows if row.quantity == "event"]
 
