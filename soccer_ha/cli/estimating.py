@@ -34,6 +34,7 @@ Splits = Annotated[
 OutcomeName = Annotated[
     str | None, typer.Option("--outcome", metavar="NAME", help="goals (default), wins, yellow-cards, xg, ...")
 ]
+Unit = Annotated[str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")]
 Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
 LikelihoodName = Annotated[
     str | None,
@@ -75,9 +76,7 @@ def estimate(
     trend: Annotated[bool, typer.Option("--trend", help="The long-run trend, shared and per league.")] = False,
     events: Events = None,
     outcome: OutcomeName = None,
-    unit: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")
-    ] = None,
+    unit: Unit = None,
     better: Better = None,
     likelihood: LikelihoodName = None,
     compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli.estimating import AsJson, Better, LikelihoodName, OutcomeName
+from soccer_ha.cli.estimating import AsJson, Better, LikelihoodName, OutcomeName, Unit
 from soccer_ha.cli.importing import Paths, reads_files
 from soccer_ha.cli.options import Leagues, Scheduler, Seed, Until, Verbose, Where, Workers, where_values
 from soccer_ha.defaults import DEFAULT_SEED
@@ -73,6 +73,7 @@ def backtest(
     leagues: Leagues = None,
     outcome: OutcomeName = None,
     better: Better = None,
+    unit: Unit = None,
     likelihood: LikelihoodName = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/backtests.")] = None,
     as_json: AsJson = False,
@@ -93,6 +94,7 @@ def backtest(
         leagues=leagues or (),
         outcome=outcome,
         better=better,
+        unit=unit,
         likelihood=likelihood,
         options=options,
         out=out,

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.backtest_report import KEY, Scored, backtest_report, calibration_chart, findings, tables
-from soccer_ha.forecast.walk_forward import BacktestPlan, plan_backtest, try_to_forecast
+from soccer_ha.forecast.walk_forward import BacktestPlan, joined, plan_backtest, try_to_forecast
 from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES
@@ -96,6 +96,7 @@ def backtest(
     leagues: Sequence[str] = (),
     outcome: str | None = None,
     better: str | None = None,
+    unit: str | None = None,
     likelihood: str | None = None,
     options: ReadOptions = ReadOptions(),
     out: str | Path | None = None,
@@ -112,8 +113,9 @@ def backtest(
         until: The last day to forecast.
         where: Use only the rows in which each column has this value, or one of a list.
         leagues: Only these, by name or slug.
-        outcome: Goals by default, or points if the data has no goals.
+        outcome: The scores by default, or `wins` where `estimate` would choose that.
         better: `more` or `fewer`: which favours a side, for an outcome that soccerha does not know.
+        unit: What the score counts, such as `runs` or `sets`, where the data does not say.
         likelihood: By default it is chosen from the earlier results.
         options: What the inputs do not say for themselves, such as which header holds which column.
         out: A folder for `forecasts.csv` and the report. Without it, nothing is written for a DataFrame, and the
@@ -127,8 +129,11 @@ def backtest(
         check_replaceable(Path(out), Backtest.command)
     paths = as_inputs(paths)
     imported = import_matches(paths, options=options, workspace=workspace)
-    table = chosen_leagues(imported.matches, leagues, all_leagues(workspace.leagues_file))
-    plan = plan_backtest(table, RowFilter(since, until, where or {}), seed, outcome, better, likelihood)
+    registry = all_leagues(workspace.leagues_file)
+    table, chosen = chosen_leagues(imported.matches, leagues, registry), RowFilter(since, until, where or {})
+    plan = plan_backtest(
+        table, chosen, seed, outcome, better, likelihood, unit=unit, registry=registry, score_words=imported.score_words
+    )
     matches, failures = _forecast_matches(plan, workers, scheduler)
     scored = Scored(plan.outcome, matches.dropna(subset=VALUES))
     if scored.matches.empty:
@@ -156,5 +161,5 @@ def _forecast_matches(
     if not chances:
         league, reason = next(iter(failures.items()))
         raise SoccerhaError(f"{league}: {reason}")
-    matches = plan.matches.join(pd.concat(chances), how="inner")
+    matches = joined(plan, pd.concat(chances))
     return matches.sort_values(["league", "date"], kind="stable").reset_index(drop=True), failures

@@ -22,7 +22,7 @@ MIN_MATCHES = 30
 """For a verdict on a gap, and for a point in the figure."""
 METHOD = (
     "Each week, Tuesday to Monday, was forecast from earlier weeks only, and every scale and weight was learned from "
-    "earlier results too. Base rates are the league's earlier shares of the three results. The odds are the data's "
+    "earlier results too. Base rates are the league's earlier shares of the results. The odds are the data's "
     "own, without the bookmaker's margin."
 )
 KEY = (
@@ -66,7 +66,7 @@ class Scored:
 
 def findings(scored: Scored) -> list[str]:
     scores = scored.scores.set_index("forecaster")
-    subject = "results" if scored.outcome.name in ("goals", "points") else f"who has more {scored.outcome.label}"
+    subject = "results" if scored.outcome.is_result else f"who has more {scored.outcome.label}"
     sentences = [
         f"In {scored.scope}, soccerha forecast {subject} a week ahead with a ranked probability score (RPS) of "
         f"{scores.at[OURS, 'rps']:.4f}; lower is better."

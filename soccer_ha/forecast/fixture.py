@@ -12,13 +12,18 @@ from soccer_ha.forecast.model import FIXTURE_DRAWS, forecast_fit
 from soccer_ha.forecast.predict_report import FixturePrediction, Forecast
 from soccer_ha.forecast.schedule import current_season
 from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.outliers import VALUES
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import clubs_of, did_you_mean, find_club, lookalikes, name_key
+from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.summaries import summarise
 
 NEUTRAL = "neutral ground"
 MAX_GRID_CELLS = 10_000_000
+MATCH_LENGTHS = 2
+"""In one league, such as best of three and best of five."""
 
 
 def forecast_fixture(fit: Fit, home: str, away: str, new_teams: Collection[str] = ()) -> FixturePrediction:
@@ -68,12 +73,18 @@ def _forecast(fit: Fit, scenario: str, row: pd.DataFrame) -> Forecast:
     home_more, level, away_more = (summarise(draws[:, 0]) for draws in fit.result_chances(row))
     home, away = (mean[:, 0] for mean in fit.means(row))
     if not fit.family.has_level:
-        return Forecast(scenario, summarise(home - away), None, None, home_more, level, away_more, {})
-    mass = _score_grid(fit, row)
+        margin = None if fit.outcome == WINS else summarise(home - away)
+        return Forecast(scenario, margin, None, None, home_more, level, away_more, {})
+    mass = np.zeros((0, 0)) if is_race(fit) else _score_grid(fit, row)
     likely = sorted(np.argwhere(mass > 0.001), key=lambda score: -mass[tuple(score)])
     scores = {f"{x}-{y}": float(mass[x, y]) for x, y in likely}
     means = summarise(home - away), summarise(home), summarise(away)
     return Forecast(scenario, *means, home_more, level, away_more, scores)
+
+
+def is_race(fit: Fit) -> bool:
+    """Whether matches end when a side reaches a set score, as in volleyball's sets. Most scores then cannot happen."""
+    return not fit.has_draws and used_rows(fit.matches)[VALUES].max(axis=1).nunique() <= MATCH_LENGTHS
 
 
 def _score_grid(fit: Fit, row: pd.DataFrame) -> Floats:

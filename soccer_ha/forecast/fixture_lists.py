@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
-from soccer_ha.forecast.fixture import MAX_GRID_CELLS, club_names, with_ratings
+from soccer_ha.forecast.fixture import MAX_GRID_CELLS, club_names, is_race, with_ratings
 from soccer_ha.forecast.model import ROWS_AT_ONCE, forecast_fit, mean_chances
 from soccer_ha.forecast.predict_report import FixtureList
 from soccer_ha.forecast.schedule import NO_FIXTURES, next_round, open_fixtures, seasons_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.leagues import all_leagues, league_by_alias
 from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
@@ -83,12 +84,14 @@ def _forecast(fits: Mapping[str, Fit], rows: Mapping[str, pd.DataFrame], notes: 
 def _table(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
     table = rows.assign(league=fit.league)[["league", "date", "home", "away", "neutral"]]
     table[CHANCES] = mean_chances(fit, rows)
+    if fit.outcome == WINS:
+        return table
     home, away = (draws.mean(axis=0) for draws in fit.means(rows))
     table["expected_margin"] = home - away
     if not fit.family.has_level:
         return table
     table = table.assign(expected_home=home, expected_away=away)
-    if np.mean(fit.matches[["home_value", "away_value"]]) > MAX_MEAN_FOR_SCORES:
+    if is_race(fit) or np.mean(fit.matches[["home_value", "away_value"]]) > MAX_MEAN_FOR_SCORES:
         return table
     return table.assign(**_likeliest_scores(fit.thinned(SCORE_DRAWS), rows, np.array([home, away])))
 

@@ -10,15 +10,19 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.schedule import open_fixtures
+from soccer_ha.forecast.scores import result_codes
 from soccer_ha.forecast.shot_evidence import Blend, learn_blend
 from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.likelihood_choice import plainest_family
+from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.refit import Refit, Scales, fit_with_likeliest_scales, refit, scales_of
 from soccer_ha.inference.settings import derived_seed
-from soccer_ha.matches.outcomes import Outcome
+from soccer_ha.matches.outcomes import WINS, Outcome
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.winners import never_ends_level
 from soccer_ha.model.design import build_design
-from soccer_ha.model.families.base import Family
+from soccer_ha.model.families.base import MARGINS, Family
 from soccer_ha.model.families.dixon_coles import DixonColes
 from soccer_ha.model.families.poisson import POISSON
 from soccer_ha.model.forecasting import forecast_model, is_large
@@ -73,6 +77,8 @@ def forecast_fit(fit: Fit, fixtures: pd.DataFrame) -> tuple[Fit, list[str]]:
     """
     family = fit.family if fit.family.approximates_well else POISSON
     results = last_seasons(fit.design.rows, TUNING_SEASONS)
+    if fit.outcome == WINS:  # draws may have been abolished before these seasons
+        family = plainest_family(WINS, results[VALUES].to_numpy())
     forecaster = tune(fit.league, fit.outcome, results, family, fit)
     # A club that has not played yet this season carries its strength through it to the next.
     listed = open_fixtures(fit)
@@ -146,12 +152,16 @@ def _learn_shape(fitted: Refit, results: pd.DataFrame) -> ResultShape:
     home, away = _left_out_predictors(fitted)
     edge = (home - away) / 2
     edge -= edge.mean()
-    result = (1 - np.sign(results["home_value"] - results["away_value"])).to_numpy(int)
+    has_draws = not never_ends_level(last_seasons(results, FITTED_SEASONS))
+    result = result_codes(results, has_draws)
+    is_telling = has_draws | (result != 1)
 
     def cost(shape: Floats) -> float:
         gain = (shape[0] - 1) * edge
         chances = DixonColes().result_chances((home + gain, away - gain), {"rho": shape[1]})
-        log_loss = -np.log(np.maximum(np.choose(result, chances), 1e-9)).sum()
+        if not has_draws:
+            chances /= chances[0] + chances[2]
+        log_loss = -np.log(np.maximum(np.choose(result, chances), 1e-9))[is_telling].sum()
         return float(log_loss + 0.5 * np.sum(((shape - SHAPE_PRIOR_MEANS) / SHAPE_PRIOR_SDS) ** 2))
 
     return ResultShape(*minimize(cost, SHAPE_PRIOR_MEANS, method="L-BFGS-B", tol=1e-6).x.tolist())
@@ -178,7 +188,7 @@ def mean_chances(fit: Fit, fixtures: pd.DataFrame) -> Floats:
     rows = fixtures.assign(period=WHOLE)
     parts = (rows.iloc[start : start + ROWS_AT_ONCE] for start in range(0, len(rows), ROWS_AT_ONCE))
     chances = np.vstack([fit.result_chances(part).mean(axis=1).T for part in parts])
-    if fit.family.has_level:
+    if fit.family.observes != MARGINS or not fit.has_draws:
         return chances
     tied = np.mean(np.equal(*fit.design.values))
     return np.asarray((1 - tied) * chances + [0, tied, 0])

@@ -96,7 +96,7 @@ def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Coll
 
 def _season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPrediction:
     """xG says how played matches should have ended, so its seasons are always replayed."""
-    if _looks_ahead(fit) and fit.outcome.name in ("goals", "points"):
+    if _looks_ahead(fit) and fit.outcome.is_result:
         wanted = _standard(season) if season else current_season(fit)
         has_begun = wanted in fit.design.teams.seasons
         if has_matches_to_come(fit, wanted) and not (whole and (has_begun or not season)):

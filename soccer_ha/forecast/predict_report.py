@@ -54,10 +54,13 @@ class Prediction(Result):
 
 @dataclass(frozen=True)
 class Forecast:
-    """One fixture in one scenario. `home_more`, `level` and `away_more` are the results, for goals and points."""
+    """One fixture in one scenario. `home_more`, `level` and `away_more` are the results, for goals and points.
+
+    A fit of a margin has no means, and one of wins has no margin either.
+    """
 
     scenario: str
-    margin: Summary
+    margin: Summary | None
     home_mean: Summary | None
     away_mean: Summary | None
     home_more: Summary
@@ -137,7 +140,9 @@ class FixturePrediction(Prediction):
         return f"In each of the estimate's periods, by its own model and its strengths of {self.season}:"
 
     def _tables_of(self, forecasts: Sequence[Forecast]) -> list[Table]:
-        tables = [self._chances(forecasts), self._expected(forecasts)]
+        tables = [self._chances(forecasts)]
+        if forecasts[0].margin:
+            tables.append(self._expected(forecasts))
         if forecasts[0].scores:
             tables.append(_likeliest_scores(forecasts))
         return tables
@@ -145,8 +150,8 @@ class FixturePrediction(Prediction):
     def _chances(self, forecasts: Sequence[Forecast]) -> Table:
         formats: dict[str, ColumnFormat] = {"scenario": "text"}
         formats |= {result: partial(_chance_with_interval, result) for result in RESULTS}
-        if forecasts[0].home_mean is None:
-            del formats["level"]  # a continuous margin is never level
+        if not forecasts[0].level.mean:
+            del formats["level"]
         headings = {"scenario": "Chance, %", **dict(zip(RESULTS, result_names(self.outcome), strict=True))}
         caption = "The chance of each result, with its 95% interval."
         return number_table("chances", caption, pd.DataFrame(map(vars, forecasts)), formats, headings)
@@ -182,8 +187,8 @@ class FixtureList(Prediction):
 
     outcome: Outcome
     fixtures: pd.DataFrame
-    """`league, date, home, away, neutral, p_home, p_draw, p_away, expected_margin`; for counts, `expected_home` and
-    `expected_away`; and for low counts, the likeliest scores as `score_1`, `p_score_1` and so on."""
+    """`league, date, home, away, neutral, p_home, p_draw, p_away`; for scores, `expected_margin`; for counts,
+    `expected_home` and `expected_away`; and for low counts, the likeliest as `score_1`, `p_score_1` and so on."""
     notes: list[str]
 
     @property

@@ -5,6 +5,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.winners import results_of
 
 BASE_RATES = ["base_home", "base_draw", "base_away"]
 MARKET = ["market_home", "market_draw", "market_away"]
@@ -15,9 +16,12 @@ SMALLEST_CHANCE = 1e-4
 BANDS = 10
 
 
-def result_codes(rows: pd.DataFrame) -> Ints:
-    """0 where the home side has more, 1 where they are level, and 2 where it has fewer."""
-    return np.asarray(1 - np.sign(rows["home_value"].to_numpy() - rows["away_value"].to_numpy()), int)
+def result_codes(rows: pd.DataFrame, has_draws: bool = False) -> Ints:
+    """0 where the home side has more, 1 where they are level, and 2 where it has fewer.
+
+    A shoot-out settles a level score, unless the league `has_draws`: there a draw's chance is that of any level score.
+    """
+    return np.asarray(1 - results_of(rows[["home_value", "away_value"]] if has_draws else rows), int)
 
 
 def ranked_probability_scores(chances: Floats, results: Ints) -> Floats:

@@ -17,6 +17,7 @@ from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.matches.winners import results_of
 from soccer_ha.model.terms.base import indicators, positions
 from soccer_ha.text import counted
 
@@ -62,7 +63,9 @@ def season_by_period(fit: Fit, season: str | None, whole: bool, seed: int, compl
 def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int) -> SeasonPrediction:
     """Simulate a season's table. If `completed`, the pairings that the schedule lacks are played too."""
     if not fit.outcome.decides_results:
-        raise SoccerhaError(f"A table needs a fit of goals, xG or points, and this one is of {fit.outcome.label}.")
+        raise SoccerhaError(
+            f"A table needs a fit of goals, points, wins or xG, and this one is of {fit.outcome.label}."
+        )
     season, assumed = schedule.season, len(schedule.unlisted) if completed else 0
     rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True) if assumed else schedule.rows
     listed = set(rows["home"]).union(rows["away"])
@@ -77,7 +80,7 @@ def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool
     # xG says how the played matches should have ended, not how they did.
     is_replay = whole or not pending.any() or fit.outcome.name == "xg"
     real = np.zeros(len(rows), bool) if is_replay else scored & ~pending
-    known = (rows["home_value"] - rows["away_value"]).where(real).to_numpy()
+    known = _margins(fit, rows).where(real).to_numpy()
     draws = max(MAX_RESULTS // len(rows), MIN_DRAWS) if len(rows) > MANY_MATCHES else SEASON_DRAWS
     few, hosted = fit.thinned(draws), ~rows["neutral"].to_numpy(bool)
     tables = [
@@ -88,11 +91,19 @@ def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool
     unit = "wins" if counts_wins(fit) else "points"
     counts, is_partial = (int((~real).sum()), int(real.sum())), schedule.is_partial and not assumed
     return SeasonPrediction(
-        fit.league, season, unit, *counts, unknown, table, is_partial, notes=list(_notes(schedule, assumed))
+        fit.league, season, unit, *counts, unknown, table, is_partial, notes=list(_notes(fit, schedule, assumed))
     )
 
 
-def _notes(schedule: Schedule, assumed: int) -> Iterator[str]:
+def _margins(fit: Fit, rows: pd.DataFrame) -> pd.Series:
+    """The home side's lead in each match. In a league without draws, a shoot-out is won by one."""
+    margins = rows["home_value"] - rows["away_value"]
+    return margins if fit.has_draws else margins.mask(margins == 0, results_of(rows))
+
+
+def _notes(fit: Fit, schedule: Schedule, assumed: int) -> Iterator[str]:
+    if counts_wins(fit) and (_margins(fit, schedule.rows) == 0).any():
+        yield "The table counts wins, with a draw as half a win."
     if assumed:
         yield (
             f"The data does not list {counted(assumed, 'match', 'matches')} of a double round-robin, which this league "
@@ -118,10 +129,14 @@ def _standings(
     is_open = np.isnan(known)
     predictors = fit.predictors(rows[is_open])
     margin = np.tile(known, (len(predictors[0]), 1))
-    margin[:, is_open] = np.subtract(*fit.family.of_scores.simulate(predictors, fit.parameters, rng))
+    simulated = np.subtract(*fit.family.of_scores.simulate(predictors, fit.parameters, rng))
+    to_come = fit.chances_of(predictors)
+    if not fit.has_draws:
+        simulated = np.where(simulated == 0, np.where(rng.random(simulated.shape) < to_come[0], 1, -1), simulated)
+    margin[:, is_open] = simulated
     results = np.array([margin > 0, margin == 0, margin < 0])
     chances = results[:, 0].astype(float)
-    chances[:, is_open] = fit.family.result_chances(predictors, fit.parameters).mean(axis=1)
+    chances[:, is_open] = to_come.mean(axis=1)
 
     hosts, visitors = (indicators(positions(teams, rows[side]), len(teams)) for side in ("home", "away"))
     at_home, away = expected_points(fit, results)

@@ -11,9 +11,9 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.diagnostics import UNSAMPLED, Diagnostics
 from soccer_ha.inference.settings import Run
-from soccer_ha.matches.outcomes import SCORES, WINS, Outcome
+from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.winners import never_ends_level
-from soccer_ha.model.design import Design
+from soccer_ha.model.design import Design, used_rows
 from soccer_ha.model.families.base import Family, Pair, Parameters
 from soccer_ha.model.model import Model
 from soccer_ha.model.terms.base import Columns
@@ -108,14 +108,20 @@ class Fit:
     @cached_property
     def has_draws(self) -> bool:
         """False only for the results of a league that never ends level."""
-        return self.outcome.name not in (*SCORES, WINS.name) or not never_ends_level(self.design.rows)
+        # Not by `design.rows`, which in a forecast hold a blend of goals and shots.
+        return not self.outcome.is_result or not never_ends_level(used_rows(self.matches))
 
     def score_chances(self, rows: pd.DataFrame, size: int) -> Floats:
         """The chance of each score with both counts below `size`, with the axes draw, row, home and away."""
-        home, away = (side[:, :, None, None] for side in self.predictors(rows))
+        predictors = self.predictors(rows)
+        home, away = (side[:, :, None, None] for side in predictors)
         parameters = {name: values[:, :, None, None] for name, values in self.parameters.items()}
         counts = np.arange(float(size))
-        return np.exp(self.family.of_scores.log_density((counts[:, None], counts), (home, away), parameters))
+        chances = np.exp(self.family.of_scores.log_density((counts[:, None], counts), (home, away), parameters))
+        if self.has_draws:
+            return chances
+        win, _, loss = self.family.result_chances(predictors, self.parameters)
+        return np.asarray(chances * (1 - np.eye(size)) / (win + loss)[:, :, None, None])
 
     def log_likelihood(self) -> Floats:
         """Of each fitted match under the family, with the axes draw and match."""

@@ -42,8 +42,13 @@ class Outcome:
         return f"home_{stem}", f"away_{stem}"
 
     @property
+    def is_result(self) -> bool:
+        """Whether the side with more is the match's winner."""
+        return self.name in (*SCORES, "wins")
+
+    @property
     def decides_results(self) -> bool:
-        return self.name in (*SCORES, "wins", "xg")
+        return self.is_result or self.name == "xg"
 
 
 GOALS = Outcome("goals", more_is_better=True)

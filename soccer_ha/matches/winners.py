@@ -9,6 +9,8 @@ SHOOTOUT_WINNER = "shootout_winner"
 """A column of the match table: `home` or `away`, where a shoot-out settled a level score."""
 MIN_MATCHES = 30
 """So many matches without a draw show that a league has none. In football that would happen once in 5,000."""
+STRAY_DRAWS = 1 / 2000
+"""A smaller share of level scores is that of abandoned or mistyped matches, as in baseball. The NFL's is larger."""
 CLEAR_Z = 2
 
 
@@ -28,7 +30,7 @@ def as_wins(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def never_ends_level(rows: pd.DataFrame) -> bool:
-    return len(rows) >= MIN_MATCHES and bool(results_of(rows).all())
+    return len(rows) >= MIN_MATCHES and bool(np.mean(results_of(rows) == 0) < STRAY_DRAWS)
 
 
 def has_only_winners(rows: pd.DataFrame) -> bool:
