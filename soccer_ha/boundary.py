@@ -2,13 +2,14 @@
 
 import difflib
 import inspect
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import is_dataclass
 from functools import wraps
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from soccer_ha.arguments import checked
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.python_names import PythonNames
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
-LISTS_OF_NAMES = (Iterable[str], Collection[str], Sequence[str])
 MESSAGE_FIELDS = ("notes", "warnings", "failures", "findings", "answer", "not_estimated")
 
 _names_in_data: ContextVar[set[str] | None] = ContextVar("names_in_data", default=None)
@@ -33,17 +33,24 @@ class Reworded:
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Fit a function for Python callers.
 
-    A lone string will do for a list of names, and errors and notes name Python's arguments in place of flags.
+    Arguments are checked, and None stands for one that was not given. Errors and notes name Python's arguments in
+    place of flags.
     """
     signature = inspect.signature(function)
 
     @wraps(function)
     def called_from_python(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         _check_keywords(function.__name__, kwargs, signature.parameters)
-        call = signature.bind(*args, **kwargs)
+        try:
+            call = signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise SoccerhaError(f"`{function.__name__}`: {error}.") from None
         for name, value in call.arguments.items():
-            if isinstance(value, str) and signature.parameters[name].annotation in LISTS_OF_NAMES:
-                call.arguments[name] = [value] if value else []
+            parameter = signature.parameters[name]
+            if value is None and parameter.default is not parameter.empty:
+                call.arguments[name] = parameter.default
+            elif parameter.annotation is not parameter.empty:
+                call.arguments[name] = checked(name, value, parameter.annotation)
         users_text = set(_texts(list(call.arguments.values())))
         token = _names_in_data.set(users_text)
         try:
@@ -60,6 +67,11 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
     if function.__name__ == function.__qualname__:
         called_from_python.__module__ = "soccer_ha.api"  # where pickle finds it
     return called_from_python
+
+
+def is_python_call() -> bool:
+    """Whether the caller is Python, and not the command line."""
+    return _names_in_data.get() is not None
 
 
 def keep_as_written(table: "pd.DataFrame") -> None:

@@ -11,7 +11,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 QUIET_SECONDS = 2
 
-console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+IN_NOTEBOOK = Console().is_jupyter
+
+console = Console(stderr=True, force_jupyter=False, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def printable(text: str) -> str:
@@ -29,10 +31,44 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress(description: str, total: int, after: float = 0) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each step. A terminal gets a bar, and a log gets a line per tenth.
+    """Yield a function to call after each step. A terminal gets a bar, a notebook one line, and a log one per tenth.
 
     Nothing is shown for work that ends within `after` seconds. Longer work is shown even during its first step.
     """
+    with (_in_notebook if IN_NOTEBOOK else _on_standard_error)(description, total, after) as advance:
+        yield advance
+
+
+@contextmanager
+def _in_notebook(description: str, total: int, after: float) -> Iterator[Callable[[], None]]:
+    """One output, which is rewritten at each step and emptied at the end."""
+    from IPython.display import DisplayHandle
+
+    line, done, is_shown = DisplayHandle(), 0, threading.Event()
+
+    def show() -> None:
+        line.display({"text/plain": f"{description}: {done}/{total}"}, raw=True)
+        is_shown.set()
+
+    def advance() -> None:
+        nonlocal done
+        done += 1
+        if is_shown.is_set():
+            line.update({"text/plain": f"{description}: {done}/{total}"}, raw=True)
+
+    timer = threading.Timer(max(after, QUIET_SECONDS), show)
+    timer.start()
+    try:
+        yield advance
+    finally:
+        timer.cancel()
+        timer.join()
+        if is_shown.is_set():
+            line.update({"text/plain": ""}, raw=True)
+
+
+@contextmanager
+def _on_standard_error(description: str, total: int, after: float) -> Iterator[Callable[[], None]]:
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     bar = Progress(*columns, console=console, redirect_stdout=False)
     task, done, shown_from = bar.add_task(description, total=total), 0, time.monotonic() + after

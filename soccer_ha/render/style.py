@@ -3,8 +3,10 @@
 import io
 import re
 import textwrap
+import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +24,7 @@ from soccer_ha.progress import warn
 BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW)
 INK, GREY, FAINT = "#222222", "#666666", "#E3E3E3"
+NOTEBOOK_DPI = 110
 WIDTH = 7.5
 MARGIN, TITLE_LINE, NOTE_LINE, USUAL_HEADING = 0.07, 0.2, 0.155, 0.5
 """In inches, like the width."""
@@ -56,6 +59,26 @@ STYLE: Any = {
 }
 
 
+_settings_lock = threading.RLock()
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Matplotlib's settings belong to the whole process, so one thread at a time changes and restores them."""
+    with _settings_lock, matplotlib.rc_context(STYLE):
+        yield
+
+
+class ShownFigure(Figure):
+    """A figure that a notebook shows even where pyplot has not been used."""
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        with _styled():
+            self.savefig(buffer, format="png", dpi=NOTEBOOK_DPI)
+        return buffer.getvalue()
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """A figure that is not drawn yet. `draw` can be pickled, so any worker can render it."""
@@ -77,7 +100,7 @@ class Chart:
 
 
 def chart_files(chart: Chart) -> dict[str, bytes]:
-    with warnings.catch_warnings(record=True) as caught:
+    with _settings_lock, warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", MISSING_GLYPH)
         files = _rendered(chart)
     boxes = f"Some letters in the figure {chart.name} show as boxes, for lack of a font such as Noto Sans CJK."
@@ -93,9 +116,9 @@ def chart_figure(chart: Chart) -> Figure:
     title_height = MARGIN + TITLE_LINE * len(title)
     heading_height = title_height + NOTE_LINE * len(note) + MARGIN
     height = chart.height - USUAL_HEADING + heading_height
-    with matplotlib.rc_context(STYLE):
+    with _styled():
         layout = ConstrainedLayoutEngine(rect=(0, 0, 1, 1 - heading_height / height))
-        figure = Figure(figsize=(chart.width, height), layout=layout)
+        figure = ShownFigure(figsize=(chart.width, height), layout=layout)
         chart.draw(figure)
         figure.suptitle(
             "\n".join(title), x=0.01, y=1 - MARGIN / height, ha="left", fontsize=11.5, weight="bold", in_layout=False
@@ -110,7 +133,7 @@ def _wrapped(text: str, letters: float) -> list[str]:
 
 def _rendered(chart: Chart) -> dict[str, bytes]:
     figure = chart_figure(chart)
-    with matplotlib.rc_context(STYLE):
+    with _styled():
         # Left to itself, savefig would go through the whole figure twice for each format.
         figure.set_dpi(STYLE["savefig.dpi"])
         FigureCanvasAgg(figure)

@@ -2,13 +2,13 @@
 
 import json
 import tempfile
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-import cmdstanpy
 import numpy as np
 import pyarrow.csv
 
@@ -16,6 +16,10 @@ from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.settings import Run
 from soccer_ha.inference.stan.programs import executable, program_source
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "IProgress not found")  # in a notebook, of progress bars that we do not use
+    import cmdstanpy
 
 Draws = dict[str, Floats]
 """By variable, with the axes chain, draw and element."""
