@@ -90,7 +90,7 @@ def _with_scores_for_wins(table: pd.DataFrame) -> pd.DataFrame:
     for side, column in zip(SIDES, WINS.columns, strict=True):
         scores = table.reindex(columns=[f"{side}_{score}" for score in SCORES]).astype("float64")
         kept[column] = scores[f"{side}_goals"].fillna(scores[f"{side}_points"])
-    return table.assign(**kept)
+    return pd.concat([table.drop(columns=list(kept), errors="ignore"), pd.DataFrame(kept)], axis=1)
 
 
 def _unit(rows: pd.DataFrame, sport: str | None, header_words: Collection[str]) -> str:
