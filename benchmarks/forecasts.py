@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from benchmarks.calibration.forecasts import without_odds
 from benchmarks.calibration.real_data import BIG_FIVE, LONG_RUN, long_run
 from soccer_ha.cli.printing import print_table
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.forecast.scores import MARKET, ranked_probability_scores, result_codes
 from soccer_ha.forecast.walk_forward import plan_backtest, try_to_forecast
-from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.odds import CHANCES, market_chances
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.progress import say
 
@@ -57,7 +58,12 @@ def main() -> None:
     table = long_run()[long_run()["league"].isin(BIG_FIVE)]
     matches = plan_backtest(table, RowFilter(SINCE, UNTIL), DEFAULT_SEED).matches
     forecasts, seconds = {}, {}
-    for name, own in ((OURS, table[RESULT_COLUMNS]), ("soccerha, with shots", table)):
+    inputs = {
+        OURS: table[RESULT_COLUMNS],
+        "soccerha, with shots": without_odds(table),
+        "soccerha, with past odds too": table,
+    }
+    for name, own in inputs.items():
         start = time.process_time()
         forecasts[name] = soccerha(own)
         seconds[name] = time.process_time() - start
@@ -66,7 +72,8 @@ def main() -> None:
         start = time.process_time()
         forecasts[name] = pd.DataFrame.from_dict(dict(penaltyblog(table[RESULT_COLUMNS], decay)), orient="index")
         seconds[name] = time.process_time() - start
-    forecasts["The odds"] = matches[MARKET].dropna()
+    forecasts["The odds, before the close"] = matches[MARKET].dropna()
+    forecasts["The closing odds"] = market_chances(table.loc[matches.index], closing=True)[CHANCES].dropna()
 
     scores = {
         name: pd.Series(ranked_probability_scores(own.to_numpy(), result_codes(matches.loc[own.index])), own.index)

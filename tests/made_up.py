@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from literal import dixon_coles_pmf
+from scipy.stats import skellam
 
 SPLIT = "2020-01-01"
 
@@ -42,6 +43,15 @@ def results(
     outcome = {"normal": "points", "gamma": "xg"}.get(likelihood, "goals")
     table[f"home_{outcome}"], table[f"away_{outcome}"] = values
     return table.assign(home=[f"Club {n + 1}" for n in home], away=[f"Club {n + 1}" for n in away])
+
+
+def with_odds(table, form=0):
+    """Odds from the true rates of `results`, with a margin of 5%. `form` adds to the host's edge in each match."""
+    home, away = (table[side].str.removeprefix("Club ").astype(int) - 1 for side in ("home", "away"))
+    edge = 0.7 * (home - away) / home.max() + form
+    margin = skellam(np.exp(0.5 + edge), np.exp(0.2 - edge))
+    chances = {"home_odds": margin.sf(0), "draw_odds": margin.pmf(0), "away_odds": margin.cdf(-1)}
+    return table.assign(**{name: 1 / (1.05 * chance) for name, chance in chances.items()})
 
 
 def with_shots(table, rng):

@@ -75,7 +75,7 @@ def test_a_result_is_saved_as_its_commands(every, kind, tmp_path):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_result_has_a_figure_or_says_that_it_has_none(every, kind):
-    if kind in ("estimate", "backtest", "study"):
+    if kind in ("estimate", "backtest", "season", "study"):
         assert isinstance(every[kind].plot(), Figure)
     else:
         with pytest.raises(api.SoccerhaError, match="has no figure"):

@@ -14,6 +14,8 @@ from soccer_ha.cli import estimating, forecasting, importing, paper, setup, stud
 from soccer_ha.cli.help import GroupedHelp
 from soccer_ha.errors import SoccerhaError
 
+CANNOT_RESUME = {"backtest", "import", "power", "predict"}
+
 app = typer.Typer(
     epilog="Example: soccerha estimate results.csv --split 2020-03-12",
     no_args_is_help=True,
@@ -68,7 +70,8 @@ def main() -> None:
         sys.exit(f"Error: {error.strerror or error}{place}. Check free space and permissions, then run it again.")
     except SystemExit as stop:
         if stop.code == 128 + signal.SIGINT:
-            print("Stopped. Finished work is kept; run the same command to resume.", file=sys.stderr)
+            kept = "" if sys.argv[1] in CANNOT_RESUME else " Finished work is kept; run the same command to resume."
+            print(f"Stopped.{kept}", file=sys.stderr)
         raise
     finally:
         gc.freeze()  # nor need they be scanned at exit

@@ -35,6 +35,9 @@ def predict(
     whole: Annotated[
         bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
     ] = False,
+    top: Annotated[int | None, typer.Option(metavar="N", help="Add the chance of finishing in the top N.")] = None,
+    bottom: Annotated[int | None, typer.Option(metavar="N", help="The same for the bottom N.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the tables, and a season's figure.")] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print --next or --fixtures as CSV.")] = False,
     verbose: Verbose = False,
@@ -58,8 +61,11 @@ def predict(
         fixtures=fixtures,
         new_teams=new_teams or (),
         date_format=date_format,
+        top=top,
+        bottom=bottom,
     )
-    print_result(prediction, as_json=as_json, as_csv=as_csv, verbose=verbose)
+    where = f"report.html is in {prediction.save(out)}" if out else ""
+    print_result(prediction, as_json=as_json, as_csv=as_csv, last_line=where, verbose=verbose)
 
 
 @commands.command()

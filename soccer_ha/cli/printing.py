@@ -25,7 +25,7 @@ def print_result(
         _print_part(part)
     if as_json:
         print(json.dumps(result.as_json(), indent=1))
-    elif as_csv:
+    elif as_csv and sys.stdout:  # where it is closed, `print` writes nothing either
         from soccer_ha.render.result import with_days
         from soccer_ha.text import csv_bytes
 

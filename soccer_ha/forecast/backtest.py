@@ -76,7 +76,8 @@ class Backtest(Result):
         return super().plot(name)
 
     def as_json(self) -> dict[str, Any]:
-        return {"outcome": self.scored.outcome.name, **super().as_json(), "folder": self.folder and str(self.folder)}
+        about = {"outcome": self.scored.outcome.name, "evidence": self.scored.evidence}
+        return {**about, **super().as_json(), "folder": self.folder and str(self.folder)}
 
     def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         notes = [*self.notes, *(f"{league} has no forecasts: {reason}" for league, reason in self.failures.items())]
@@ -139,7 +140,7 @@ def backtest(
     if scored.matches.empty:
         raise SoccerhaError(f"No match that was forecast has known {plan.outcome.label}, so none can be scored.")
     forecasts = matches[["league", "date", "home", "away", *CHANCES]]
-    provenance = Provenance({"matches": table_digest(matches)})
+    provenance = Provenance({"matches": table_digest(matches.drop(columns="evidence"))})
     result = Backtest(forecasts, scored, plan.notes, failures, imported, provenance)
     if not out and not is_in_memory(paths):
         names = forecasts["league"].unique()

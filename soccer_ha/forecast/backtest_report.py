@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from soccer_ha.forecast.predict_report import result_names
+from soccer_ha.forecast.predict_report import learned_from, result_names
 from soccer_ha.forecast.scores import BASE, ODDS, OURS, calibration, score_table
+from soccer_ha.matches.odds import odds_in_words
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.number_table import ColumnFormat, number_table
 from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
@@ -56,6 +57,11 @@ class Scored:
         tables = {league: score_table(rows) for league, rows in self.matches.groupby("league")}
         return pd.concat(tables, names=["league"]).reset_index("league").reset_index(drop=True)
 
+    @cached_property
+    def evidence(self) -> dict[str, list[str]]:
+        """By league, what any of its forecasts learned from."""
+        return {league: list(own.explode().unique()) for league, own in self.matches.groupby("league")["evidence"]}
+
     @property
     def scope(self) -> str:
         leagues, days = sorted(self.matches["league"].unique()), self.matches["date"]
@@ -86,7 +92,18 @@ def findings(scored: Scored) -> list[str]:
             sentences.append(f"It beat {rival} {by}{which}.")
         else:
             sentences.append(f"{rival.capitalize()} did better, {by}{which}.")
+    sentences.append(_on_evidence(scored))
+    if ODDS in scores.index:
+        sentences.append(f"The odds in the comparison are the columns {odds_in_words(scored.matches['odds'])}.")
     return sentences
+
+
+def _on_evidence(scored: Scored) -> str:
+    each = scored.matches["evidence"]
+    every = list(each.explode().unique())
+    if (each.map(len) == len(every)).all():
+        return learned_from(every)
+    return f"Learned from {listed(every)}, as far as each week's earlier results had them."
 
 
 def tables(scored: Scored) -> dict[str, Table]:

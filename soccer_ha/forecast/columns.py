@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from soccer_ha.forecast.odds_evidence import odds_column
 from soccer_ha.forecast.shot_evidence import STATISTICS
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.matches.schema import SIDES
@@ -18,8 +19,8 @@ PLAY_OFF_WORDS = (
 
 
 def forecast_columns(table: pd.DataFrame, outcome: Outcome) -> dict[str, pd.Series]:
-    """Shots and xG as evidence for goals, and which matches are play-offs, where the table has them."""
-    columns: dict[str, pd.Series] = {}
+    """Shots and xG as evidence for goals, the odds as evidence for results, and which matches are play-offs."""
+    columns = odds_column(table) if outcome.is_result else {}
     if outcome.name == "goals":
         for name in STATISTICS:
             pair = [f"{side}_{name}" for side in SIDES]

@@ -36,13 +36,15 @@ def forecast_fixture(fit: Fit, home: str, away: str, new_teams: Collection[str] 
     if home == away:
         raise SoccerhaError(f"--home and --away are both {home}.")
     fixture = pd.DataFrame({"season": [season], "home": home, "away": away, "neutral": False})
-    forecast, notes = forecast_fit(fit, fixture)
+    forecast, evidence, notes = forecast_fit(fit, fixture)
     today, neutral = _scenario_forecasts(forecast, fixture)
     have_met = any({home, away} <= set(clubs_in(fit, name)) for name in fit.design.teams.seasons)
     if len(fit.model.periods) > 1 and have_met:
-        return replace(fixture_by_period(fit, home, away), today=today, today_season=season, notes=notes)
+        return replace(
+            fixture_by_period(fit, home, away), today=today, today_season=season, notes=notes, evidence=evidence
+        )
     forecasts = [replace(today, scenario=fit.model.periods[-1]), neutral]
-    return FixturePrediction(fit.league, fit.outcome, season, home, away, forecasts, today, season, notes)
+    return FixturePrediction(fit.league, fit.outcome, season, home, away, forecasts, today, season, notes, evidence)
 
 
 def fixture_by_period(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:
@@ -109,7 +111,7 @@ def scenarios(fit: Fit, fixtures: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def with_ratings(fit: Fit, fixtures: pd.DataFrame) -> pd.DataFrame:
-    """Where the fit has `--strength`, each club gets its last rating of that season, or else its last of all."""
+    """Where the fit has `--strength`, a club without a rating gets its last of that season, or else its last of all."""
     if RATING_COLUMNS[0] not in fit.matches:
         return fixtures
     sides = dict(zip(("home", "away"), RATING_COLUMNS, strict=True))
@@ -121,7 +123,8 @@ def with_ratings(fit: Fit, fixtures: pd.DataFrame) -> pd.DataFrame:
     ratings = {}
     for side, column in sides.items():
         own = in_season.reindex(pd.MultiIndex.from_frame(fixtures[["season", side]])).set_axis(fixtures.index)
-        ratings[column] = own.fillna(fixtures[side].map(latest))
+        own = own.fillna(fixtures[side].map(latest))
+        ratings[column] = fixtures[column].fillna(own) if column in fixtures else own
     return fixtures.assign(**ratings)
 
 

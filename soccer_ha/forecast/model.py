@@ -9,6 +9,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.forecast.odds_evidence import with_past_odds
 from soccer_ha.forecast.schedule import open_fixtures
 from soccer_ha.forecast.scores import result_codes
 from soccer_ha.forecast.shot_evidence import Blend, learn_blend
@@ -33,6 +34,7 @@ from soccer_ha.model.terms.covariates import LevelSlopes
 from soccer_ha.model.terms.exposure import EXPOSURE
 from soccer_ha.model.terms.home import ClubHomeEffect
 from soccer_ha.model.terms.rating import RatedStrength
+from soccer_ha.text import listed
 
 TUNING_SEASONS, FITTED_SEASONS = 12, 6
 ROWS_AT_ONCE = 500
@@ -40,6 +42,7 @@ LENT_TERMS = (RatedStrength, LevelSlopes, ClubHomeEffect)
 """Those of an estimate's terms that say something about a coming match."""
 FIXTURE_DRAWS = 2000
 MAX_NAMED = 5
+NEWCOMER_NOTE = "Taken as a typical newcomer"
 SHAPE_PRIOR_MEANS, SHAPE_PRIOR_SDS = np.array([1.0, 0.0]), np.array([0.1, 0.1])
 """Of the stretch and of ρ: no correction, unless the results call for one."""
 
@@ -55,13 +58,23 @@ class Forecaster:
     blend: Blend | None
     shape: "ResultShape | None"
 
-    def fitted(self, results: pd.DataFrame, fixtures: pd.DataFrame, draws: int, seed: int) -> Fit:
-        """Fit these results, with a strength for each team in `fixtures`, whose new seasons must come in order."""
+    def fitted(self, results: pd.DataFrame, fixtures: pd.DataFrame, draws: int, seed: int) -> tuple[Fit, list[str]]:
+        """Fit these results, with a strength for each team in `fixtures`, whose new seasons must come in order.
+
+        The list names the evidence that was used, such as goals, shots and past odds.
+        """
         design = build_design(_evidence(results, self.blend), self._model_for(fixtures))
         with _failing_plainly():
             fitted = refit(design, self.scales)
         fit = Fit(self.league, self.outcome, results, design, fitted.draws(draws, seed))
-        return self.shape.applied(fit) if self.shape else fit
+        if self.shape:
+            fit = self.shape.applied(fit)
+        evidence = [self.outcome.label]
+        if self.blend and EXPOSURE in design.rows:
+            evidence += self.blend.evidence
+        if informed := with_past_odds(fit):
+            return informed, [*evidence, "past odds"]
+        return fit, evidence
 
     def _model_for(self, fixtures: pd.DataFrame) -> Model:
         teams = (team for side in SIDES for team in zip(fixtures["season"], fixtures[side], strict=True))
@@ -70,10 +83,10 @@ class Forecaster:
         return replace(self.model, terms=(replace(strength, upcoming=tuple(dict.fromkeys(teams))), *others))
 
 
-def forecast_fit(fit: Fit, fixtures: pd.DataFrame) -> tuple[Fit, list[str]]:
+def forecast_fit(fit: Fit, fixtures: pd.DataFrame) -> tuple[Fit, list[str], list[str]]:
     """Fit an estimate's matches again with the forecast model, so that every team in `fixtures` has a strength.
 
-    The notes name the teams that are taken as newcomers.
+    With the new fit come the evidence that it used, and notes on newcomers and on priors.
     """
     family = fit.family if fit.family.approximates_well else POISSON
     results = last_seasons(fit.design.rows, TUNING_SEASONS)
@@ -84,9 +97,10 @@ def forecast_fit(fit: Fit, fixtures: pd.DataFrame) -> tuple[Fit, list[str]]:
     listed = open_fixtures(fit)
     upcoming = pd.concat([listed[listed["season"] == fit.design.teams.seasons[-1]], fixtures])
     in_order = upcoming.iloc[(upcoming["season"] != fit.design.teams.seasons[-1]).argsort(kind="stable")]
-    forecast = forecaster.fitted(last_seasons(results, FITTED_SEASONS + 1), in_order, FIXTURE_DRAWS, derived_seed(0))
+    recent = last_seasons(results, FITTED_SEASONS + 1)
+    forecast, evidence = forecaster.fitted(recent, in_order, FIXTURE_DRAWS, derived_seed(0))
     teams = (team for side in SIDES for team in zip(fixtures["season"], fixtures[side], strict=True))
-    return forecast, _newcomer_notes(forecast, teams)
+    return forecast, evidence, [*_newcomer_notes(forecast, teams), *_prior_notes(fit)]
 
 
 def tune(
@@ -110,6 +124,15 @@ def tune(
     return Forecaster(league, outcome, model, fitted.scales, blend, shape)
 
 
+def _prior_notes(estimate: Fit) -> list[str]:
+    """A user's prior reaches a forecast only with a term that the estimate lends."""
+    lent = {name for term in estimate.model.terms if isinstance(term, LENT_TERMS) for name in term.normal_priors()}
+    unused = [name for name in estimate.model.users_priors if name not in lent]
+    if not unused:
+        return []
+    return [f"The forecast does not use the estimate's --prior for {listed(unused)}: its model has priors of its own."]
+
+
 def _newcomer_notes(forecast: Fit, fixtures_teams: Iterable[tuple[str, str]]) -> list[str]:
     """Name the teams, each a season and a club, that have no result in that season or the one before."""
     seasons, rows = forecast.design.teams.seasons, forecast.design.rows
@@ -122,7 +145,7 @@ def _newcomer_notes(forecast: Fit, fixtures_teams: Iterable[tuple[str, str]]) ->
     if not new:
         return []
     named = ", ".join(new[:MAX_NAMED]) + (f" and {len(new) - MAX_NAMED:,} more" if len(new) > MAX_NAMED else "")
-    return [f"Taken as a typical newcomer to {forecast.league}, for lack of recent results under that name: {named}."]
+    return [f"{NEWCOMER_NOTE} to {forecast.league}, for lack of recent results under that name: {named}."]
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from typing import Protocol
 
 import pandas as pd
 
-from soccer_ha.boundary import keep_as_written
+from soccer_ha.boundary import is_python_call, keep_as_written
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.fixture import fixture_by_period, forecast_fixture
 from soccer_ha.forecast.fixture_lists import forecast_list, forecast_next_round
+from soccer_ha.forecast.model import NEWCOMER_NOTE
+from soccer_ha.forecast.positions import Zones
 from soccer_ha.forecast.predict_report import FixtureList, FixturePrediction, SeasonPrediction
 from soccer_ha.forecast.schedule import current_season
 from soccer_ha.forecast.season import forecast_season, has_matches_to_come, season_by_period
@@ -20,7 +22,9 @@ from soccer_ha.inference.netcdf import load_fit, read_provenance
 from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.model.terms.strength import LinkedStrength
+from soccer_ha.progress import warn
 from soccer_ha.sources.fixtures import read_fixtures
+from soccer_ha.store.artefacts import file_digest
 from soccer_ha.store.manifest import read_manifest
 from soccer_ha.text import slug
 
@@ -45,6 +49,8 @@ def predict(
     fixtures: str | Path | pd.DataFrame | None = None,
     new_teams: Collection[str] = (),
     date_format: str | None = None,
+    top: int | None = None,
+    bottom: int | None = None,
 ) -> FixturePrediction | SeasonPrediction | FixtureList:
     """A fixture if `home` and `away` are named, a list with `next_round` or `fixtures`, and else a season's table.
 
@@ -60,6 +66,8 @@ def predict(
         fixtures: A file or DataFrame with the columns `home` and `away`, and optionally `league`, `date` and `neutral`.
         new_teams: Teams that are new to the league, though their names are like known ones.
         date_format: Of the dates in `fixtures`, where they do not show it.
+        top: For a season, add the chance of finishing in the first so many places.
+        bottom: The same for the last places. It is 3 by default in a forecast of the points of 10 teams or more.
     """
     if bool(home) != bool(away):
         raise SoccerhaError("A fixture needs both --home and --away.")
@@ -68,6 +76,8 @@ def predict(
     is_list = next_round or fixtures is not None
     if is_list and (season or whole):
         raise SoccerhaError("--next and --fixtures forecast from the last result. Leave out --season and --whole.")
+    if (is_list or home) and (top, bottom) != (None, None):
+        raise SoccerhaError("--top and --bottom go with a season's table, not with fixtures. Leave them out.")
     if isinstance(fit, str | PathLike):
         fits = _stored_fits(Path(fit), league, several=is_list)
     else:
@@ -77,11 +87,19 @@ def predict(
     if next_round:
         return forecast_next_round(fits)
     if fixtures is not None:
-        return forecast_list(fits, read_fixtures(fixtures, date_format), new_teams)
+        return _warned(forecast_list(fits, read_fixtures(fixtures, date_format), new_teams))
     (only,) = fits.values()
     if home and away:
-        return _fixture(only, home, away, season, new_teams)
-    return _season(only, season, whole, seed)
+        return _warned(_fixture(only, home, away, season, new_teams))
+    return _season(only, season, whole, seed, Zones(top, bottom))
+
+
+def _warned(prediction: FixturePrediction | FixtureList) -> FixturePrediction | FixtureList:
+    """A "newcomer" may be a nickname, and a Python caller may take the numbers without printing the notes."""
+    for note in prediction.notes:
+        if is_python_call() and note.startswith(NEWCOMER_NOTE):
+            warn(note)
+    return prediction
 
 
 def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Collection[str]) -> FixturePrediction:
@@ -94,14 +112,14 @@ def _fixture(fit: Fit, home: str, away: str, season: str | None, new_teams: Coll
     return fixture_by_period(fit, home, away, season)
 
 
-def _season(fit: Fit, season: str | None, whole: bool, seed: int) -> SeasonPrediction:
+def _season(fit: Fit, season: str | None, whole: bool, seed: int, zones: Zones) -> SeasonPrediction:
     """xG says how played matches should have ended, so its seasons are always replayed."""
     if _looks_ahead(fit) and fit.outcome.is_result:
         wanted = _standard(season) if season else current_season(fit)
         has_begun = wanted in fit.design.teams.seasons
         if has_matches_to_come(fit, wanted) and not (whole and (has_begun or not season)):
-            return forecast_season(fit, wanted, seed)
-    return season_by_period(fit, season, whole, seed)
+            return forecast_season(fit, wanted, seed, zones)
+    return season_by_period(fit, season, whole, seed, zones=zones)
 
 
 def _looks_ahead(fit: Fit) -> bool:
@@ -142,15 +160,30 @@ def _fit_files(path: Path, league: str | None) -> list[Path]:
         raise SoccerhaError(f"{path} is data, not a fit. Run `soccerha estimate {path} --out DIR`, and then name DIR.")
     if path.is_file():
         return [path]
-    files = [file for file in sorted(path.glob("*.nc")) if len(file.suffixes) == 1]
-    if manifest := read_manifest(path):  # a user's copy, or what an interrupted run left, is no part of the estimate
-        files = [file for file in files if file.name in manifest.details["files"]]
-    if not files:
-        raise SoccerhaError(f"There is no fit at {path}. Name a .nc file, or a folder that `soccerha estimate` wrote.")
+    files = _listed_fits(path)
     if not league:
         return files
     fits = {League(file.stem, found.details["league"]): file for file in files if (found := read_provenance(file))}
     return [fits[find_league(league, list(fits), _contents(path, files))]]
+
+
+def _listed_fits(folder: Path) -> list[Path]:
+    """Those in the folder's manifest. A user's copy, or what an interrupted run left, is no part of the estimate."""
+    manifest = read_manifest(folder)
+    digests = manifest.details["files"] if manifest else {}
+    files = [file for file in sorted(folder.glob("*.nc")) if len(file.suffixes) == 1 and file.name in digests]
+    if not files:
+        raise SoccerhaError(
+            f"There is no fit at {folder} from a finished estimate. Name a .nc file, or a folder that "
+            "`soccerha estimate` wrote."
+        )
+    for file in files:
+        if digests[file.name] not in ("", file_digest(file)):
+            raise SoccerhaError(
+                f"{file} has changed since the estimate in its folder was finished, perhaps in a run that was stopped. "
+                "Run `soccerha estimate` again, or name the file itself."
+            )
+    return files
 
 
 def _contents(folder: Path, files: list[Path]) -> str:

@@ -1,6 +1,6 @@
 """What `predict` returns and prints: a fixture, a list of fixtures, or a season's table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -8,14 +8,16 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from soccer_ha.forecast.positions import positions_chart
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.render.number_table import ColumnFormat, number_table
 from soccer_ha.render.result import Result, by_name, records, with_days
+from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 from soccer_ha.render.terminal import Shown, Text
 from soccer_ha.summaries import Summary
-from soccer_ha.text import counted, interval
+from soccer_ha.text import counted, interval, listed
 
 LIKELIEST_SCORES = 5
 TODAY = "today"
@@ -84,6 +86,8 @@ class FixturePrediction(Prediction):
     """From the forecast model, with today's strengths and home advantage."""
     today_season: str | None = None
     notes: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
+    """What the forecast model learned from, such as goals, shots and past odds."""
 
     @property
     def findings(self) -> list[str]:
@@ -132,7 +136,7 @@ class FixturePrediction(Prediction):
             return f"{self.home} v {self.away}, with their strengths of {self.season} and 95% intervals."
         return (
             f"{self.home} v {self.away} in {self.today_season}, forecast with today's strengths and home "
-            "advantage, and with 95% intervals."
+            f"advantage, and with 95% intervals. {learned_from(self.evidence)}"
         )
 
     @property
@@ -190,10 +194,12 @@ class FixtureList(Prediction):
     """`league, date, home, away, neutral, p_home, p_draw, p_away`; for scores, `expected_margin`; for counts,
     `expected_home` and `expected_away`; and for low counts, the likeliest as `score_1`, `p_score_1` and so on."""
     notes: list[str]
+    evidence: dict[str, list[str]]
+    """By league, what the forecast model learned from."""
 
     @property
     def findings(self) -> list[str]:
-        return [_list_heading(league, rows) for league, rows in self.fixtures.groupby("league", sort=False)]
+        return [self._heading(league, rows) for league, rows in self.fixtures.groupby("league", sort=False)]
 
     def tables(self) -> dict[str, Table]:
         return by_name(self._table_of(self.fixtures))
@@ -203,11 +209,18 @@ class FixtureList(Prediction):
         for league, rows in self.fixtures.groupby("league", sort=False):
             if parts:
                 parts.append("")
-            parts += [_list_heading(league, rows), "", self._table_of(rows)]
+            parts += [self._heading(league, rows), "", self._table_of(rows)]
         return [*self.asides(), *parts]
 
     def as_json(self) -> dict[str, Any]:
-        return {"outcome": self.outcome.name, "table": records(self.fixtures), "notes": self.notes}
+        table = records(self.fixtures)
+        return {"outcome": self.outcome.name, "table": table, "notes": self.notes, "evidence": self.evidence}
+
+    def _heading(self, league: str, rows: pd.DataFrame) -> str:
+        return (
+            f"{league}: {counted(len(rows), 'fixture')}, with today's strengths and home advantage. Chances are in %. "
+            f"{learned_from(self.evidence[league])}"
+        )
 
     def _table_of(self, fixtures: pd.DataFrame) -> Table:
         """A column that says nothing, such as the chance of a draw in basketball, is not shown."""
@@ -231,8 +244,8 @@ class FixtureList(Prediction):
         return replace(number_table("fixtures", "Chances are in %.", rows, formats, headings), data=fixtures)
 
 
-def _list_heading(league: str, rows: pd.DataFrame) -> str:
-    return f"{league}: {counted(len(rows), 'fixture')}, with today's strengths and home advantage. Chances are in %."
+def learned_from(evidence: Sequence[str]) -> str:
+    return f"Learned from {listed(list(evidence))}{' alone' if len(evidence) == 1 else ''}."
 
 
 def _two_likeliest_scores(row: Any) -> str:
@@ -252,12 +265,19 @@ class SeasonPrediction(Prediction):
     teams_left_out: list[str]
     """With their matches, none of which the fit could use."""
     scenarios: pd.DataFrame
-    """`scenario, team, mean, lower, upper, at_home, p_first`, in each period and on neutral ground."""
+    """`scenario, team, mean, lower, upper, at_home, p_first`, in each period and on neutral ground; and `p_top` and
+    `p_bottom`, where `top` and `bottom` are set."""
+    positions: pd.DataFrame
+    """A row for each team and a column for each place: its chance today, or else in the last period."""
+    top: int | None = None
+    bottom: int | None = None
     is_partial: bool = False
     """Whether the matches look like only a part of the season."""
     today: pd.DataFrame | None = None
     """From the forecast model, without `scenario`, where matches are still to come."""
     notes: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
+    """What the forecast model learned from."""
 
     @property
     def findings(self) -> list[str]:
@@ -269,7 +289,15 @@ class SeasonPrediction(Prediction):
             what = f"the final table, from {simulated} simulated{real}"
         else:
             what = f"a replay of its {simulated}"
-        return [f"{self.league} {self.season}: {what}."]
+        return [f"{self.league} {self.season}: {what}.", *([learned_from(self.evidence)] if self.evidence else [])]
+
+    def charts(self) -> dict[str, Chart]:
+        first, note = self.positions[1], self.findings[0]
+        title = f"Each team's chance of each place. First is most likely {first.idxmax()}, at {_percent(first.max())}%"
+        periods = self.scenarios["scenario"].unique()[:-1]
+        if self.today is None and len(periods) > 1:
+            note += f" With the home advantage of the period {periods[-1]!r}."
+        return {"positions": positions_chart(self.positions, title, note)}
 
     def tables(self) -> dict[str, Table]:
         if self.today is None:
@@ -291,12 +319,20 @@ class SeasonPrediction(Prediction):
         return parts
 
     def as_json(self) -> dict[str, Any]:
-        record = {}
+        record: dict[str, Any] = {}
         for one in fields(self):
             value = getattr(self, one.name)
             key = "table" if one.name == "scenarios" else one.name
+            if key == "positions":
+                value = dict(zip(value.index, value.to_numpy().tolist(), strict=True))
             record[key] = records(value) if isinstance(value, pd.DataFrame) else value
         return record
+
+    @property
+    def _zones(self) -> dict[str, str]:
+        """The columns of chances, each with its places in words."""
+        zones = {"p_first": "first", "p_top": f"top {self.top}", "p_bottom": f"bottom {self.bottom}"}
+        return {column: words for column, words in zones.items() if column in self.scenarios}
 
     def _today_table(self, today: pd.DataFrame) -> Table:
         formats: dict[str, ColumnFormat] = {
@@ -305,23 +341,26 @@ class SeasonPrediction(Prediction):
             "lower": lambda row: interval(row.lower, row.upper, 0),
             "upper": "hidden",
             "at_home": "hidden",
-            "p_first": partial(_chance, "p_first"),
+            **{column: partial(_chance, column) for column in self._zones},
         }
-        headings = {"mean": f"Expected {self.unit}", "lower": "95% range", "p_first": "First, %"}
+        headings = {"mean": f"Expected {self.unit}", "lower": "95% range"}
+        headings |= {column: f"{words.capitalize()}, %" for column, words in self._zones.items()}
         return number_table(TODAY, "With today's strengths and home advantage.", today, formats, headings)
 
     def _scenarios_table(self) -> Table:
         """People get a column for each scenario, and the data a row for each scenario and team."""
-        long = self.scenarios.assign(cell=[_standing(row) for row in self.scenarios.itertuples()])
+        long = self.scenarios.assign(cell=[_standing(row, self._zones) for row in self.scenarios.itertuples()])
         teams, scenarios = long["team"].unique(), long["scenario"].unique()
         wide = long.pivot(index="team", columns="scenario", values="cell").loc[teams, scenarios]
         display = wide.rename_axis(index="Team", columns=None).reset_index(allow_duplicates=True)
-        caption = f"Expected {self.unit}, with 95% ranges; [those won at home]; and the chance of finishing first."
+        places = ", then in the ".join(self._zones.values())
+        caption = f"Expected {self.unit}, with 95% ranges; [those won at home]; and the chance of finishing {places}."
         return Table("scenarios", caption, self.scenarios, display)
 
 
-def _standing(row: Any) -> str:
-    return f"{row.mean:.1f} ({interval(row.lower, row.upper, 0)}) [{row.at_home:4.1f}] {_percent(row.p_first):>3}%"
+def _standing(row: Any, zones: Iterable[str]) -> str:
+    chances = " ".join(f"{_chance(column, row):>3}%" for column in zones)
+    return f"{row.mean:.1f} ({interval(row.lower, row.upper, 0)}) [{row.at_home:4.1f}] {chances}"
 
 
 def result_names(outcome: Outcome) -> tuple[str, str, str]:
@@ -335,4 +374,4 @@ def _chance(column: str, row: Any) -> str:
 def _percent(chance: float) -> str:
     if chance >= 0.995:
         return ">99"
-    return "<1" if chance < 0.005 else f"{100 * chance:.0f}"
+    return "<1" if chance <= 0.005 else f"{100 * chance:.0f}"

@@ -11,12 +11,14 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.fixture import clubs_in, find_season, scenarios
 from soccer_ha.forecast.model import forecast_fit
 from soccer_ha.forecast.points import counts_wins, expected_points
+from soccer_ha.forecast.positions import Zones, position_chances
 from soccer_ha.forecast.predict_report import SeasonPrediction
 from soccer_ha.forecast.schedule import Schedule, schedule_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.matches.team_names import clubs_of
 from soccer_ha.matches.winners import results_of
 from soccer_ha.model.terms.base import indicators, positions
 from soccer_ha.text import counted
@@ -25,6 +27,7 @@ SEASON_DRAWS, MIN_DRAWS = 5000, 400
 MAX_RESULTS = 2_000_000
 """Of simulated ones. A season of very many matches gets fewer draws, to bound time and memory."""
 MANY_MATCHES = 1500
+USUAL_BOTTOM, MIN_TEAMS_FOR_BOTTOM = 3, 10
 
 
 def has_matches_to_come(fit: Fit, season: str) -> bool:
@@ -34,33 +37,39 @@ def has_matches_to_come(fit: Fit, season: str) -> bool:
     return bool((schedule.rows["status"] == UNPLAYED).any() or len(schedule.unlisted))
 
 
-def forecast_season(fit: Fit, season: str, seed: int) -> SeasonPrediction:
+def forecast_season(fit: Fit, season: str, seed: int, zones: Zones = Zones()) -> SeasonPrediction:
     """Forecast a season's final table as of the last result.
 
     If the estimate has several periods, `scenarios` stay its own, and `today` alone is the forecast model's.
     """
     schedule = schedule_of(fit, season)
     rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True)
-    forecast, notes = forecast_fit(fit, rows[rows["status"] == UNPLAYED])
-    prediction = _simulated_season(forecast, schedule, completed=True, whole=False, seed=seed)
+    forecast, evidence, notes = forecast_fit(fit, rows[rows["status"] == UNPLAYED])
+    if zones.bottom is None and not counts_wins(forecast) and len(clubs_of(rows)) >= MIN_TEAMS_FOR_BOTTOM:
+        zones = replace(zones, bottom=USUAL_BOTTOM)
+    prediction = _simulated_season(forecast, schedule, completed=True, whole=False, seed=seed, zones=zones)
     today = prediction.scenarios[prediction.scenarios["scenario"] == WHOLE].drop(columns="scenario")
     table = prediction.scenarios.replace({"scenario": {WHOLE: fit.model.periods[-1]}})
     has_every_team = season in fit.design.teams.seasons and set(today["team"]) <= set(clubs_in(fit, season))
     if len(fit.model.periods) > 1 and has_every_team:
-        table = season_by_period(fit, season, whole=False, seed=seed, completed=True).scenarios
-    return replace(prediction, scenarios=table, today=today, notes=[*prediction.notes, *notes])
+        table = season_by_period(fit, season, whole=False, seed=seed, completed=True, zones=zones).scenarios
+    return replace(prediction, scenarios=table, today=today, evidence=evidence, notes=[*prediction.notes, *notes])
 
 
-def season_by_period(fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False) -> SeasonPrediction:
+def season_by_period(
+    fit: Fit, season: str | None, whole: bool, seed: int, completed: bool = False, zones: Zones = Zones()
+) -> SeasonPrediction:
     """A season's table by the fit's own model, in each period and on neutral ground.
 
     The unplayed matches are simulated. If there are none, or with `whole`, all of them are.
     """
     season = find_season(fit, season) if season else fit.design.teams.seasons[-1]
-    return _simulated_season(fit, schedule_of(fit, season), completed, whole, seed)
+    return _simulated_season(fit, schedule_of(fit, season), completed, whole, seed, zones)
 
 
-def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int) -> SeasonPrediction:
+def _simulated_season(
+    fit: Fit, schedule: Schedule, completed: bool, whole: bool, seed: int, zones: Zones
+) -> SeasonPrediction:
     """Simulate a season's table. If `completed`, the pairings that the schedule lacks are played too."""
     if not fit.outcome.decides_results:
         raise SoccerhaError(
@@ -83,15 +92,18 @@ def _simulated_season(fit: Fit, schedule: Schedule, completed: bool, whole: bool
     known = _margins(fit, rows).where(real).to_numpy()
     draws = max(MAX_RESULTS // len(rows), MIN_DRAWS) if len(rows) > MANY_MATCHES else SEASON_DRAWS
     few, hosted = fit.thinned(draws), ~rows["neutral"].to_numpy(bool)
-    tables = [
-        _standings(few, scenario, known, hosted, teams, np.random.default_rng(derived_seed(seed))).assign(scenario=name)
-        for name, scenario in scenarios(fit, rows).items()
-    ]
-    table = pd.concat(tables, ignore_index=True)[["scenario", "team", "mean", "lower", "upper", "at_home", "p_first"]]
+    tables, places = {}, {}
+    for name, scenario in scenarios(fit, rows).items():
+        rng = np.random.default_rng(derived_seed(seed))
+        own, places[name] = _standings(few, scenario, known, hosted, teams, rng)
+        tables[name] = own.assign(**zones.chances(places[name])).sort_values("mean", ascending=False)
+    table = pd.concat(tables, names=["scenario"]).reset_index("scenario").reset_index(drop=True)
+    latest = fit.model.periods[-1]
+    in_order, notes = places[latest].loc[tables[latest]["team"]], list(_notes(fit, schedule, assumed))
     unit = "wins" if counts_wins(fit) else "points"
     counts, is_partial = (int((~real).sum()), int(real.sum())), schedule.is_partial and not assumed
     return SeasonPrediction(
-        fit.league, season, unit, *counts, unknown, table, is_partial, notes=list(_notes(fit, schedule, assumed))
+        fit.league, season, unit, *counts, unknown, table, in_order, zones.top, zones.bottom, is_partial, notes=notes
     )
 
 
@@ -121,10 +133,10 @@ def _notes(fit: Fit, schedule: Schedule, assumed: int) -> Iterator[str]:
 
 def _standings(
     fit: Fit, rows: pd.DataFrame, known: Floats, hosted: Floats, teams: list[str], rng: np.random.Generator
-) -> pd.DataFrame:
-    """The table in one scenario. `known` holds the real margins, and NaN for matches to be played.
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table in one scenario, and each team's chance of each place. Means are exact, and the rest is simulated.
 
-    Means are exact, and the rest is simulated. Ties for first place go to the better total margin, then to chance.
+    `known` holds the real margins, and NaN for matches to be played.
     """
     is_open = np.isnan(known)
     predictors = fit.predictors(rows[is_open])
@@ -141,7 +153,7 @@ def _standings(
     hosts, visitors = (indicators(positions(teams, rows[side]), len(teams)) for side in ("home", "away"))
     at_home, away = expected_points(fit, results)
     total = at_home @ hosts + away @ visitors
-    first = np.lexsort((rng.random(total.shape), margin @ (hosts - visitors), total))[:, -1]
+    places = position_chances(teams, total, margin @ (hosts - visitors), rng)
     lower, upper = np.quantile(total, [0.025, 0.975], axis=0)
     at_home, away = expected_points(fit, chances)
     columns = {
@@ -150,6 +162,5 @@ def _standings(
         "lower": lower,
         "upper": upper,
         "at_home": np.where(hosted, at_home, 0) @ hosts,
-        "p_first": np.bincount(first, minlength=len(teams)) / len(first),
     }
-    return pd.DataFrame(columns).sort_values("mean", ascending=False)
+    return pd.DataFrame(columns), places

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
+from soccer_ha.matches.outcomes import KNOWN_OUTCOMES
 from soccer_ha.model.teams import Teams
 from soccer_ha.model.terms.exposure import EXPOSURE
 
@@ -28,6 +29,12 @@ class Blend:
     """Of goals and then each statistic, all relative to their means."""
     exposure: float
     """How many matches' goals a blended match is worth."""
+
+    @property
+    def evidence(self) -> list[str]:
+        """The statistics that have any weight, in words."""
+        used = (name for name, weight in zip(self.statistics, self.weights[1:], strict=True) if weight)
+        return [KNOWN_OUTCOMES[name.replace("_", "-")].label for name in used]
 
     def applied(self, rows: pd.DataFrame) -> pd.DataFrame:
         """With the blend in place of the goals, in the matches that have every statistic."""

@@ -61,7 +61,7 @@ class BacktestPlan:
     outcome: Outcome
     stretches: list[Stretch]
     matches: pd.DataFrame
-    """Those from the first day on, with the market's chances. A result that cannot be scored is null."""
+    """Those from the first day on, with the market's chances and their columns. An unusable result is null."""
     notes: list[str]
 
 
@@ -115,6 +115,7 @@ def plan_backtest(
     # The odds are on the result, and say nothing of who has more cards.
     odds = market_chances(table.loc[matches.index] if outcome.is_result else matches)
     matches[MARKET] = odds[CHANCES].to_numpy()
+    matches["odds"] = odds["odds"]
     notes = list(asked.notes)
     if early := len(matches) - sum(len(stretch.matches) for stretch in work):
         notes.append(f"Not forecast, for lack of {ENOUGH}: {counted(early, 'match', 'matches')}.")
@@ -193,7 +194,7 @@ def _tuning_days(weeks: pd.Series, results: pd.DataFrame, outcome: Outcome) -> p
 
 
 def try_to_forecast(stretch: Stretch) -> pd.DataFrame | SoccerhaError:
-    """Each match's chances and base rates, under its own label; or why there are none."""
+    """Each match's chances, base rates and evidence, under its own label; or why there are none."""
     try:
         return pd.concat(_weekly_forecasts(stretch))
     except SoccerhaError as error:
@@ -212,9 +213,9 @@ def _weekly_forecasts(stretch: Stretch) -> Iterator[pd.DataFrame]:
         if results[VALUES].to_numpy().max() > highest or outliers.unrecorded(results).any():
             results = _believable(results, stretch.outcome)
         seed = derived_seed(stretch.seed, stretch.league, str(week.date()))
-        fit = forecaster.fitted(_as_modelled(results, stretch.outcome), matches, DRAWS, seed)
+        fit, evidence = forecaster.fitted(_as_modelled(results, stretch.outcome), matches, DRAWS, seed)
         chances = np.hstack([mean_chances(fit, matches), np.tile(_base_rates(fit), (len(matches), 1))])
-        yield pd.DataFrame(chances, matches.index, CHANCES + BASE_RATES)
+        yield pd.DataFrame(chances, matches.index, CHANCES + BASE_RATES).assign(evidence=[evidence] * len(matches))
 
 
 def _as_modelled(results: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:

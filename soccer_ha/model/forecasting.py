@@ -8,7 +8,8 @@ from soccer_ha.model.defaults import effect_unit
 from soccer_ha.model.families.base import Family
 from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Beta, HalfNormal, Normal
-from soccer_ha.model.terms.base import Term
+from soccer_ha.model.teams import Teams
+from soccer_ha.model.terms.base import NONE, Term
 from soccer_ha.model.terms.carried import CarriedStrength
 from soccer_ha.model.terms.drift import DriftingHomeEffect, DriftingLevel
 from soccer_ha.model.terms.exposure import Exposure
@@ -16,6 +17,7 @@ from soccer_ha.model.terms.home import HALFWAY, HomeAdvantage
 from soccer_ha.model.terms.levels import NeutralLevel
 
 MANY_CLUBS = 200
+MIN_NEWCOMERS = 6
 
 
 def forecast_model(rows: pd.DataFrame, family: Family, further: tuple[Term, ...] = ()) -> Model:
@@ -29,6 +31,7 @@ def forecast_model(rows: pd.DataFrame, family: Family, further: tuple[Term, ...]
             newcomer_sd=0.3 * unit,
             hosting_sd=None,
             detailed=rows["season"].nunique() > 1 and not is_large(rows),
+            knows_newcomers=_newcomers(rows) >= MIN_NEWCOMERS and not is_large(rows),
         ),
         HomeAdvantage((WHOLE,), Normal(0, 0.3 * unit), HALFWAY),
         DriftingHomeEffect(Normal(0, 0.1 * unit), HALFWAY, step=HalfNormal(0.05 * unit)),
@@ -41,6 +44,11 @@ def forecast_model(rows: pd.DataFrame, family: Family, further: tuple[Term, ...]
     if rows["neutral"].any():
         terms.append(NeutralLevel(Normal(0, 0.2)))
     return Model(family, tuple(terms))
+
+
+def _newcomers(rows: pd.DataFrame) -> int:
+    teams = Teams.of(rows)
+    return int(np.sum((teams.last_season == NONE) & (teams.season > 0)))
 
 
 def is_large(rows: pd.DataFrame) -> bool:

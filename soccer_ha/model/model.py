@@ -19,6 +19,8 @@ class Model:
     terms: tuple[Term, ...]
     dispersion: float = 1.0
     """How many times the family's variance the sides' difference has. The log likelihood is divided by it."""
+    users_priors: tuple[str, ...] = ()
+    """The variables whose priors a user replaced."""
 
     def __post_init__(self) -> None:
         if sum(isinstance(term, HomeAdvantage) for term in self.terms) != 1:

@@ -96,15 +96,15 @@ class Result(Reworded, ABC):
         from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
         from soccer_ha.render.publishing import publish
 
-        tables = list(self.tables().values())
+        tables, charts = list(self.tables().values()), list(self.charts().values())
         cautions = [*self._failure_lines(), *self.notes]
         sections = [
             Section("Read with care", [Bullets(cautions)] if cautions else [], open=True),
             Section("Tables", tables, open=True),
         ]
-        page = Page(f"soccerha {self.command}", "", sections, opening=Opening(self.findings, None))
+        page = Page(f"soccerha {self.command}", "", sections, opening=Opening(self.findings, next(iter(charts), None)))
         files = {f"{self.command}.json": json.dumps(self.as_json(), indent=1).encode(), **(extra or {})}
-        publish(folder, Report({"": tables}, page), Provenance(), extra=files, kind=self.command)
+        publish(folder, Report({"": [*tables, *charts]}, page), Provenance(), extra=files, kind=self.command)
 
     def _chosen(self, what: str, name: str | None, known: Mapping[str, Item]) -> Item:
         if not known:

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import PROJECT
-from made_up import results, with_shots
+from made_up import results, with_odds, with_shots
 
 from soccer_ha import api
 from soccer_ha.forecast.scores import log_losses, ranked_probability_scores
@@ -18,6 +18,7 @@ SINCE, UNTIL = "2020-03-01", "2020-04-06"
 def table():
     rng = np.random.default_rng(0)
     table = with_shots(results(rng, n_teams=12, seasons=3), rng)
+    table = with_odds(table).rename(columns={"home_odds": "PSCH", "draw_odds": "PSCD", "away_odds": "PSCA"})
     return table.assign(B365H=2.0, B365D=3.5, B365A=np.where(table.index % 2, 4.0, np.nan))
 
 
@@ -26,10 +27,19 @@ def spring(table):
     return api.backtest(table, SINCE, until=UNTIL)
 
 
-@pytest.mark.parametrize("change", [lambda values: values[::-1] + 1, lambda values: 40 * values, np.zeros_like])
-def test_no_forecast_uses_its_own_week_or_a_later_one(table, spring, change):
+@pytest.mark.parametrize(
+    ("columns", "change"),
+    [
+        ("goals|shots", lambda values: values[::-1] + 1),
+        ("goals|shots", lambda values: 40 * values),
+        ("goals|shots", np.zeros_like),
+        ("PSC|B365", lambda values: values[::-1]),
+        ("PSC|B365", lambda values: np.nan * values),
+    ],
+)
+def test_no_forecast_uses_its_own_week_or_a_later_one(table, spring, columns, change):
     tuesday, changed = pd.Timestamp("2020-03-17"), table.copy()
-    for name in table.filter(regex="goals|shots"):
+    for name in table.filter(regex=columns):
         changed.loc[table["date"] >= tuesday, name] = change(table.loc[table["date"] >= tuesday, name].to_numpy())
     forecasts = api.backtest(changed, SINCE, until=UNTIL).forecasts
     is_unseen = forecasts["date"] < tuesday + pd.Timedelta(days=7)
@@ -57,7 +67,9 @@ def test_the_scores_of_known_forecasts():
     assert log_losses(chances, outcomes) == pytest.approx(-np.log([0.5, 0.3, 0.2]))
 
 
-def test_the_odds_are_compared_on_the_matches_that_have_them(table, spring):
+def test_the_odds_are_compared_on_the_matches_that_have_them(table):
+    table = table.drop(columns=["PSCH", "PSCD", "PSCA"])
+    spring = api.backtest(table, SINCE, until=UNTIL)
     matches = spring.forecasts.merge(table.dropna().astype({"date": "datetime64[ms]"}))
     won, lost = matches["home_goals"] > matches["away_goals"], matches["home_goals"] < matches["away_goals"]
     book = 1 / 2 + 1 / 3.5 + 1 / 4
@@ -68,6 +80,13 @@ def test_the_odds_are_compared_on_the_matches_that_have_them(table, spring):
     gaps = theirs - ours
     assert list(row[["rps", "rps_gap", "rps_gap_se"]]) == pytest.approx([theirs.mean(), gaps.mean(), gaps.sem()])
     assert "too few matches" in spring.findings[1] and spring.folder is None
+
+
+def test_the_evidence_and_the_odds_are_named(spring):
+    evidence, odds = spring.findings[-2:]
+    assert evidence == "Learned from goals, shots and past odds."
+    assert spring.as_json()["evidence"] == {"Toy": ["goals", "shots", "past odds"]}
+    assert "b365h, b365d, b365a (collected before the close)" in odds and "psch, pscd, psca (closing odds)" in odds
 
 
 def test_a_mistyped_score_is_not_learned_from(table, spring):

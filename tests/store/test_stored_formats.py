@@ -22,6 +22,7 @@ from soccer_ha.store.manifest import read_manifest
 TESTS = Path(__file__).parents[1]
 FORMATS = ("format1", "format2")
 PREDICTIONS = json.loads((TESTS / "format2" / "predictions.json").read_text())
+ADDED_KEYS = {"evidence", "positions", "top", "bottom"}
 
 
 @pytest.fixture(params=FORMATS)
@@ -64,7 +65,7 @@ def test_a_stored_fit_predicts_what_it_did(arguments):
     stored, *options = arguments.split()
     printed = CliRunner().invoke(app, ["predict", str(TESTS / stored), *options, "--json"], catch_exceptions=False)
     now, then = leaves(json.loads(printed.stdout)), leaves(PREDICTIONS[arguments])
-    assert now.keys() == then.keys()
+    assert {place for place in now if place[0] not in ADDED_KEYS} == then.keys()
     for place, value in then.items():
         assert now[place] == (pytest.approx(value, rel=1e-4, abs=1e-6) if isinstance(value, float) else value), place
 

@@ -210,6 +210,7 @@ def _model(
             model, start = as_dispersed_as_the_data(used, model)
         except np.linalg.LinAlgError as error:
             raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
+    model = replace(model, users_priors=tuple(sorted(question.priors)))
     return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()}), start
 
 
