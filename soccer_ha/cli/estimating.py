@@ -34,6 +34,7 @@ Splits = Annotated[
 OUTCOMES = "goals (default), wins, yellow-cards, xg, ..."
 LIKELIHOODS = "poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal."
 OutcomeName = Annotated[str | None, typer.Option("--outcome", metavar="NAME", help=OUTCOMES)]
+Unit = Annotated[str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")]
 Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
 LikelihoodName = Annotated[str | None, typer.Option("--likelihood", metavar="NAME", help=LIKELIHOODS)]
 Strength = Annotated[
@@ -70,9 +71,7 @@ def estimate(
     outcomes: Annotated[
         list[str] | None, typer.Option("--outcome", metavar="NAME", help=f"{OUTCOMES} Repeat it to compare them.")
     ] = None,
-    unit: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")
-    ] = None,
+    unit: Unit = None,
     better: Better = None,
     likelihoods: Annotated[
         list[str] | None, typer.Option("--likelihood", metavar="NAME", help=f"{LIKELIHOODS} Can be repeated.")

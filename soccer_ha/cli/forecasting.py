@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from soccer_ha.cli.estimating import AsJson, Better, LikelihoodName, OutcomeName
+from soccer_ha.cli.estimating import AsJson, Better, LikelihoodName, OutcomeName, Unit
 from soccer_ha.cli.importing import Paths, reads_files
 from soccer_ha.cli.options import Leagues, Scheduler, Seed, Until, Verbose, Where, Workers, where_values
 from soccer_ha.defaults import DEFAULT_SEED
@@ -35,6 +35,9 @@ def predict(
     whole: Annotated[
         bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
     ] = False,
+    top: Annotated[int | None, typer.Option(metavar="N", help="Add the chance of finishing in the top N.")] = None,
+    bottom: Annotated[int | None, typer.Option(metavar="N", help="The same for the bottom N.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the tables, and a season's figure.")] = None,
     as_json: AsJson = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print --next or --fixtures as CSV.")] = False,
     verbose: Verbose = False,
@@ -58,8 +61,11 @@ def predict(
         fixtures=fixtures,
         new_teams=new_teams or (),
         date_format=date_format,
+        top=top,
+        bottom=bottom,
     )
-    print_result(prediction, as_json=as_json, as_csv=as_csv, verbose=verbose)
+    where = f"report.html is in {prediction.save(out)}" if out else ""
+    print_result(prediction, as_json=as_json, as_csv=as_csv, last_line=where, verbose=verbose)
 
 
 @commands.command()
@@ -73,6 +79,7 @@ def backtest(
     leagues: Leagues = None,
     outcome: OutcomeName = None,
     better: Better = None,
+    unit: Unit = None,
     likelihood: LikelihoodName = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/backtests.")] = None,
     as_json: AsJson = False,
@@ -93,6 +100,7 @@ def backtest(
         leagues=leagues or (),
         outcome=outcome,
         better=better,
+        unit=unit,
         likelihood=likelihood,
         options=options,
         out=out,

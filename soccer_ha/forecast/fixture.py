@@ -12,13 +12,18 @@ from soccer_ha.forecast.model import FIXTURE_DRAWS, forecast_fit
 from soccer_ha.forecast.predict_report import FixturePrediction, Forecast
 from soccer_ha.forecast.schedule import current_season
 from soccer_ha.inference.fit import Fit
+from soccer_ha.inference.outliers import VALUES
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import clubs_of, did_you_mean, find_club, lookalikes, name_key
+from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.summaries import summarise
 
 NEUTRAL = "neutral ground"
 MAX_GRID_CELLS = 10_000_000
+MATCH_LENGTHS = 2
+"""In one league, such as best of three and best of five."""
 
 
 def forecast_fixture(fit: Fit, home: str, away: str, new_teams: Collection[str] = ()) -> FixturePrediction:
@@ -31,13 +36,15 @@ def forecast_fixture(fit: Fit, home: str, away: str, new_teams: Collection[str] 
     if home == away:
         raise SoccerhaError(f"--home and --away are both {home}.")
     fixture = pd.DataFrame({"season": [season], "home": home, "away": away, "neutral": False})
-    forecast, notes = forecast_fit(fit, fixture)
+    forecast, evidence, notes = forecast_fit(fit, fixture)
     today, neutral = _scenario_forecasts(forecast, fixture)
     have_met = any({home, away} <= set(clubs_in(fit, name)) for name in fit.design.teams.seasons)
     if len(fit.model.periods) > 1 and have_met:
-        return replace(fixture_by_period(fit, home, away), today=today, today_season=season, notes=notes)
+        return replace(
+            fixture_by_period(fit, home, away), today=today, today_season=season, notes=notes, evidence=evidence
+        )
     forecasts = [replace(today, scenario=fit.model.periods[-1]), neutral]
-    return FixturePrediction(fit.league, fit.outcome, season, home, away, forecasts, today, season, notes)
+    return FixturePrediction(fit.league, fit.outcome, season, home, away, forecasts, today, season, notes, evidence)
 
 
 def fixture_by_period(fit: Fit, home: str, away: str, season: str | None = None) -> FixturePrediction:
@@ -68,12 +75,18 @@ def _forecast(fit: Fit, scenario: str, row: pd.DataFrame) -> Forecast:
     home_more, level, away_more = (summarise(draws[:, 0]) for draws in fit.result_chances(row))
     home, away = (mean[:, 0] for mean in fit.means(row))
     if not fit.family.has_level:
-        return Forecast(scenario, summarise(home - away), None, None, home_more, level, away_more, {})
-    mass = _score_grid(fit, row)
+        margin = None if fit.outcome == WINS else summarise(home - away)
+        return Forecast(scenario, margin, None, None, home_more, level, away_more, {})
+    mass = np.zeros((0, 0)) if is_race(fit) else _score_grid(fit, row)
     likely = sorted(np.argwhere(mass > 0.001), key=lambda score: -mass[tuple(score)])
     scores = {f"{x}-{y}": float(mass[x, y]) for x, y in likely}
     means = summarise(home - away), summarise(home), summarise(away)
     return Forecast(scenario, *means, home_more, level, away_more, scores)
+
+
+def is_race(fit: Fit) -> bool:
+    """Whether matches end when a side reaches a set score, as in volleyball's sets. Most scores then cannot happen."""
+    return not fit.has_draws and used_rows(fit.matches)[VALUES].max(axis=1).nunique() <= MATCH_LENGTHS
 
 
 def _score_grid(fit: Fit, row: pd.DataFrame) -> Floats:
@@ -98,7 +111,7 @@ def scenarios(fit: Fit, fixtures: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def with_ratings(fit: Fit, fixtures: pd.DataFrame) -> pd.DataFrame:
-    """Where the fit has `--strength`, each club gets its last rating of that season, or else its last of all."""
+    """Where the fit has `--strength`, a club without a rating gets its last of that season, or else its last of all."""
     if RATING_COLUMNS[0] not in fit.matches:
         return fixtures
     sides = dict(zip(("home", "away"), RATING_COLUMNS, strict=True))
@@ -110,7 +123,8 @@ def with_ratings(fit: Fit, fixtures: pd.DataFrame) -> pd.DataFrame:
     ratings = {}
     for side, column in sides.items():
         own = in_season.reindex(pd.MultiIndex.from_frame(fixtures[["season", side]])).set_axis(fixtures.index)
-        ratings[column] = own.fillna(fixtures[side].map(latest))
+        own = own.fillna(fixtures[side].map(latest))
+        ratings[column] = fixtures[column].fillna(own) if column in fixtures else own
     return fixtures.assign(**ratings)
 
 
