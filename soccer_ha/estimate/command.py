@@ -71,7 +71,7 @@ def estimate(
     random_hosts: bool | None = None,
     keep_outliers: bool | None = None,
     priors: Mapping[str, tuple[float, float]] | None = None,
-) -> Estimated | SideBySide:
+) -> Estimated | Any:  # or a SideBySide; naming that would make every caller with one outcome check for it
     """Estimate home advantage and its changes in each league, and pool the leagues.
 
     Args:

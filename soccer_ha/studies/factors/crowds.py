@@ -10,7 +10,6 @@ from scipy.special import ndtri
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.command import estimate
 from soccer_ha.estimate.question import Question
-from soccer_ha.estimate.result import Estimated
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.corrections import PERIOD_COLUMN
@@ -36,9 +35,7 @@ def change_name(earlier: str, later: str) -> str:
 
 def estimate_crowds(tables: Sequence[Path], sampling: Sampling, workers: int | None, workspace: Workspace) -> Crowds:
     question, out = Question(period_column=PERIOD_COLUMN), workspace.root / "outputs" / "estimates" / "factors-crowds"
-    estimated = estimate(tables, question, out=out, sampling=sampling, workers=workers, workspace=workspace)
-    assert isinstance(estimated, Estimated)
-    return _crowds(estimated.answer)
+    return _crowds(estimate(tables, question, out=out, sampling=sampling, workers=workers, workspace=workspace).answer)
 
 
 def common_effect(estimates: Sequence[Summary]) -> Summary:

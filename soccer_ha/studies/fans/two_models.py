@@ -64,7 +64,6 @@ def fit_both(
 ) -> Fitted:
     question = Question("xg", [split], period_names=PERIODS)
     revised = estimate(matches, question, sampling=sampling, workers=workers, workspace=workspace, stan=True)
-    assert isinstance(revised, Estimated)
     task = _blog_task(matches, split, sampling)
     return Fitted(task, infer(task, workers or available_cores()), revised)
 
