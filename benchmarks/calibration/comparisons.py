@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.calibration import schedules as make
 from benchmarks.calibration.cases import DATA_SETS, Row, default_fits, judged, run_trials
@@ -57,6 +58,7 @@ def straight_history(rng: Rng) -> bool:
     advantages = np.linspace(0.55, 0.2, 40) + rng.normal(0, 0.03, 40)
     rates = make.rates(table, advantages[table["season"].astype(int) - make.FIRST_YEAR])
     table = make.as_match_table(make.with_scores(table, rng.poisson(rates)))
+    table = table.assign(date=table["date"] - pd.DateOffset(years=40), season=table["season"].astype(int) - 40)
     return bool(api.estimate(table, trend=True, workers=1).answer.estimates.select("era"))
 
 

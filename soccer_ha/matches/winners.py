@@ -11,6 +11,8 @@ MIN_MATCHES = 30
 """So many matches without a draw show that a league has none. In football that would happen once in 5,000."""
 STRAY_DRAWS = 1 / 2000
 """A smaller share of level scores is that of abandoned or mistyped matches, as in baseball. The NFL's is larger."""
+MIN_DECIDED = 10
+"""So many wins, with no side ever scoring twice, are no real scores."""
 CLEAR_Z = 2
 
 
@@ -37,7 +39,7 @@ def has_only_winners(rows: pd.DataFrame) -> bool:
     """Whether the "scores" are only 1 for the winner and 0 for the loser, with a draw as the same for both."""
     scores = rows[["home_value", "away_value"]].to_numpy(float)
     is_decided = scores[:, 0] != scores[:, 1]
-    return bool(is_decided.sum() >= MIN_MATCHES and np.isin(scores, (0, 0.5, 1)).all())
+    return bool(is_decided.sum() >= MIN_DECIDED and np.isin(scores, (0, 0.5, 1)).all())
 
 
 def scores_misstate_wins(rows: pd.DataFrame) -> bool:

@@ -65,6 +65,20 @@ def test_the_answer_is_in_points_of_win_chance():
     assert any("only the winner" in note for note in result.notes)
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda table, won: {"toss_winner": table["home"], "Winner": table["home"].where(won, table["away"])},
+        lambda table, won: {"FTR": np.where(won, "H", "A")},
+        lambda table, won: {"home_win": won},
+    ],
+)
+def test_a_column_of_winners_is_as_good_as_their_scores(written):
+    table = won_and_lost(repeats=1)
+    winners = table.assign(**written(table, table["home_goals"] == 1)).drop(columns=["home_goals", "away_goals"])
+    assert api.estimate(winners).findings == api.estimate(table).findings
+
+
 def test_a_league_that_never_ends_level_gets_no_draws():
     table = results(np.random.default_rng(1), seasons=3)
     is_level, host_scores = table["home_goals"] == table["away_goals"], table.index % 2 == 0

@@ -18,10 +18,10 @@ EXPECTED = pd.concat(
     pd.read_csv(LAYOUTS / folder / "expected.csv").assign(file=lambda rows, folder=folder: folder + rows["file"])
     for folder in ("./", "more/")
 ).set_index("file")
+EXPECTED.loc["more/winner_only.csv", ["home_score_sum", "away_score_sum"]] = 20, 10  # its wins
 REFUSED = {
     "./openfootball_text.txt": "is not a table",
     "more/cross_table.tsv": "is a grid",
-    "more/winner_only.csv": "who won each match, but has no scores",
 }
 NOTICES = {
     "./tournament_openfootball.json": "Name the hosts with --host",

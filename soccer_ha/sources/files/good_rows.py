@@ -12,10 +12,12 @@ from soccer_ha.matches.schema import MATCH_KEY
 from soccer_ha.sources.files.bad_rows import BadRows, Fault
 from soccer_ha.sources.files.headers import simplified
 from soccer_ha.sources.files.layout import Layout, recognise
+from soccer_ha.sources.files.missing_columns import OnlyWinners
 from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.rows import typed_matches
 from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.files.winner_column import ADDED
 from soccer_ha.sources.one_input import Reading, SetAside
 
 
@@ -24,7 +26,11 @@ def read_matches(sheet: Sheet, path: Path, options: ReadOptions, purpose: Purpos
 
     If it cannot, or if it has several rows for a match, `--where` chooses its rows first.
     """
-    layout = recognise(sheet, options, purpose.outcome)
+    try:
+        layout = recognise(sheet, options, purpose.outcome)
+    except OnlyWinners as found:
+        sheet = found.sheet
+        layout = recognise(sheet, replace(options, columns={**options.columns, **ADDED}))
     chosen = _chosen_cells(sheet, layout, purpose.where)
     if chosen is None:
         return _read_good_rows(sheet, layout, path, options)

@@ -12,9 +12,17 @@ from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.remedies import NotResults
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.sites import SITE_ROLES, paired_stems
+from soccer_ha.sources.files.winner_column import with_scores_for_winners
 
 MAX_HEADERS_SHOWN = 40
 ROWS_OF_AN_EVENT_LOG = 10
+
+
+class OnlyWinners(Exception):
+    """The sheet has no scores, and is to be read again as `sheet`, which has them for its winners."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
 
 
 def require_columns(
@@ -46,6 +54,9 @@ def require_columns(
     if shape_name := _other_shape(contents, teams):
         raise NotResults(f"{sheet.where} {shape_name}")
     remedies, doubt = guess_readings(contents, shape, found, missing, options)
+    lacks_only_scores = missing == ["home_goals", "away_goals"] and shape is WIDE and not remedies
+    if lacks_only_scores and (scored := with_scores_for_winners(sheet, columns.free, found["home"], found["away"])):
+        raise OnlyWinners(scored)
     cause = f"{sheet.where} has no header that is known to mean {', '.join(missing)}."
     if not sheet.has_header:
         cause = f"{sheet.where} has no header row."
@@ -58,8 +69,7 @@ def require_columns(
     elif columns.clashes:
         message = str(columns.clashes[0])
     elif not remedies and "home_goals" in missing and _names_winners(contents, teams):
-        message = f"{sheet.where} says who won each match, but has no scores. "
-        message += "Add the columns Home Score and Away Score. If only the winner is known, give it 1 and the loser 0."
+        message = f"{sheet.where} has no scores. If a column says who won each match, give it the header Winner."
     else:
         message = f"{sheet.where} has no column for {', '.join(missing)}; {_advice(sheet, shape, missing)}"
     raise NotResults(message, remedies, cause + doubt)
