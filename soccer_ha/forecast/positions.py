@@ -51,7 +51,9 @@ def position_chances(teams: list[str], totals: Floats, margins: Floats, rng: np.
 
 def positions_chart(positions: pd.DataFrame, title: str, note: str) -> Chart:
     drawn = positions.iloc[:MAX_DRAWN]
-    key = "Numbers are in %, and blank up to 0.5." if len(positions) <= MAX_NUMBERED else "Darker is likelier."
+    key = "Each team's chance of each place" + (
+        ", in %." if len(positions) <= MAX_NUMBERED else "; darker is likelier."
+    )
     if len(drawn) < len(positions):
         key += f" Only the first {MAX_DRAWN} teams are shown."
     caption = "Each team's chance of each place."

@@ -293,7 +293,7 @@ class SeasonPrediction(Prediction):
 
     def charts(self) -> dict[str, Chart]:
         first, note = self.positions[1], self.findings[0]
-        title = f"Each team's chance of each place. First is most likely {first.idxmax()}, at {_percent(first.max())}%"
+        title = f"The likeliest to finish first: {first.idxmax()}, at {_percent(first.max())}%"
         periods = self.scenarios["scenario"].unique()[:-1]
         if self.today is None and len(periods) > 1:
             note += f" With the home advantage of the period {periods[-1]!r}."

@@ -114,7 +114,7 @@ def _margins(fit: Fit, rows: pd.DataFrame) -> pd.Series:
 
 
 def _notes(fit: Fit, schedule: Schedule, assumed: int) -> Iterator[str]:
-    if counts_wins(fit) and (_margins(fit, schedule.rows) == 0).any():
+    if counts_wins(fit) and fit.has_draws and (_margins(fit, schedule.rows) == 0).any():
         yield "The table counts wins, with a draw as half a win."
     if assumed:
         yield (
