@@ -19,11 +19,14 @@ from soccer_ha.estimate.second_stage.exchangeable import Effects, Exchangeable, 
 from soccer_ha.estimate.second_stage.information import Information
 from soccer_ha.estimate.worth import around, combined, mean_scoring
 from soccer_ha.matches.calendars import LIMITED
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.summaries import normal_draws
 
 SCATTER = Exchangeable(mean_sd=1.0, spread=0.15)
 """Of leagues that have the same value of a column."""
 NO_SCATTER = Exchangeable(mean_sd=1.0, spread=0, is_spread_known=True)
+POINTS_A_LOG_ODD = 25
+"""Of win chance, in an even match without draws."""
 
 
 def league_comparisons(
@@ -34,6 +37,9 @@ def league_comparisons(
     A column that cannot be compared gets a sentence that says why, in place of rows.
     """
     subjects = _subjects(own, leagues, plan)
+    if plan.outcome == WINS:  # log odds mean different chances with draws and without
+        subjects = [[replace(row, effect=row.draws(), scoring=None) for row in subject] for subject in subjects]
+        unit *= POINTS_A_LOG_ODD
     rows = [row for subject in subjects for row in _each_league(subject, unit)]
     not_estimated = []
     for column in plan.league_columns:

@@ -14,7 +14,7 @@ MOST = (0.2, 0.8)
 
 
 def era_estimates(points: Sequence[Estimate], years: Ints, shape: Floats) -> Iterator[Estimate]:
-    """The start, peak and end of the curve, and when most of its largest move came. None, if a line will do.
+    """The start, peak, low and end of the curve, and when most of its largest move came. None, if a line will do.
 
     `points` are the curve's rows in those `years`. `shape` has the axes draw and year: it is the curve without the
     jumps that leagues make in it by coming and going.
@@ -23,7 +23,7 @@ def era_estimates(points: Sequence[Estimate], years: Ints, shape: Floats) -> Ite
         return
     advantage = points[0].sign * shape
     peak, trough = advantage.mean(axis=0).argmax(), advantage.mean(axis=0).argmin()
-    for name, index in (("start", 0), ("peak", peak), ("now", -1)):
+    for name, index in (("start", 0), ("peak", peak), ("low", trough), ("now", -1)):
         yield replace(points[index], quantity="era", level=name, matches=None, record=None, details={})
 
     first, last = sorted((peak, trough))

@@ -35,6 +35,8 @@ class Estimate:
     """On the model's scale and with its sign: a log ratio of the home side's count to the away side's, or a margin."""
     scoring: Scoring | None = None
     """What turns the effect into a count a match. None where it is one already."""
+    counts: Floats | None = None
+    """Only for an average over leagues, which is the mean of their counts a match and so has no one total."""
     unit: str | None = None
     """Given only for a quantity that is not a home effect, such as a chance of winning. It is shown as it is."""
     league: str = AVERAGE
@@ -69,7 +71,12 @@ class Estimate:
     @cached_property
     def per_match(self) -> Summary:
         """As a count a match, with the model's sign."""
-        return summarise(self.scoring.per_match(self.effect)) if self.scoring else self.summary
+        return summarise(self._as_counts()) if self.scoring else self.summary
+
+    def _as_counts(self) -> Floats:
+        if self.counts is not None:
+            return self.counts
+        return self.scoring.per_match(self.effect) if self.scoring else self.effect
 
     @property
     def sign(self) -> int:
@@ -99,18 +106,17 @@ class Estimate:
     @cached_property
     def p_decline(self) -> float:
         """The probability that it stands for less home advantage."""
-        return probability_of_decline(self.effect, self.outcome)
+        return probability_of_decline(self.effect if self.counts is None else self.counts, self.outcome)
 
     @property
     def is_clear(self) -> bool:
         """Whether its 95% interval leaves out 0."""
-        return not self.summary.lower <= 0 <= self.summary.upper
+        quoted = self.summary if self.counts is None else self.per_match
+        return not quoted.lower <= 0 <= quoted.upper
 
     def draws(self, scale: str = PER_MATCH) -> Floats:
         """Positive for more home advantage, on either scale."""
-        if self.scoring and scale == PER_MATCH:
-            return self.sign * self.scoring.per_match(self.effect)
-        return self.sign * self.effect
+        return self.sign * (self._as_counts() if scale == PER_MATCH else self.effect)
 
     def unit_on(self, scale: str) -> str:
         if self.unit:

@@ -117,7 +117,8 @@ def _pooled_rows(rows: Sequence[Estimate], found: Effects) -> Iterator[Estimate]
     quantity, spread_scoring = average.quantity, average.scoring
     if quantity == "home_advantage":
         spread_scoring = around(average.scoring, average.summary.mean)
-    yield average
+    counts = [row.scoring.per_match(draws) for row, draws in zip(rows, leagues, strict=True) if row.scoring]
+    yield replace(average, counts=np.mean(counts, axis=0)) if counts else average
     yield replace(average, quantity=f"{quantity}_in_general", effect=found.mean)
     yield replace(average, quantity=f"{quantity}_spread", effect=found.spread, scoring=spread_scoring)
     yield replace(average, quantity=f"{quantity}_new_league", effect=new_league)

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from soccer_ha.estimate.answer import Answer
-from soccer_ha.estimate.estimates import AVERAGE
+from soccer_ha.estimate.estimates import AVERAGE, PER_MATCH
 from soccer_ha.estimate.report import overview
 from soccer_ha.estimate.report.exhibits import MAX_PANELS, by_column, data_note, interval_chart, table_of
 from soccer_ha.estimate.report.phrases import shown
@@ -27,6 +29,7 @@ from soccer_ha.summaries import Summary
 from soccer_ha.text import distinct_slugs, listed
 
 NAME = "side-by-side"
+OF_LEAGUES = {"home_advantage": "Worth", "trend": "Trend per decade"}
 COMMON_SCALE = "% of one side's average"
 
 
@@ -113,6 +116,11 @@ class SideBySide(Result):
         note = data_note(max(answers.values(), key=lambda answer: sum(one.matches for one in answer.fitted.values())))
         return {NAME: interval_chart(NAME, title, caption, f"At most {note}", panels)} if panels else {}
 
+    def tidy(self, prob: float = 0.95, scale: str = PER_MATCH) -> pd.DataFrame:
+        """Each estimate's `tidy`, after a column `measure`."""
+        tables = {name: one.tidy(prob, scale) for name, one in self.estimates.items()}
+        return pd.concat(tables, names=["measure"]).reset_index(0).reset_index(drop=True)
+
     def as_json(self) -> dict[str, Any]:
         return {"estimates": [one.as_json() for one in self.estimates.values()]}
 
@@ -142,20 +150,28 @@ class SideBySide(Result):
 
 
 def _headlines(answer: Answer) -> dict[str, Summary]:
-    """The changes that were asked about, or else the home advantage itself; and any slopes."""
-    subject = answer.subject
-    found = overview.changes(answer)[subject]
-    if not found:
-        periods = answer.estimates.select("home_advantage", league=subject)
-        found = {"Worth" if len(periods) == 1 else f"Worth: {shown(row.period, answer)}": row.gain for row in periods}
-    for slope in answer.estimates.select("covariate", league=subject):
-        found[f"Per {slope.details['per']:,.6g} of {slope.column}"] = slope.gain
-    for level in answer.estimates.select("league_level", league=AVERAGE):
-        if (
-            level in answer.estimates.first_alike("league_level", level.column)
-            and level.column in answer.league_columns
+    """What was asked about a club or between leagues; then the league's changes or its home advantage, and slopes."""
+    estimates, subject, found = answer.estimates, answer.subject, {}
+    for row in (*estimates.select("club", period=""), *estimates.select("club_change")):
+        when = f", {shown(row.earlier, answer)} → {shown(row.period, answer)}" if row.earlier else ""
+        found[f"{row.level}, less its league{when}"] = row.gain
+    for column in answer.league_columns:
+        levels = estimates.first_alike("league_level", column)
+        for row in filter(
+            None, (estimates.find(name, column=column) for name in ("league_difference", "league_slope"))
         ):
-            found[f"{level.column}: {level.level}"] = level.gain
+            which = f"{levels[1].level} less {levels[0].level}"
+            if "per" in row.details:
+                which = f"per {row.details['per']:,.6g}"
+            found[f"{OF_LEAGUES.get(row.details['of'], 'Change')} by {column}: {which}"] = row.gain
+    whole = overview.changes(answer)[subject]
+    if not whole:
+        periods = estimates.select("home_advantage", league=subject)
+        whole = {"Worth" if len(periods) == 1 else f"Worth: {shown(row.period, answer)}": row.gain for row in periods}
+    is_beside_a_part = found or answer.question.by or answer.league_columns
+    found |= {f"{what}, overall" if is_beside_a_part else what: gain for what, gain in whole.items()}
+    for slope in estimates.select("covariate", league=subject):
+        found[f"Per {slope.details['per']:,.6g} of {slope.column}"] = slope.gain
     return found
 
 

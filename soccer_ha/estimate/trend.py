@@ -157,4 +157,4 @@ def beyond_trend(smoothed: Smoothed, change: Estimate) -> Estimate | None:
         "earlier_years": (int(first[change.earlier]), int(last[change.earlier])),
         "later_years": (int(first[change.period]), int(last[change.period])),
     }
-    return replace(change, quantity="change_beyond_trend", effect=effect, details=details)
+    return replace(change, quantity="change_beyond_trend", effect=effect, counts=None, details=details)

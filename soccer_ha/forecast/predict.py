@@ -169,8 +169,13 @@ def _fit_files(path: Path, league: str | None) -> list[Path]:
 
 def _listed_fits(folder: Path) -> list[Path]:
     """Those in the folder's manifest. A user's copy, or what an interrupted run left, is no part of the estimate."""
-    manifest = read_manifest(folder)
-    digests = manifest.details["files"] if manifest else {}
+    digests: dict[str, str] = {}
+    if manifest := read_manifest(folder):
+        digests = manifest.details["files"]
+    elif manifest := read_manifest(folder.absolute().parent):  # a study keeps an estimate in a folder of its own
+        inside = f"{folder.absolute().name}/"
+        listed = manifest.details["files"].items()
+        digests = {name.removeprefix(inside): digest for name, digest in listed if name.startswith(inside)}
     files = [file for file in sorted(folder.glob("*.nc")) if len(file.suffixes) == 1 and file.name in digests]
     if not files:
         raise SoccerhaError(

@@ -1,6 +1,7 @@
 """Which leagues, which eras, which measures; a covariate's shape; and doing it again."""
 
 import json
+import re
 import shlex
 
 import numpy as np
@@ -159,3 +160,31 @@ def test_a_period_without_hosts_is_left_out():
     result = api.estimate(table, splits=["2018-08-01", "2019-01-01"])
     assert len(result.answer.leagues[0].periods) == 2
     assert result.answer.set_aside == {"in a period without hosts": table["neutral"].sum()}
+
+
+def test_leagues_whose_scoring_differs_agree_with_their_plain_margins():
+    rng = np.random.default_rng(8)
+    low, high = (results(rng, seasons=8, league=name) for name in ("Low", "High"))
+    for table, means in ((low, (1.0, 0.55)), (high, (2.7, 2.0))):
+        table[["home_goals", "away_goals"]] = rng.poisson(means, (len(table), 2))
+    table = pd.concat([low, high], ignore_index=True)
+    margins = (table["home_goals"] - table["away_goals"]).groupby(table["league"]).mean()
+    result = api.estimate(table, by="league")
+    assert result.answer.pooled[0].per_match.mean == pytest.approx(margins.mean(), abs=0.02)
+    assert "(as a ratio) is higher in Low than in High" in result.findings[0]
+    quoted = re.search(r"with their own totals it is (\S+) in High and (\S+) in Low", result.findings[0]).groups()
+    assert list(map(float, quoted)) == pytest.approx(margins[["High", "Low"]].tolist(), abs=0.02)
+
+
+def test_a_history_that_fell_and_rose_names_its_low():
+    table = results(np.random.default_rng(9), 0, 0, seasons=40, home_bonus=lambda t: abs(t["season"] - 2000) / 28)
+    assert "at its lowest in" in api.estimate(table, trend=True).findings[0]
+
+
+def test_side_by_side_says_what_each_row_is():
+    table = leagues([0.45, 0.05], sex=["men", "women"])
+    both = api.estimate(table, outcome=["goals", "wins"], by="sex")
+    assert set(both.table()["what"]) == {"Worth by sex: women less men", "Worth, overall"}
+    assert set(both.tidy()["measure"]) == {"goals", "wins"}
+    of_club = api.estimate(table[table["league"] == "L0"], outcome=["goals", "wins"], team="Club 3")
+    assert of_club.table()["what"].iloc[0] == "Club 3, less its league"

@@ -151,7 +151,7 @@ def test_the_odds_give_the_markets_home_advantage_without_its_margin(draws):
         ({"team": "Clubb 3"}, "Did you mean Club 3"),
         ({"by": "attendance"}, "For a number, use `covariates`"),
         ({"by": "home_goals"}, "part of the match itself"),
-        ({"by": "league"}, "two values or more"),
+        ({"by": "league"}, "two leagues or more"),
         ({"outcome": "odds"}, "needs decimal odds"),
     ],
 )

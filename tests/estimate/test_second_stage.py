@@ -69,6 +69,7 @@ def test_a_clubs_difference_and_its_sd_are_those_of_a_fixed_effects_regression()
 def test_groups_that_differ_widely_get_the_sds_of_a_fixed_effects_regression():
     table = results(rng(), n_teams=20, seasons=8, home_bonus=lambda t: pd.Series(0.4 * (t.index % 4) - 0.6))
     table["referee"] = np.resize(list("ABCD"), len(table))
+    table = table.drop(columns="date")  # so that, like the regression, it has no controls for earlier results
     groups = api.estimate(table, by="referee", likelihood="poisson").answer.leagues[0].groups["referee"]
     means, covariance = fixed_effects(table, pd.get_dummies(table["referee"]))
     centring = np.eye(4) - 1 / 4

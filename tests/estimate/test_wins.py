@@ -70,13 +70,21 @@ def test_the_answer_is_in_points_of_win_chance():
     [
         lambda table, won: {"toss_winner": table["home"], "Winner": table["home"].where(won, table["away"])},
         lambda table, won: {"FTR": np.where(won, "H", "A")},
-        lambda table, won: {"home_win": won},
+        lambda table, won: {"home_win": ~won, "result": np.where(won, "home", "away")},
     ],
 )
 def test_a_column_of_winners_is_as_good_as_their_scores(written):
     table = won_and_lost(repeats=1)
     winners = table.assign(**written(table, table["home_goals"] == 1)).drop(columns=["home_goals", "away_goals"])
     assert api.estimate(winners).findings == api.estimate(table).findings
+
+
+def test_blank_winners_might_be_draws():
+    table = won_and_lost(0.6, repeats=1)
+    winner = table["home"].where(table.pop("home_goals") == 1, table["away"].where(table.pop("away_goals") == 1))
+    with pytest.raises(api.SoccerhaError, match="Write “draw”"):
+        api.estimate(table.assign(winner=winner))
+    assert api.estimate(table.assign(winner=winner.fillna("Draw"))).answer.leagues[0].periods[0].record.draws > 10
 
 
 def test_a_league_that_never_ends_level_gets_no_draws():

@@ -249,5 +249,6 @@ def test_only_a_slow_import_shows_progress(folder, monkeypatch, capsys):
     folder({"2018.csv": A, "2019.csv": NEXT})
     assert capsys.readouterr().err == ""
     monkeypatch.setattr("soccer_ha.parallel.QUIET_SECONDS", 0)
+    monkeypatch.setattr("soccer_ha.progress.LOG_SECONDS", 0)
     folder({})
     assert capsys.readouterr().err == "Reading files: 1/2\nReading files: 2/2\n"

@@ -42,6 +42,8 @@ def split_off_league_columns(
         if values := _one_for_each_league(covariate_values(table, name), table["league"]):
             columns.append(LeagueColumn(name, values, is_covariate=True))
     for column in columns:
+        if column.is_covariate and column.name.lower() in question.by:
+            raise SoccerhaError(f"Compare the leagues with --by {column.name} or with --covariate, not both.")
         if len(set(column.values.values())) < 2:
             raise SoccerhaError(
                 f"{column.name} is the same in every match that has it, so there is nothing to compare."

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
+import numpy as np
+
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.estimates import AVERAGE, Estimate
 from soccer_ha.estimate.plan.events import State
@@ -12,6 +14,7 @@ from soccer_ha.estimate.plan.league_columns import LEAGUE
 from soccer_ha.estimate.report.covariates import line_points, step_words
 from soccer_ha.estimate.report.exhibits import MAX_ROWS, data_note, interval_chart, table_of
 from soccer_ha.estimate.report.phrases import Finding, amount, comparison, where_clause
+from soccer_ha.estimate.worth import mean_scoring
 from soccer_ha.render.intervals import Panel, draw_lines
 from soccer_ha.render.style import Chart, direction_label
 from soccer_ha.render.table import Table
@@ -26,7 +29,22 @@ YEARS_APART = 5
 def _comparisons(answer: Answer) -> list[list[Estimate]]:
     """The levels of each column that was asked about, and that could be compared."""
     found = [answer.estimates.first_alike("league_level", column) for column in answer.league_columns]
-    return [levels for levels in found if levels]
+    return [_on_one_total(levels) for levels in found if levels]
+
+
+def _on_one_total(levels: list[Estimate]) -> list[Estimate]:
+    """Leagues are compared as ratios. If their scoring makes their margins tell another story, it is held equal."""
+    common = mean_scoring([level.scoring for level in levels])
+    held = [replace(one, scoring=common, details={**one.details, "is_held": True}) for one in levels]
+    own, equal = (np.array([level.gain.mean for level in rows]) for rows in (levels, held))
+    gaps = np.abs(own - own.mean() - (equal - equal.mean()))
+    is_reversed = levels[0].details["differ"] and own[equal.argmax()] < own[equal.argmin()]
+    is_far = (gaps > np.maximum(np.ptp(equal) / 4, [level.gain.sd for level in levels])).any()
+    return held if is_reversed or is_far else levels
+
+
+def _is_held(level: Estimate) -> bool:
+    return "is_held" in level.details
 
 
 def _beside(levels: Sequence[Estimate], quantity: str, answer: Answer) -> Estimate | None:
@@ -35,7 +53,7 @@ def _beside(levels: Sequence[Estimate], quantity: str, answer: Answer) -> Estima
 
 def _what(row: Estimate, answer: Answer) -> str:
     """What is compared, in words."""
-    advantage = f"home advantage in {row.outcome.label}"
+    advantage = f"home advantage in {row.outcome.label}{' (as a ratio)' if _is_held(row) else ''}"
     match row.details["of"]:
         case "event_alone":
             return f"the change in {advantage} with {State(row.event, row.state).noun}"
@@ -49,7 +67,7 @@ def _what(row: Estimate, answer: Answer) -> str:
 
 
 def _unit(row: Estimate) -> str:
-    return row.unit_on("per_match")
+    return row.unit_on("per_match") + (" at the same total" if _is_held(row) else "")
 
 
 def _where(level: Estimate) -> str:
@@ -79,6 +97,7 @@ def with_its_leagues(finding: Finding, answer: Answer) -> Finding:
         return finding
     labels = {name: getattr(average, name) for name in ("period", "earlier", "event", "state")}
     levels = answer.estimates.select("league_level", column=LEAGUE, **labels)
+    levels = [level for level in levels if level.details["of"].removesuffix("_alone") == average.quantity]
     if not levels or not levels[0].details["differ"]:
         return finding
     if LEAGUE in answer.league_columns and levels == answer.estimates.first_alike("league_level", LEAGUE):
@@ -86,11 +105,10 @@ def with_its_leagues(finding: Finding, answer: Answer) -> Finding:
     per = f" {levels[0].details['rate']}" if "rate" in levels[0].details else ""
     if _different_years(levels, answer):
         per += ", though over different years"
+    how = " as ratios, and in their scoring" if _is_held(_on_one_total(levels)[0]) else ""
     run = "are" if len(levels) == 2 else "run"
-    return replace(
-        finding,
-        sentence=f"{finding.sentence} The leagues clearly differ: their own estimates {run} {_extremes(levels)}{per}.",
-    )
+    added = f"The leagues clearly differ{how}: their own estimates {run} {_extremes(levels)}{per}."
+    return replace(finding, sentence=f"{finding.sentence} {added}")
 
 
 def findings(answer: Answer) -> list[Finding]:
@@ -98,7 +116,7 @@ def findings(answer: Answer) -> list[Finding]:
     for number, levels in enumerate(_comparisons(answer), start=1):
         first, what = levels[0], _what(levels[0], answer)
         if slope := _beside(levels, "league_slope", answer):
-            claim, size = _slope_words(slope)
+            claim, size = _slope_words(slope, _unit(first))
         elif difference := _beside(levels, "league_difference", answer):
             claim, size = _difference_words(difference, levels)
         else:
@@ -108,6 +126,9 @@ def findings(answer: Answer) -> list[Finding]:
         ]
         leagues = [league for level in levels for league in level.details["leagues"]]
         sentence = f"Across {counted(len(leagues), 'league')}{where_clause(answer)}, {what} {claim}{size}."
+        if _is_held(first):
+            own = answer.estimates.first_alike("league_level", first.column)
+            sentence += f" Their scoring differs, and with their own totals it is {_extremes(own)}."
         if first.details["of"] != "home_advantage":
             sentence += " A fall is negative."
         if first.details["only_these"] and first.column != LEAGUE:
@@ -119,23 +140,23 @@ def findings(answer: Answer) -> list[Finding]:
     return found
 
 
-def _which_way(row: Estimate, versus: str) -> tuple[str, str]:
+def _which_way(row: Estimate, versus: str, unit: str) -> tuple[str, str]:
     """A "lower change" could be read as a smaller fall, so a change is said to be more negative."""
     up, down = ("higher", "lower") if row.details["of"] == "home_advantage" else ("more positive", "more negative")
     if not row.details["differ"]:
-        return f"is not clearly {up} or {down} {versus}", f": {amount(row.gain, _unit(row))}"
+        return f"is not clearly {up} or {down} {versus}", f": {amount(row.gain, unit)}"
     size = row.gain if row.gain.mean > 0 else row.gain.times(-1)
-    return f"is {up if row.gain.mean > 0 else down} {versus}", f", by {amount(size, _unit(row))}"
+    return f"is {up if row.gain.mean > 0 else down} {versus}", f", by {amount(size, unit)}"
 
 
-def _slope_words(slope: Estimate) -> tuple[str, str]:
+def _slope_words(slope: Estimate, unit: str) -> tuple[str, str]:
     step, its_range = step_words(slope)
-    claim, size = _which_way(slope, step)
+    claim, size = _which_way(slope, step, unit)
     return claim, size + its_range
 
 
 def _difference_words(difference: Estimate, levels: Sequence[Estimate]) -> tuple[str, str]:
-    claim, size = _which_way(difference, f"{_where(levels[1])} than {_where(levels[0])}")
+    claim, size = _which_way(difference, f"{_where(levels[1])} than {_where(levels[0])}", _unit(levels[0]))
     return claim, f"{size}; it is {_extremes(levels)}"
 
 
@@ -146,8 +167,10 @@ def _verdict_words(levels: Sequence[Estimate], answer: Answer) -> tuple[str, str
         size = f": the estimates run {_extremes(levels)}, in {_unit(first)}, which chance could explain"
         return f"does not clearly differ {by}", size
     size = f": the estimates run {_extremes(levels)}, in {_unit(first)}"
-    if spread := _beside(levels, "league_spread", answer):
-        size += f". The true values have an sd of {amount(spread.per_match, _unit(spread))}{_standing_out(levels)}"
+    if not _is_held(first) and (spread := _beside(levels, "league_spread", answer)):
+        size += f". The true values have an sd of {amount(spread.per_match, _unit(spread))}"
+    if first.column == LEAGUE:
+        size += _standing_out(levels)
     return f"differs {by}", size
 
 
@@ -213,7 +236,7 @@ def charts(answer: Answer) -> list[Chart]:
             in_order = in_order[: MAX_ROWS // 2] + in_order[-MAX_ROWS // 2 :]
             note += f" The {MAX_ROWS // 2} highest and lowest are shown."
         plain = {}
-        if first.details["of"] == "home_advantage":
+        if first.details["of"] == "home_advantage" and not _is_held(first):
             scale = first.sign * first.outcome.margin_scale
             plain[""] = {level.level: scale * level.record.margin for level in in_order if level.record}
         panel = Panel("", direction_label(axis, True), {"": {level.level: level.gain for level in in_order}}, plain)

@@ -62,11 +62,15 @@ def _eras_finding(trend: Estimate, answer: Answer) -> Finding | None:
     levels, dates = (answer.estimates.select(name, league=trend.league) for name in ("era", "era_year"))
     if not levels:
         return None
-    (start, peak, now), (peak_year, began, ended) = levels, dates
+    (start, peak, low, now), (peak_year, began, ended) = levels, dates
     first = amount(start.percent_gain, percent_axis(answer) if start.is_log_ratio else trend.outcome.unit, DIGITS)
     parts = [f"{first.replace(' %', '%', 1)} in {start.season}"]
+    turns = {}
     if peak.season not in (start.season, now.season):
-        parts.append(f"{_level(peak)} at its peak in {peak.season} ({_interval_of_years(peak_year)})")
+        turns[peak.season] = f"{_level(peak)} at its peak in {peak.season} ({_interval_of_years(peak_year)})"
+    if low.percent_gain.mean < min(start.percent_gain.lower, now.percent_gain.lower):
+        turns[low.season] = f"{_level(low)} at its lowest in {low.season}"
+    parts += [turns[season] for season in sorted(turns)]
     parts.append(f"{_level(now)} in {now.season}")
     move = f"Most of the {'fall' if began.details['is_fall'] else 'rise'} came between"
     sentence = (
