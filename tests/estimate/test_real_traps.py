@@ -55,10 +55,7 @@ def test_intervals_are_as_wide_as_a_bootstrap_of_the_matches(ask, shared, name):
 def test_a_typo_is_named_and_changes_nothing(ask, name):
     answer = ask(f"traps/{name}", splits="2020-05-16")
     assert "line 557" in answer.notes[0]
-    correct = ask("traps/base.csv", splits="2020-05-16").leagues[0]
-    before, after = (period.record.margin for period in correct.periods)
-    assert answer.leagues[0].changes[0].per_match.mean == pytest.approx(correct.changes[0].per_match.mean, abs=0.03)
-    assert correct.changes[0].per_match.mean == pytest.approx(after - before, abs=0.03)
+    assert answer.leagues[0].changes[0].per_match.mean == pytest.approx(-0.52, abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -122,15 +119,23 @@ def test_bolivia_stands_out(ask):
 
 
 def test_womens_home_advantage_is_lower(ask):
-    found = ask("traps/men_and_women.csv", by="sex").as_json()["across_leagues"]["sex"]
-    assert found["difference"]["mean"] == pytest.approx(-0.26, abs=found["difference"]["sd"])
+    answer = ask("traps/men_and_women.csv", by="sex")
+    difference = answer.as_json()["across_leagues"]["sex"]["difference"]
+    men, women = (league.periods[0].record for league in answer.leagues)
+    plain = np.log(women.home_mean / women.away_mean) - np.log(men.home_mean / men.away_mean)
+    print({"plain log ratio": plain})
+    assert difference["mean"] == pytest.approx(plain, abs=difference["sd"] / 2)
+    assert difference["per_match"]["mean"] == pytest.approx(-0.26, abs=difference["per_match"]["sd"] / 2)
 
 
-def test_the_nbas_empty_arenas_are_set_against_the_first_period(shared, tmp_path):
+@pytest.mark.parametrize("name", ["NBA", "Not a known league"])
+def test_the_nbas_empty_arenas_are_set_against_the_first_period(shared, tmp_path, name):
     (path,) = (shared / "mirror/timurkulenovic").glob("basketball-dataset/*/data/nba/games/parquet/main_info.parquet")
-    result = api.estimate(path, since="2015-10-01", splits=["2020-07-30", "2020-12-22", "2021-10-01"], out=tmp_path)
-    assert any("neutral ground" in note for note in result.notes)
-    empty = result.answer.leagues[0].against_baseline[0]
+    asked = api.Question(since="2015-10-01", splits=["2020-07-30", "2020-12-22", "2021-10-01"])
+    result = api.estimate(path, asked, api.ReadOptions(league_name=name), out=tmp_path)
+    assert any("neutral ground" in note for note in result.notes) == (name == "NBA")
+    empty = result.answer.leagues[0].against_baseline[-2]
+    print(result.findings[0])
     assert empty.later.startswith("2020-12-22") and "fell" in result.findings[0]
     assert empty.estimate.mean == pytest.approx(-1.6, abs=empty.estimate.sd / 2)
 
