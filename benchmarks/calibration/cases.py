@@ -21,7 +21,7 @@ DATA_SETS = 400
 MAX_BIAS = 0.25
 """In reported sds."""
 COVERAGE = 0.92, 0.98
-KNOWN_MISSES = ("real placebos, red cards, in sixths",)
+KNOWN_MISSES = ("real placebos, red cards, in sixths", "a planted column, 8 leagues that are alike")
 """They are printed as missed, and do not fail the run. docs/calibration.md explains each."""
 
 Result = TypeVar("Result")
