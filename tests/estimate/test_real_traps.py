@@ -55,7 +55,8 @@ def test_intervals_are_as_wide_as_a_bootstrap_of_the_matches(ask, shared, name):
 def test_a_typo_is_named_and_changes_nothing(ask, name):
     answer = ask(f"traps/{name}", splits="2020-05-16")
     assert "line 557" in answer.notes[0]
-    assert answer.leagues[0].changes[0].per_match.mean == pytest.approx(-0.52, abs=0.03)
+    correct = ask("traps/base.csv", splits="2020-05-16").leagues[0].changes[0].per_match
+    assert answer.leagues[0].changes[0].per_match.mean == pytest.approx(correct.mean, abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,8 @@ class StudyResult(Result):
         }
 
     def _files(self, suffix: str) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(self.folder.glob(f"*{suffix}"))}
+        paths = sorted(self.folder.rglob(f"*{suffix}"))
+        return {path.relative_to(self.folder).as_posix().removesuffix(suffix): path for path in paths}
 
     def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         if not self.is_default and folder.resolve().parent.parts[-2:] == ("outputs", "studies"):
