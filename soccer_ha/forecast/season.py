@@ -27,6 +27,8 @@ SEASON_DRAWS, MIN_DRAWS = 5000, 400
 MAX_RESULTS = 2_000_000
 """Of simulated ones. A season of very many matches gets fewer draws, to bound time and memory."""
 MANY_MATCHES = 1500
+MAX_TABLE = 5000
+"""Teams. Their chances of each place grow as the square."""
 USUAL_BOTTOM, MIN_TEAMS_FOR_BOTTOM = 3, 10
 
 
@@ -79,6 +81,11 @@ def _simulated_season(
     rows = pd.concat([schedule.rows, schedule.unlisted], ignore_index=True) if assumed else schedule.rows
     listed = set(rows["home"]).union(rows["away"])
     teams = [team for team in clubs_in(fit, season) if team in listed]
+    if len(teams) > MAX_TABLE:
+        raise SoccerhaError(
+            f"{season} has {len(teams):,} teams, and a season's table holds at most {MAX_TABLE:,}. "
+            "Forecast single matches, or a list of them."
+        )
     unknown = sorted(listed - set(teams))
     # Such as a lower league's side in a play-off.
     rows = rows[~(rows[["home", "away"]].isin(unknown).any(axis=1) & (rows["status"] == PLAYED))]

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import cg, splu
 
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.model.terms.base import NONE, indicators, positions, seasons_in_order
 
-MAX_TEAM_SEASONS = 5000
+MAX_TEAM_SEASONS = 50_000
+MAX_ALWAYS_DIRECT, MAX_ITERATED_COLUMNS, MAX_ITERATIONS = 2500, 100, 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,20 @@ def strengths_that_mimic(schedule: sparse.csr_array, columns: Floats) -> Floats:
 
 
 def solve_symmetric(matrix: sparse.sparray, target: Floats) -> Floats:
-    """For a positive definite matrix, in an order that keeps its factor sparse."""
+    """For a positive definite matrix.
+
+    Where thousands of teams are well mixed, a factor fills in but conjugate gradients converge at once. Where they meet
+    only their neighbours, it is the other way round. So a large matrix gets a short try of the latter.
+    """
+    columns = target.reshape(len(target), -1).T
+    if len(target) > MAX_ALWAYS_DIRECT and len(columns) <= MAX_ITERATED_COLUMNS:
+        by_rows, jacobi, solved = matrix.tocsr(), sparse.diags_array(1 / matrix.diagonal()), []
+        for column in columns:
+            solution, failed = cg(by_rows, column, rtol=1e-10, maxiter=MAX_ITERATIONS, M=jacobi)
+            if failed:
+                break
+            solved.append(solution)
+        else:
+            return np.transpose(solved).reshape(target.shape)
     factor = splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     return np.asarray(factor.solve(target))

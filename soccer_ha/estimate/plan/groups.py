@@ -12,7 +12,7 @@ from soccer_ha.matches.team_names import usual_spellings
 from soccer_ha.model.terms.groups import group_column
 from soccer_ha.sources.named_columns import as_labels, find_column, yes_no_words
 
-MAX_LEVELS = 2000
+MAX_LEVELS, MAX_CLUBS = 2000, 5000
 MIN_MATCHES_A_LEVEL = 2
 """On average."""
 CLOCK = r"^\s*(\d{1,2})[:.h]\d\d\s*(?::\d\d\s*)?([ap]m)?"
@@ -57,6 +57,10 @@ def _hours(table: pd.DataFrame) -> pd.Series:
 def settle_groups(rows: pd.DataFrame, question: Question) -> list[str]:
     """Give each level of one league's rows one spelling, and check that they can be compared. Returns notes."""
     notes = []
+    if TEAM in question.by and (clubs := rows.loc[rows["used"], "home"].nunique()) > MAX_CLUBS:
+        raise SoccerhaError(
+            f"It has {clubs:,} clubs, and --by team compares at most {MAX_CLUBS:,}. For one club, use --team."
+        )
     for name, column in added_columns(question).items():
         spellings = (usual_names if names_people(name) else _usual_labels)(rows[column].dropna())
         rows[column] = rows[column].map(spellings).astype("str")

@@ -45,14 +45,18 @@ def approximate(mode: Mode, seed: int, draws: int = DRAWS) -> Approximated:
         values.reshape(CHAINS, -1, values.shape[1]) for values in (latent, posterior.hyperparameters(unconstrained))
     )
     named = named_draws(posterior.design, posterior.form, *by_chain)
-    named |= {name: _rounded(named[name]) for name, variable in posterior.design.variables.items() if variable.per_team}
+    for name, variable in posterior.design.variables.items():
+        if variable.per_team:
+            _round_in_place(named[name])
     return Approximated(named, _doubt(mode, np.array(means), np.array(evidence) - assumed))
 
 
-def _rounded(draws: Floats) -> Floats:
+def _round_in_place(draws: Floats) -> None:
     """To a power of 2 near a tenth of a typical sd. It widens them by about 0.1%, and makes them compress."""
     step = 2.0 ** np.floor(np.log2(np.median(draws[0].std(axis=0)) / STEPS_PER_SD))
-    return np.asarray(np.round(draws / step) * step)
+    draws /= step
+    np.round(draws, out=draws)
+    draws *= step
 
 
 def _standard_noise(mode: Mode, count: int, rng: np.random.Generator) -> Floats:

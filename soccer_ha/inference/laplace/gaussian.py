@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from soccer_ha.arrays import Floats, Ints
-from soccer_ha.inference.laplace.season_blocks import Factor, Layout, factorise
+from soccer_ha.inference.laplace.many_teams import layout_for
+from soccer_ha.inference.laplace.season_blocks import Factor, Layout
 from soccer_ha.model.design import Design
 from soccer_ha.model.families.base import MARGINS, Pair, Parameters
 from soccer_ha.model.latent import LatentForm, latent_form
@@ -26,9 +27,10 @@ PROBES = 64
 class Quadratic:
     height: float
     slope: Floats
-    places: Ints
     curvature: Floats
-    """The matrix's entries, with their places in the layout."""
+    """The matrix's entries."""
+    places: Ints
+    """Theirs in the layout, followed by those of the prior's entries."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +86,8 @@ class LatentPosterior:
         persistence, sd = form.given(self.hyperparameters(unconstrained))
         precision, linked = sd**-2.0, form.previous != NONE
         off_diagonal = -(persistence * precision)[linked]
-        packed = self.layout.packed(quadratic.places, quadratic.curvature)
-        np.add.at(
-            packed,
-            self.prior_places,
-            np.concatenate([precision, -persistence[linked] * off_diagonal, off_diagonal, off_diagonal]),
-        )
-        factor = factorise(self.layout, packed)
+        of_prior = [precision, -persistence[linked] * off_diagonal, off_diagonal, off_diagonal]
+        factor = self.layout.factorise(quadratic.places, np.concatenate([quadratic.curvature, *of_prior]))
 
         innovation = anchor.latent - form.mean - persistence * anchor.latent[form.previous]
         scaled_innovation = precision * innovation
@@ -183,14 +180,14 @@ class LatentPosterior:
         return Quadratic(
             (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * height_correction) / model.dispersion,
             self.transposed @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
-            self.layout.places(*hessian.coords),
             hessian.data / model.dispersion,
+            np.append(self.layout.places(*hessian.coords), self.prior_places),
         )
 
 
 def latent_posterior(design: Design) -> LatentPosterior:
     form = latent_form(design)
-    layout, every = Layout(form.season), np.arange(len(form.mean))
+    layout, every = layout_for(form.season), np.arange(len(form.mean))
     later = every[form.previous != NONE]
     earlier = form.previous[later]
     places = layout.places(

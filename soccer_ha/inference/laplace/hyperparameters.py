@@ -107,7 +107,7 @@ def equally_likely_points(mode: Mode, rng: np.random.Generator) -> tuple[Floats,
     """
     order = np.argsort(-mode.covariance.diagonal())
     axes = np.linalg.cholesky(mode.covariance[np.ix_(order, order)])[np.argsort(order)].T
-    is_large = mode.posterior.layout.sizes[:-1].max(initial=0) > LARGE_SEASON
+    is_large = mode.posterior.layout.largest_season > LARGE_SEASON
     count = (2 if is_large else POINTS_PER_HYPERPARAMETER) * (len(axes) + 1)
     shares = (np.arange(count) + 0.5) / count
     offsets, log_density = np.empty((count, len(axes))), np.zeros(count)

@@ -4,12 +4,28 @@ Each season's block is tied only to the next season's and to a last block, of th
 """
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtrs
 
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.model.terms.base import NONE
+
+
+class Factor(Protocol):
+    """What the approximation needs of a precision matrix."""
+
+    @property
+    def half_log_determinant(self) -> float: ...
+
+    def solve(self, target: Floats) -> Floats: ...
+
+    def backward(self, target: Floats) -> Floats:
+        """Turn standard normal columns into deviations with the posterior's covariance."""
+
+    def precision_columns(self, wanted: Ints) -> Floats:
+        """The precision's columns for some values that span seasons."""
 
 
 class Layout:
@@ -22,6 +38,7 @@ class Layout:
         self.block = np.unique(np.where(season == NONE, season.max() + 1, season), return_inverse=True)[1]
         self.members = [np.flatnonzero(self.block == block) for block in range(self.block.max() + 1)]
         self.sizes = np.array([len(members) for members in self.members])
+        self.largest_season = self.sizes[:-1].max(initial=0)
         self.next_sizes = np.append(self.sizes[1:-1], [0, 0])[: len(self.sizes)]
         self.widths = np.append((self.sizes + self.next_sizes + self.sizes[-1])[:-1], self.sizes[-1])
         self.starts = np.append(0, np.cumsum(self.sizes * self.widths))
@@ -37,8 +54,9 @@ class Layout:
         inside = self.starts[own] + self.place[row] * self.widths[own] + offset + self.place[column]
         return np.asarray(np.where(other < own, self.starts[-1], inside))
 
-    def packed(self, places: Ints, values: Floats) -> Floats:
-        return np.asarray(np.bincount(places, values, self.starts[-1] + 1))
+    def factorise(self, places: Ints, values: Floats) -> Factor:
+        """Of the matrix with these entries, which add up. Raises LinAlgError if it is not positive definite."""
+        return _cholesky(self, np.bincount(places, values, self.starts[-1] + 1))
 
     def panel(self, packed: Floats, block: int) -> Floats:
         first, stop = self.starts[block : block + 2].tolist()
@@ -46,7 +64,7 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Factor:
+class BlockFactor:
     """An upper triangular U, with UᵀU the precision."""
 
     layout: Layout
@@ -71,7 +89,7 @@ class Factor:
         return result
 
     def backward(self, target: Floats) -> Floats:
-        """U⁻¹ target. Standard normal columns become deviations with the posterior's covariance."""
+        """U⁻¹ target"""
         result = np.empty(target.shape)
         for block, members in reversed(list(enumerate(self.layout.members))):
             rest = target[members]
@@ -81,7 +99,6 @@ class Factor:
         return result
 
     def precision_columns(self, wanted: Ints) -> Floats:
-        """The precision's columns for some values of the last block."""
         members, size = self.layout.members, self.layout.sizes[-1]
         result = np.zeros((len(self.layout.block), len(wanted)))
         for block, upper in enumerate(self.diagonal):
@@ -97,8 +114,8 @@ class Factor:
         return np.concatenate([members[block + 1], members[-1]]) if self.layout.next_sizes[block] else members[-1]
 
 
-def factorise(layout: Layout, packed: Floats) -> Factor:
-    """`packed` is overwritten. Raises LinAlgError if the matrix is not positive definite."""
+def _cholesky(layout: Layout, packed: Floats) -> BlockFactor:
+    """`packed` is overwritten."""
     n_blocks, last = len(layout.sizes), layout.panel(packed, len(layout.sizes) - 1)
     diagonal, beside = [], []
     for block in range(n_blocks):
@@ -115,4 +132,4 @@ def factorise(layout: Layout, packed: Floats) -> Factor:
                 following = layout.panel(packed, block + 1)
                 following[:, :next_size] -= explained[:next_size, :next_size]
                 following[:, -len(last) :] -= explained[:next_size, next_size:]
-    return Factor(layout, diagonal, beside)
+    return BlockFactor(layout, diagonal, beside)
