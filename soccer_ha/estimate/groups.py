@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import chdtrc, ndtr
 
 from soccer_ha.arrays import Floats
@@ -25,6 +26,7 @@ from soccer_ha.estimate.second_stage.information import (
 from soccer_ha.estimate.worth import added_to_league, around, records_by, scoring_of_difference
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.periods import MAX_PERIODS
+from soccer_ha.model.defaults import GROUP_LEVEL_SD, MAX_GROUP_LEVELS
 from soccer_ha.model.terms.base import indicators, positions
 
 FALSE_ALARMS = 0.05
@@ -126,13 +128,25 @@ def _compare_levels(fitted: FittedMatches, levels: pd.Series, league: Estimate, 
     differences = effects - np.average(effects, axis=1, weights=matches)[:, None]
     ranks = (-league.sign * effects).argsort(axis=1).argsort(axis=1) + 1  # 1 is the most home advantage
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+    means = _means_with_levels(fitted, str(levels.name), members)
     for index, (name, played) in enumerate(matches.items()):
         effect = differences[:, index]
-        scoring = scoring_of_difference(league.scoring, fitted.means[:, place == index], effect.mean())
+        scoring = scoring_of_difference(league.scoring, means[:, place == index], effect.mean())
         level = replace(league, effect=effect, scoring=scoring, level=name, matches=played, record=records[name])
         singled_out = bool(stands_out[index] and level.is_clear)
         details = {"best_rank": int(best[index]), "worst_rank": int(worst[index]), "singled_out": singled_out}
         yield replace(level, details=details)
+
+
+def _means_with_levels(fitted: FittedMatches, column: str, members: sparse.csr_array) -> Floats:
+    """Each side's expected value. A fit has no scoring levels for a column of very many values, so they are added."""
+    design = fitted.fit.design
+    if not design.model.family.has_level or column == "home" or design.rows[column].nunique() <= MAX_GROUP_LEVELS:
+        return fitted.means
+    # Each level's ratio of observed to expected, shrunk towards 1 by a gamma prior.
+    observed, expected = (np.sum(sides, axis=0) @ members for sides in (design.values, fitted.means))
+    prior_count = GROUP_LEVEL_SD**-2
+    return np.asarray(fitted.means * (members @ ((observed + prior_count) / (expected + prior_count))))
 
 
 def _information_a_match(fitted: FittedMatches) -> float:

@@ -23,7 +23,7 @@ from soccer_ha.matches.periods import WHOLE, parse_day
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
 from soccer_ha.matches.winners import MIN_MATCHES, SHOOTOUT_WINNER, as_wins, results_of
-from soccer_ha.model.defaults import Wanted, default_model
+from soccer_ha.model.defaults import PLAIN, default_model
 from soccer_ha.model.families import family_named
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams
@@ -229,7 +229,8 @@ def _believable(results: pd.DataFrame, outcome: Outcome) -> pd.DataFrame:
         raise SoccerhaError(f"Its earlier {outcome.label} are all 0, which usually means that they were not recorded.")
     if outcome == WINS:
         return results
-    return results[~outliers.impossible(results, outcome, plainest_family(outcome, results[VALUES].to_numpy()))]
+    family = plainest_family(outcome, results[VALUES].to_numpy())
+    return results[~outliers.impossible(results.assign(period=WHOLE), family, PLAIN)[0]]
 
 
 def _family(stretch: Stretch, earlier: pd.DataFrame) -> Family:
@@ -244,10 +245,10 @@ def _family(stretch: Stretch, earlier: pd.DataFrame) -> Family:
     if stretch.family:
         return family
     rows = last_seasons(earlier, DISPERSION_SEASONS)
-    trial = default_model(rows, family, Wanted((WHOLE,), hosting_is_ignorable=True))
+    trial = default_model(rows, family, PLAIN)
     try:
         return as_dispersed_as_the_data(rows, trial)[0].family
-    except np.linalg.LinAlgError:
+    except SoccerhaError:
         return family
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
+from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.laplace.hyperparameters import Mode, Start, find_mode
 from soccer_ha.matches.outcomes import HIGH_SCORING, ODDS, WINS, Outcome
 from soccer_ha.model.design import build_design
@@ -50,24 +51,33 @@ def plainest_family(outcome: Outcome, values: Floats) -> Family:
     return Gamma() if (values % 1).any() else POISSON
 
 
-def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model) -> tuple[Model, Start | None]:
-    """From trial fits of a model with the plainest family, whose mode is returned too.
+def trial_fit(rows: pd.DataFrame, model: Model) -> Mode:
+    """A rough fit, by which to judge the scores and their dispersion."""
+    try:
+        return find_mode(build_design(rows, model), near=ROUGHLY)
+    except np.linalg.LinAlgError as error:
+        raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
+
+
+def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model, trial: Mode | None = None) -> tuple[Model, Start | None]:
+    """Judged by a trial fit of the model, which has the plainest family. The final fit can start from its mode.
 
     A margin needs none: its own noise measures its spread.
     """
     if not model.family.has_level:
-        return model, None
-    mode = find_mode(build_design(rows, model), near=ROUGHLY)
-    of_sides, of_difference = dispersions(mode)
+        return model, trial.as_start if trial else None
+    values = rows[["home_value", "away_value"]].to_numpy().T
+    trial = trial or trial_fit(rows, model)
+    of_sides, of_difference = dispersions(trial, values)
     is_overdispersed = of_sides.ratio > OVERDISPERSED and np.log(of_sides.ratio) > 3 * of_sides.error
     if model.family.observes == COUNTS and is_overdispersed:
         model = replace(model, family=NegativeBinomial())
-        mode = find_mode(build_design(rows, model), near=ROUGHLY)
-        of_difference = dispersions(mode)[1]
-    return replace(model, dispersion=round(of_difference.cautious, 2)), mode.as_start
+        trial = trial_fit(rows, model)
+        of_difference = dispersions(trial, values)[1]
+    return replace(model, dispersion=round(of_difference.cautious, 2)), trial.as_start
 
 
-def dispersions(mode: Mode) -> tuple[Dispersion, Dispersion]:
+def dispersions(mode: Mode, values: Floats) -> tuple[Dispersion, Dispersion]:
     """Of each side's value, and of the difference between the sides, which is what measures home advantage."""
     model = mode.posterior.design.model
     posterior, offsets = mode.posterior, mode.anchor.offsets
@@ -75,7 +85,7 @@ def dispersions(mode: Mode) -> tuple[Dispersion, Dispersion]:
     at = (home, away), posterior.family_parameters(mode.unconstrained)
     means = np.array(model.family.means(*at))
     weight = means**2 / np.array(model.family.variances(*at))
-    residual = np.array(posterior.design.values) / means - 1
+    residual = values / means - 1
     return (
         _dispersion(residual.ravel(), weight.ravel(), np.mean(offsets**2, axis=1).ravel()),
         _dispersion(

@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
-from soccer_ha.inference.engines import Engine, FitTask, infer
-from soccer_ha.inference.fit import Fit
-from soccer_ha.matches.outcomes import Outcome
-from soccer_ha.matches.periods import WHOLE
+from soccer_ha.inference.laplace.hyperparameters import Mode
+from soccer_ha.inference.likelihood_choice import trial_fit
 from soccer_ha.matches.scores import in_unrecorded_run
 from soccer_ha.model.defaults import Wanted, default_model
 from soccer_ha.model.families.base import COUNTS, Family
+from soccer_ha.summaries import Z_95
 
 VALUES = ["home_value", "away_value"]
 SUSPECT, IMPOSSIBLE, IMPOSSIBLE_MARGIN = 4.0, 5.0, 6.0
@@ -25,50 +24,57 @@ def unrecorded(rows: pd.DataFrame) -> pd.Series:
     )
 
 
-def impossible(rows: pd.DataFrame, outcome: Outcome, family: Family) -> pd.Series:
-    """Suspects are capped, and then judged by a fit of the rest: a minnow's other defeats excuse a rout."""
+def impossible(rows: pd.DataFrame, family: Family, wanted: Wanted) -> tuple[pd.Series, Mode | None]:
+    """Suspects are capped, and then judged by a trial fit: a minnow's other defeats excuse a rout.
+
+    That fit is returned too, if one was needed.
+    """
     values = rows[VALUES].to_numpy().T
-    judge = _impossible_values if family.has_level else _impossible_margins
-    return pd.Series(judge(rows, values, outcome, family), rows.index)
+    capped = _capped(values, family)
+    is_suspect = (capped != values).any(axis=0)
+    if not is_suspect.any():
+        return pd.Series(False, rows.index), None
+    believable = rows.assign(home_value=capped[0], away_value=capped[1])
+    trial = trial_fit(believable, default_model(believable, family, wanted))
+    return pd.Series(is_suspect & _is_beyond_belief(values, trial), rows.index), trial
 
 
-def _impossible_values(rows: pd.DataFrame, values: Floats, outcome: Outcome, family: Family) -> Floats:
-    """On the scale of square roots, where a count's sd does not depend on its mean."""
-    usual = _without_extremes(values.ravel())
-    dispersion = usual.var() / usual.mean() if usual.any() else 1
-    root_sd = np.sqrt(max(dispersion, 1) if family.observes == COUNTS else dispersion) / 2
-    cap = np.ceil((np.sqrt(usual.mean()) + SUSPECT * root_sd) ** 2)
-    suspects = (values > cap).any(axis=0)
-    if not suspects.any():
-        return np.asarray(suspects)
-    means = np.array(_fit(rows, np.minimum(values, cap), outcome, family).means(rows[suspects]))
-    excess = np.sqrt(values[:, suspects]) - np.sqrt(np.quantile(means, 0.975, axis=1))
-    suspects[suspects] = (excess > IMPOSSIBLE * root_sd).any(axis=0)
-    return np.asarray(suspects)
-
-
-def _impossible_margins(rows: pd.DataFrame, values: Floats, outcome: Outcome, family: Family) -> Floats:
+def _capped(values: Floats, family: Family) -> Floats:
+    """`values` has the axes side and match."""
+    if family.has_level:
+        cap = np.ceil((np.sqrt(_without_extremes(values.ravel()).mean()) + SUSPECT * _root_sd(values, family)) ** 2)
+        return np.asarray(np.minimum(values, cap))
     margin = values[0] - values[1]
     cap = SUSPECT * np.sqrt(np.mean(_without_extremes(np.abs(margin)) ** 2))
-    suspects = np.abs(margin) > cap
-    if not suspects.any() or not cap:
-        return np.zeros(len(rows), bool)
-    fit = _fit(rows, np.array([np.clip(margin, -cap, cap), 0 * margin]), outcome, family)
-    predictors = fit.predictors(rows[suspects])
-    lowest, highest = np.quantile(np.subtract(*predictors), [0.025, 0.975], axis=0)
-    excess = np.maximum(margin[suspects] - highest, lowest - margin[suspects])
-    sd = np.sqrt(np.add(*family.variances(predictors, fit.parameters)).mean(axis=0))
-    suspects[suspects] = excess > IMPOSSIBLE_MARGIN * sd
-    return np.asarray(suspects)
+    if not cap:
+        return values
+    return np.where(np.abs(margin) > cap, [np.sign(margin) * cap, np.zeros(len(margin))], values)
+
+
+def _is_beyond_belief(values: Floats, trial: Mode) -> Floats:
+    """Measured from the end of the 95% interval of what each match could be expected to give."""
+    posterior, offsets = trial.posterior, trial.anchor.offsets
+    family, parameters = posterior.design.model.family, posterior.family_parameters(trial.unconstrained)
+    predictors = posterior.predictors(trial.gaussian.mean)
+    if family.has_level:
+        home, away = predictors + Z_95 * np.sqrt(np.mean(offsets**2, axis=1))
+        excess = np.sqrt(values) - np.sqrt(family.means((home, away), parameters))
+        return np.asarray((excess > IMPOSSIBLE * _root_sd(values, family)).any(axis=0))
+    home, away = predictors
+    expected_sd = np.sqrt(np.mean(np.subtract(*offsets) ** 2, axis=0))
+    excess = np.abs(values[0] - values[1] - (home - away)) - Z_95 * expected_sd
+    noise_sd = np.sqrt(np.add(*family.variances((home, away), parameters)))
+    return np.asarray(excess > IMPOSSIBLE_MARGIN * noise_sd)
+
+
+def _root_sd(values: Floats, family: Family) -> float:
+    """The sd of a value's square root, which does not depend on its mean."""
+    usual = _without_extremes(values.ravel())
+    dispersion = usual.var() / usual.mean() if usual.any() else 1
+    return float(np.sqrt(max(dispersion, 1) if family.observes == COUNTS else dispersion) / 2)
 
 
 def _without_extremes(values: Floats) -> Floats:
     """The highest 1%, and at least the highest two, are lowered to the next."""
     n_lowered = min(max(2, len(values) // 100), len(values) - 1)
     return np.minimum(values, float(np.sort(values)[-1 - n_lowered]))
-
-
-def _fit(rows: pd.DataFrame, values: Floats, outcome: Outcome, family: Family) -> Fit:
-    capped = rows.assign(home_value=values[0], away_value=values[1], period=WHOLE)
-    model = default_model(capped, family, Wanted((WHOLE,), hosting_is_ignorable=True))
-    return infer(FitTask("", outcome, capped, model, Engine.QUICK))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from soccer_ha.matches.periods import WHOLE
 from soccer_ha.model.families.base import RESULTS, Family
 from soccer_ha.model.model import Model
 from soccer_ha.model.priors import Beta, HalfNormal, Normal
@@ -16,6 +17,10 @@ from soccer_ha.model.terms.home import HALFWAY, ClubHomeEffect, HomeAdvantage, S
 from soccer_ha.model.terms.levels import NeutralLevel, PeriodLevel, SeasonLevel
 from soccer_ha.model.terms.rating import RATING_COLUMNS, RatedStrength
 from soccer_ha.model.terms.strength import LinkedStrength
+
+GROUP_LEVEL_SD = 0.3
+MAX_GROUP_LEVELS = 400
+"""More would slow the fit as their cube, so their scoring levels are left to the second stage."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class Wanted:
     """Whether who hosts says nothing about strength, beyond any rating in the rows."""
     groups: tuple[str, ...] = ()
     """Columns of the rows whose values get a level each."""
+
+
+PLAIN = Wanted((WHOLE,), hosting_is_ignorable=True)
+"""Strengths and one home advantage, for trial fits that answer no question."""
 
 
 def default_model(rows: pd.DataFrame, family: Family, wanted: Wanted) -> Model:
@@ -71,7 +80,8 @@ def _levels(rows: pd.DataFrame, wanted: Wanted) -> list[Term]:
         terms.append(NeutralLevel(Normal(0, 0.5)))
     if wanted.covariates:
         terms.append(LevelSlopes(wanted.covariates, Normal(0, 0.5)))
-    return [*terms, *(GroupLevel(column, HalfNormal(0.3)) for column in wanted.groups)]
+    groups = [column for column in wanted.groups if rows[column].nunique() <= MAX_GROUP_LEVELS]
+    return [*terms, *(GroupLevel(column, HalfNormal(GROUP_LEVEL_SD)) for column in groups)]
 
 
 def effect_unit(rows: pd.DataFrame, family: Family) -> float:

@@ -8,7 +8,8 @@ from benchmarks.calibration.real_data import long_run
 from soccer_ha import api
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.inference.outliers import impossible, unrecorded
-from soccer_ha.matches.outcomes import GOALS
+from soccer_ha.matches.periods import WHOLE
+from soccer_ha.model.defaults import PLAIN
 from soccer_ha.model.families.poisson import POISSON
 
 pytestmark = pytest.mark.reproduction
@@ -159,7 +160,8 @@ def test_no_real_score_is_an_outlier_and_misfits_are_rare(shared):
         rows = league.assign(
             home_value=league["home_goals"].astype(float), away_value=league["away_goals"].astype(float)
         )
-        assert not impossible(rows, GOALS, POISSON).any() and not unrecorded(rows).any()
+        assert not impossible(rows.assign(period=WHOLE), POISSON, PLAIN)[0].any()
+        assert not unrecorded(rows).any()
         seasons = sorted(league["season"].unique())
         for first in range(0, len(seasons) - 4, 5):
             five = league.loc[league["season"].isin(seasons[first : first + 5]), :"away_goals"]

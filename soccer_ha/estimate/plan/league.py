@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -106,10 +106,43 @@ def plan_league(
         rows = as_wins(rows)
         family = plainest_family(outcome, used_rows(rows)[VALUES].to_numpy())
     notes += _suit_values(rows, family, outcome)
-    if not question.keep_outliers and outcome.name not in (ODDS, WINS.name):
-        notes += _set_aside_impossible(rows, outcome, family if question.likelihood is None else None, origins)
 
-    notes += settle_groups(rows, question)
+    draft, trial = _drafted(rows, question, periods), None
+    if not question.keep_outliers and outcome.name not in (ODDS, WINS.name):
+        used = used_rows(draft.rows)
+        plainest = plainest_family(outcome, used[VALUES].to_numpy()) if question.likelihood else family
+        is_impossible, trial = outliers.impossible(used, plainest, draft.wanted)
+        if is_impossible.any():
+            notes.append(_set_aside_impossible(rows, used[is_impossible], origins))
+            draft, trial = _drafted(rows, question, periods), None
+    rows, used, notes = draft.rows, used_rows(draft.rows), notes + draft.notes
+    model, start = default_model(used, family, draft.wanted), None
+    if question.likelihood is None:
+        model, start = as_dispersed_as_the_data(used, model, trial)
+    model = _with_users_priors(model, question)
+
+    matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
+    periods_overlap = bool(question.period_column) and overlap(matches["date"], matches["period"])
+    against_trend = not periods_overlap and _changes_take_in_trend(used, question)
+    set_aside = Counter(rows["reason"].dropna())
+    return LeaguePlan(
+        name, outcome, matches, model, set_aside, notes + _unlinked(used), start, periods_overlap, against_trend
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """The rows with the columns that the question needs, and what it asks of the model."""
+
+    rows: pd.DataFrame
+    wanted: Wanted
+    notes: list[str]
+
+
+def _drafted(rows: pd.DataFrame, question: Question, periods: Sequence[str]) -> _Draft:
+    """Raises SoccerhaError if these rows cannot answer the question."""
+    rows = rows.copy()
+    notes = settle_groups(rows, question)
     rows = _with_records(rows, question)
     used = used_rows(rows)
     if club := only_club(used):
@@ -119,14 +152,19 @@ def plan_league(
     if question.trend and season_years(used).isna().any():
         raise SoccerhaError("--trend needs dates, or seasons that are named by their years, such as 2019-20.")
     notes += separability.check_columns(used, question)
-    model, start = _model(used, question, family, tuple(periods))
-    matches = rows.drop(columns=["reason", "venue"]).reset_index(drop=True)
-    periods_overlap = bool(question.period_column) and overlap(matches["date"], matches["period"])
-    against_trend = not periods_overlap and _changes_take_in_trend(used, question)
-    set_aside = Counter(rows["reason"].dropna())
-    return LeaguePlan(
-        name, outcome, matches, model, set_aside, notes + _unlinked(used), start, periods_overlap, against_trend
+    if SEASON in question.by and used["season"].nunique() < 2:
+        raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
+    if unhosted := sorted(set(periods) - set(used.loc[~used["neutral"], "period"].unique())):
+        raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
+    wanted = Wanted(
+        periods=tuple(periods),
+        by_season=SEASON in question.by,
+        by_team=TEAM in question.by,
+        covariates=tuple(dict.fromkeys(question.covariates)),
+        hosting_is_ignorable=separability.hosting_is_ignorable(used, tuple(periods), question.random_hosts),
+        groups=tuple(added_columns(question).values()),
     )
+    return _Draft(rows, wanted, notes)
 
 
 def _with_records(rows: pd.DataFrame, question: Question) -> pd.DataFrame:
@@ -202,14 +240,7 @@ def _set_aside_unrecorded(rows: pd.DataFrame, outcome: Outcome, origins: Origins
     ]
 
 
-def _set_aside_impossible(
-    rows: pd.DataFrame, outcome: Outcome, family: Family | None, origins: Origins | None
-) -> list[str]:
-    used = used_rows(rows)
-    family = family or plainest_family(outcome, used[VALUES].to_numpy())
-    odd = used[outliers.impossible(used, outcome, family)]
-    if odd.empty:
-        return []
+def _set_aside_impossible(rows: pd.DataFrame, odd: pd.DataFrame, origins: Origins | None) -> str:
     _set_aside(rows, odd.index, IMPOSSIBLE)
     rows.loc[odd.index, VALUES] = np.nan
     named = [
@@ -217,32 +248,15 @@ def _set_aside_impossible(
         for match, place in zip(odd.itertuples(), _places(odd.index[:MAX_LISTED], origins), strict=False)
     ]
     more = f"; and {len(odd) - MAX_LISTED:,} more" if len(odd) > MAX_LISTED else ""
-    return [
+    return (
         f"set aside as all but impossible, given the other results: {'; '.join(named)}{more}. "
         "Correct the data, or add --keep-outliers if it is right."
-    ]
+    )
 
 
-def _model(
-    used: pd.DataFrame, question: Question, family: Family, periods: tuple[str, ...]
-) -> tuple[Model, Start | None]:
-    covariates = tuple(dict.fromkeys(question.covariates))
-    if SEASON in question.by and used["season"].nunique() < 2:
-        raise SoccerhaError(f"--by season needs two seasons or more, and there is only {used['season'].iloc[0]}.")
-    if unhosted := sorted(set(periods) - set(used.loc[~used["neutral"], "period"].unique())):
-        raise SoccerhaError(f"The period {unhosted[0]!r} has only neutral matches, so it has no home advantage.")
-    ignorable = separability.hosting_is_ignorable(used, periods, question.random_hosts)
-    groups = tuple(added_columns(question).values())
-    wanted = Wanted(periods, SEASON in question.by, TEAM in question.by, covariates, ignorable, groups)
-    model = default_model(used, family, wanted)
-    start = None
-    if question.likelihood is None:
-        try:
-            model, start = as_dispersed_as_the_data(used, model)
-        except np.linalg.LinAlgError as error:
-            raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
+def _with_users_priors(model: Model, question: Question) -> Model:
     model = replace(model, users_priors=tuple(sorted(question.priors)))
-    return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()}), start
+    return model.with_priors({name: _normal(name, prior) for name, prior in question.priors.items()})
 
 
 def _normal(name: str, prior: tuple[float, float]) -> Normal:
