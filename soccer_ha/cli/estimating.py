@@ -29,20 +29,41 @@ commands = typer.Typer()
 
 Splits = Annotated[
     list[str] | None,
-    typer.Option("--split", metavar="DATE", help="A later period's first day, or `restart` for each league's own."),
+    typer.Option(
+        "--split",
+        metavar="DATE",
+        help="Compare the matches before this day (YYYY-MM-DD) with those from it on. Repeat it for more periods, or "
+        "give `restart` for each league's own dates without fans.",
+    ),
 ]
-OUTCOMES = "goals (default), wins, yellow-cards, xg, ..."
-LIKELIHOODS = "poisson, bivariate-poisson, dixon-coles, negative-binomial, gamma or normal."
+OUTCOMES = "What to measure: the score (default), wins, yellow-cards, shots, xg, odds and so on."
+LIKELIHOODS = (
+    "How scores are modelled, if not chosen from the data: poisson, bivariate-poisson, dixon-coles, "
+    "negative-binomial, gamma or normal."
+)
 OutcomeName = Annotated[str | None, typer.Option("--outcome", metavar="NAME", help=OUTCOMES)]
-Unit = Annotated[str | None, typer.Option(metavar="NAME", help="What the score counts: goals, points, runs, sets, ...")]
-Better = Annotated[str | None, typer.Option(metavar="more|fewer", help="Which favours a side, for your own outcome.")]
+Unit = Annotated[str | None, typer.Option(metavar="NAME", help="What the score counts, such as points, runs or sets.")]
+Better = Annotated[
+    str | None,
+    typer.Option(
+        metavar="more|fewer", help="For an outcome of your own: is it better for a team to have more, or fewer?"
+    ),
+]
 LikelihoodName = Annotated[str | None, typer.Option("--likelihood", metavar="NAME", help=LIKELIHOODS)]
 Strength = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Columns home_NAME and away_NAME, a rating or tier, predict strength."),
+    typer.Option(
+        metavar="NAME",
+        help="Judge the teams by the rating or division in the columns home_NAME and away_NAME. Use it where that "
+        "decides who hosts, as in many cups.",
+    ),
 ]
-RandomHosts = Annotated[bool, typer.Option("--random-hosts", help="Hosts were drawn by lot.")]
-KeepOutliers = Annotated[bool, typer.Option("--keep-outliers", help="Fit scores that look mistyped.")]
+RandomHosts = Annotated[
+    bool, typer.Option("--random-hosts", help="Declare that hosts were drawn by lot, so that a cup can be estimated.")
+]
+KeepOutliers = Annotated[
+    bool, typer.Option("--keep-outliers", help="Keep scores that look mistyped, and long runs of 0–0.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 
@@ -53,20 +74,37 @@ def estimate(
     paths: Paths,
     splits: Splits = None,
     period_names: Annotated[
-        list[str] | None, typer.Option("--period-name", metavar="NAME", help="Name the periods, in order.")
+        list[str] | None,
+        typer.Option(
+            "--period-name", metavar="NAME", help="A name for a period of --split. Give one for each, in order."
+        ),
     ] = None,
-    period_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="Take the periods from a column.")] = None,
+    period_column: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Compare the periods that this column names, in place of --split."),
+    ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="PERIOD", help="Compare the periods with this one, not the first.")
     ] = None,
     by: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="By season, team, league, referee or any column.")
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Ask whether home advantage differs by season, team, league, referee or another column.",
+        ),
     ] = None,
-    team: Annotated[str | None, typer.Option(metavar="NAME", help="One club against its league.")] = None,
+    team: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Compare this club with the rest of its league.")
+    ] = None,
     covariates: Annotated[
-        list[str] | None, typer.Option("--covariate", metavar="COLUMN", help="Home advantage against a column.")
+        list[str] | None,
+        typer.Option(
+            "--covariate",
+            metavar="COLUMN",
+            help="Ask whether home advantage rises or falls with a column of numbers, or of yes and no.",
+        ),
     ] = None,
-    trend: Annotated[bool, typer.Option("--trend", help="The long-run trend, shared and per league.")] = False,
+    trend: Annotated[bool, typer.Option("--trend", help="Estimate how home advantage changed over the years.")] = False,
     events: Events = None,
     outcomes: Annotated[
         list[str] | None, typer.Option("--outcome", metavar="NAME", help=f"{OUTCOMES} Repeat it to compare them.")
@@ -74,15 +112,33 @@ def estimate(
     unit: Unit = None,
     better: Better = None,
     likelihoods: Annotated[
-        list[str] | None, typer.Option("--likelihood", metavar="NAME", help=f"{LIKELIHOODS} Can be repeated.")
+        list[str] | None, typer.Option("--likelihood", metavar="NAME", help=f"{LIKELIHOODS} Repeat it to compare them.")
     ] = None,
-    compare: Annotated[bool, typer.Option("--compare", help="Rank the likelihoods by PSIS-LOO.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="Print the whole predictive check.")] = False,
-    quick: Annotated[bool, typer.Option("--quick", help="Never hand over from the approximation to Stan.")] = False,
-    stan: Annotated[bool, typer.Option("--stan", help="Sample with Stan. --chains and --draws imply it.")] = False,
+    compare: Annotated[
+        bool,
+        typer.Option(
+            "--compare", help="Rank the likelihoods by how well they predict left-out matches (PSIS-LOO). Needs Stan."
+        ),
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Print how the data compares with data simulated from the model.")
+    ] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Always use the fast approximation, even where it doubts its own accuracy.")
+    ] = False,
+    stan: Annotated[
+        bool,
+        typer.Option(
+            "--stan", help="Fit with Stan, which is slower than the approximation. --chains and --draws imply it."
+        ),
+    ] = False,
     priors: Annotated[
         list[str] | None,
-        typer.Option("--prior", metavar="NAME=MEAN,SD", help="Replace a normal prior, such as home_advantage."),
+        typer.Option(
+            "--prior",
+            metavar="NAME=MEAN,SD",
+            help="Replace one of the model's normal priors, as in home_advantage=0.25,0.1.",
+        ),
     ] = None,
     strength: Strength = None,
     random_hosts: RandomHosts = False,
@@ -92,7 +148,10 @@ def estimate(
     where: Where = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/estimates.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the results; by default, one in outputs/estimates."),
+    ] = None,
     leagues: Leagues = None,
     chains: Chains = None,
     draws: Draws = None,
@@ -100,7 +159,7 @@ def estimate(
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Home advantage and its changes, in any data that `import` reads."""
+    """Measure home advantage, and its changes, in files of results."""
     from soccer_ha.cli.printing import print_result
     from soccer_ha.estimate.command import estimate
     from soccer_ha.inference.settings import Sampling
@@ -159,17 +218,27 @@ def power(
     options: ReadOptions,
     paths: Paths,
     change: Annotated[
-        float, typer.Option(metavar="X", help="Later minus earlier; a log ratio, a margin, or points of win chance.")
+        float,
+        typer.Option(
+            metavar="X",
+            help="The change to look for, later minus earlier. For goals and other counts it is a log ratio: -0.2 "
+            "takes 18% off the hosts' rate. For high scores it is in points of margin, and for wins in percentage "
+            "points.",
+        ),
     ],
     splits: Splits = None,
     events: Events = None,
     outcome: OutcomeName = None,
     better: Better = None,
     likelihood: Annotated[
-        str | None, typer.Option(metavar="NAME", help="poisson, negative-binomial, gamma or normal.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="How scores are modelled, if not chosen from the data: poisson, negative-binomial, gamma or normal.",
+        ),
     ] = None,
     simulations: Annotated[
-        int, typer.Option(metavar="N", help="Simulated data sets per league.")
+        int, typer.Option(metavar="N", help="How many data sets to simulate for each league.")
     ] = DEFAULT_SIMULATIONS,
     strength: Strength = None,
     random_hosts: RandomHosts = False,
@@ -183,7 +252,7 @@ def power(
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """The chance that your schedule would detect a change."""
+    """Say whether your matches are enough to detect a change."""
     from soccer_ha.cli.printing import print_result
     from soccer_ha.estimate.power_command import power
 

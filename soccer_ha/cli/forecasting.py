@@ -17,29 +17,44 @@ commands = typer.Typer()
 
 @commands.command()
 def predict(
-    fit: Annotated[Path, typer.Argument(metavar="FIT", help="A .nc file, or an estimate's folder.")],
-    home: Annotated[str | None, typer.Option(metavar="TEAM", help="With --away, forecast one fixture.")] = None,
-    away: Annotated[str | None, typer.Option(metavar="TEAM")] = None,
-    next_round: Annotated[bool, typer.Option("--next", help="Forecast the next round that the data lists.")] = False,
+    fit: Annotated[Path, typer.Argument(metavar="FIT", help="A folder that `estimate` wrote, or a .nc file in it.")],
+    home: Annotated[str | None, typer.Option(metavar="TEAM", help="The home team of one fixture to forecast.")] = None,
+    away: Annotated[str | None, typer.Option(metavar="TEAM", help="The away team of that fixture.")] = None,
+    next_round: Annotated[
+        bool, typer.Option("--next", help="Forecast the next round, from the data's rows without a score.")
+    ] = False,
     fixtures: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Forecast a file's fixtures: home, away, and perhaps a date.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Forecast the fixtures in this file, which has the columns home and away."),
     ] = None,
     new_teams: Annotated[
-        list[str] | None, typer.Option("--new-team", metavar="TEAM", help="It is new, though named like a known team.")
+        list[str] | None,
+        typer.Option(
+            "--new-team", metavar="TEAM", help="Declare that this team is new to the league, and not a misspelling."
+        ),
     ] = None,
     date_format: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help="Of --fixtures: day-first, month-first, or like %d/%m/%Y.")
+        str | None,
+        typer.Option(
+            metavar="FORMAT", help="How the dates in --fixtures are written: day-first, month-first, or like %d/%m/%Y."
+        ),
     ] = None,
-    season: Annotated[str | None, typer.Option(metavar="S", help="The current one by default.")] = None,
-    league: Annotated[str | None, typer.Option(metavar="NAME", help="Which of a folder's leagues.")] = None,
+    season: Annotated[
+        str | None, typer.Option(metavar="S", help="Use the teams as they were in this season, such as 2022-23.")
+    ] = None,
+    league: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The league to forecast, if the estimate has several.")
+    ] = None,
     whole: Annotated[
         bool, typer.Option("--whole", help="Replay the whole season, not only its unplayed rest.")
     ] = False,
     top: Annotated[int | None, typer.Option(metavar="N", help="Add the chance of finishing in the top N.")] = None,
-    bottom: Annotated[int | None, typer.Option(metavar="N", help="The same for the bottom N.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the tables, and a season's figure.")] = None,
+    bottom: Annotated[
+        int | None, typer.Option(metavar="N", help="Add the chance of finishing in the bottom N.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the forecast to this folder.")] = None,
     as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print --next or --fixtures as CSV.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the forecasts of --next or --fixtures as CSV.")] = False,
     verbose: Verbose = False,
     seed: Seed = DEFAULT_SEED,
 ) -> None:
@@ -73,7 +88,9 @@ def predict(
 def backtest(
     options: ReadOptions,
     paths: Paths,
-    since: Annotated[str, typer.Option(metavar="DATE", help="The first day to forecast; earlier matches still train.")],
+    since: Annotated[
+        str, typer.Option(metavar="DATE", help="The first day to forecast. Earlier matches are only learned from.")
+    ],
     until: Until = None,
     where: Where = None,
     leagues: Leagues = None,
@@ -81,7 +98,10 @@ def backtest(
     better: Better = None,
     unit: Unit = None,
     likelihood: LikelihoodName = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs/backtests.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder for the results; by default, one in outputs/backtests."),
+    ] = None,
     as_json: AsJson = False,
     verbose: Verbose = False,
     seed: Seed = DEFAULT_SEED,

@@ -20,7 +20,12 @@ Paths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Results files
 def _read_options(
     columns: Annotated[
         list[str] | None,
-        typer.Option("--column", metavar="NAME=HEADER", help="Say what a column is, as in home=Hosts."),
+        typer.Option(
+            "--column",
+            metavar="NAME=HEADER",
+            help="Say which header holds a column, as in home=Hosts. The main names are date, home, away, home_goals "
+            "and away_goals.",
+        ),
     ] = None,
     ignored: Annotated[
         list[str] | None, typer.Option("--ignore-column", metavar="HEADER", help="Leave a column out.")
@@ -32,16 +37,27 @@ def _read_options(
         str | None, typer.Option(metavar="NAME", help="Treat all the matches as this one league.")
     ] = None,
     season_start: Annotated[
-        str | None, typer.Option(metavar="MM-DD", help="The day on which unnamed seasons start.")
+        str | None,
+        typer.Option(metavar="MM-DD", help="The day on which seasons start, if the file does not name them."),
     ] = None,
     date_format: Annotated[
         str | None,
-        typer.Option(metavar="FORMAT", help="day-, month- or year-first, excel, days-since-1970, or like %d/%m/%Y."),
+        typer.Option(
+            metavar="FORMAT",
+            help="How dates are written: day-first, month-first, year-first, excel, days-since-1970, or like %d/%m/%Y.",
+        ),
     ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The text's encoding, if it is not UTF-8, UTF-16 or Windows-1252."),
+    ] = None,
     hosts: Annotated[
         list[str] | None,
-        typer.Option("--host", metavar="TEAM", help="A tournament's host. Matches without a host are neutral."),
+        typer.Option(
+            "--host",
+            metavar="TEAM",
+            help="A tournament's host; matches without one are on neutral ground. Repeat it for joint hosts.",
+        ),
     ] = None,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Set unreadable rows aside, and list them.")
@@ -94,12 +110,12 @@ def import_(
     paths: Paths,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .parquet or .csv file to write.")],
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Take another file's name, and keep that file as FILE.kept.")
+        bool, typer.Option("--overwrite", help="Write FILE even if it exists. The old one is kept as FILE.kept.")
     ] = False,
     where: Where = None,
     keep_outliers: Annotated[bool, typer.Option("--keep-outliers", help="Count a long run of 0–0 as played.")] = False,
 ) -> None:
-    """Read your files into the match table.
+    """Turn your files of results into one tidy table of matches.
 
     They may be CSV, TSV, Excel, parquet, JSON, zip or gz files, R or Stata data, or saved FBref pages.
     """

@@ -8,39 +8,52 @@ from soccer_ha.errors import SoccerhaError
 
 Leagues = Annotated[
     list[str] | None,
-    typer.Option("--league", metavar="NAME", help="A league's slug, name or alias. Repeat it for more."),
+    typer.Option("--league", metavar="NAME", help="Only this league, such as EPL. Repeat it for more."),
 ]
 Source = Annotated[
-    str, typer.Option(metavar="NAME", help="Where the matches come from: archive, fbref or football-data.")
+    str,
+    typer.Option(
+        metavar="NAME", help="Where the matches come from: archive (the paper's data), fbref or football-data."
+    ),
 ]
 Mirror = Annotated[
     str | None,
-    typer.Option(
-        metavar="DIR|URL", help="A copy of the pinned files to use instead of GitHub; or set SOCCERHA_MIRROR."
-    ),
+    typer.Option(metavar="DIR|URL", help="Fetch the data from this copy, and not from GitHub."),
 ]
-Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same draws.")]
-Chains = Annotated[int | None, typer.Option(metavar="N", help="Chains per fit; 4 by default.")]
-Draws = Annotated[int | None, typer.Option(metavar="N", help="Draws per chain, after warm-up.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random numbers, to repeat a result exactly.")]
+Chains = Annotated[int | None, typer.Option(metavar="N", help="How many chains Stan runs for each fit; 4 by default.")]
+Draws = Annotated[int | None, typer.Option(metavar="N", help="How many draws each of Stan's chains keeps.")]
 PaperSettings = Annotated[
     bool,
-    typer.Option("--paper-settings", help="Use the paper's chains and iterations, and flag a fit that misses a gate."),
+    typer.Option(
+        "--paper-settings",
+        help="Sample for as long as the paper did. A fit that has not converged is flagged, not retried.",
+    ),
 ]
-Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use; all by default.")]
-Seasons = Annotated[int, typer.Option(metavar="N", help="Simulated seasons per cell.")]
+Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Processor cores to use; all by default.")]
+Seasons = Annotated[
+    int, typer.Option(metavar="N", help="Seasons to simulate for each setting of the simulation study.")
+]
 Verbose = Annotated[bool, typer.Option("--verbose", help="Print every table and sentence.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Do the work on the Dask cluster at this address.")
+]
 Events = Annotated[
     list[str] | None,
     typer.Option(
-        "--event", metavar="covid|var|FILE", help="A dated event; a file has league,first. Repeat it for more."
+        "--event",
+        metavar="covid|var|FILE",
+        help="Measure an event against the trend: covid (empty grounds), var (video referees), or your own, in a "
+        "file with the columns league and first (its first day). Repeat it for more.",
     ),
 ]
-Since = Annotated[str | None, typer.Option(metavar="DATE", help="The first day to use.")]
-Until = Annotated[str | None, typer.Option(metavar="DATE", help="The last day to use.")]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out matches before this day (YYYY-MM-DD).")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Leave out matches after this day (YYYY-MM-DD).")]
 Where = Annotated[
     list[str] | None,
-    typer.Option(metavar="COLUMN=VALUE", help="Only rows with this value. Repeat it for other values or columns."),
+    typer.Option(
+        metavar="COLUMN=VALUE", help="Use only the rows with this value. Repeat it for more values or columns."
+    ),
 ]
 
 

@@ -33,18 +33,22 @@ def scrape(
         typer.Option(
             "--season",
             metavar="S",
-            help="Such as 2022-23, or a range such as 1993-94..2024-25. By default the paper's five.",
+            help="A season such as 2022-23, or a range such as 1993-94..2024-25; by default, the paper's five.",
         ),
     ] = None,
     reports: Annotated[
-        bool, typer.Option("--reports", help="FBref's match reports too, for cards: about 40 minutes a season.")
+        bool,
+        typer.Option(
+            "--reports",
+            help="Also fetch FBref's match reports, which have the cards. It takes about 40 minutes a season.",
+        ),
     ] = False,
     pages: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Read FBref pages saved from a browser, and fetch nothing.")
     ] = None,
     mirror: Mirror = None,
 ) -> None:
-    """Fetch raw matches. By default, the authors' FBref scrape of 2020-10-28."""
+    """Download matches; by default, the data of Benz & Lopez."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.scrape import scrape
 
@@ -54,7 +58,7 @@ def scrape(
 
 @commands.command()
 def clean(leagues: Leagues = None, source: Source = ARCHIVE) -> None:
-    """Split leagues at their restarts, and list rows set aside."""
+    """Check downloaded matches, and split them at the restart."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.clean import clean
 
@@ -68,11 +72,20 @@ def fit(
         list[str] | None, typer.Option("--outcome", metavar="NAME", help="goals or yellow-cards; both by default.")
     ] = None,
     specs: Annotated[
-        list[str] | None, typer.Option("--spec", metavar="NAME", help="published, stated or revised; all by default.")
+        list[str] | None,
+        typer.Option(
+            "--spec",
+            metavar="NAME",
+            help="The version of the model: published (the authors' code), stated (their equations) or revised "
+            "(ours); all by default.",
+        ),
     ] = None,
     covariance: Annotated[
         bool | None,
-        typer.Option("--covariance/--no-covariance", help="Fit λ3 > 0 or λ3 = 0. By default only cards get λ3 > 0."),
+        typer.Option(
+            "--covariance/--no-covariance",
+            help="Whether the two sides' counts may be correlated (the paper's λ3 > 0). By default only cards may.",
+        ),
     ] = None,
     source: Source = ARCHIVE,
     paper_settings: PaperSettings = False,
@@ -83,7 +96,7 @@ def fit(
     scheduler: Scheduler = None,
     verbose: Verbose = False,
 ) -> None:
-    """Fit the Stan models, league by league, cleaning first if need be."""
+    """Fit the paper's models to each league, with Stan."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.paper.stages.fit import fit
@@ -115,7 +128,7 @@ def simulate(
 
 @commands.command()
 def report(source: Source = ARCHIVE, workers: Workers = None) -> None:
-    """Write tables, figures and report.html, and say if the paper reproduced."""
+    """Write the paper's tables and figures; say if it reproduced."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.report import report
 
@@ -136,7 +149,7 @@ def run(
     scheduler: Scheduler = None,
     verbose: Verbose = False,
 ) -> None:
-    """Scrape, clean, fit, simulate and report, where stale."""
+    """Reproduce the paper: scrape, clean, fit, simulate and report."""
     from soccer_ha.cli import paper_output
     from soccer_ha.inference.settings import Sampling
     from soccer_ha.paper.stages.run import run
@@ -149,7 +162,7 @@ def run(
 
 @commands.command()
 def demo(seed: Seed = DEFAULT_SEED, workers: Workers = None, verbose: Verbose = False) -> None:
-    """Run every stage on simulated leagues with known effects."""
+    """Try the paper's analysis on made-up leagues."""
     from soccer_ha.cli import paper_output
     from soccer_ha.paper.stages.run import demo
 

@@ -12,7 +12,7 @@ commands = typer.Typer()
 
 @commands.command()
 def leagues() -> None:
-    """List the leagues."""
+    """List the known leagues, and their dates without fans."""
     from soccer_ha.cli.printing import print_table
 
     archived = {league.slug for league in paper_leagues()}
@@ -40,7 +40,7 @@ def _calendar_cells(league: League) -> list[list[str]]:
 
 @commands.command()
 def doctor() -> None:
-    """Check or install the Stan toolchain, and print versions."""
+    """Check or install Stan, and print versions for a bug report."""
     from soccer_ha.cli.printing import print_table
     from soccer_ha.inference.doctor import doctor
 

@@ -8,13 +8,17 @@ import typer
 if TYPE_CHECKING:
     from soccer_ha.studies.frame.study_result import StudyResult
 
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Instead of a folder in outputs.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The folder for the results; by default, one in outputs.")
+]
 ShotPaths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="PATH", help="Your own files of shots, or folders; the pinned ones by default."),
+    typer.Argument(
+        metavar="PATH", help="Your own files of shots, or folders of them; by default, Understat's are downloaded."
+    ),
 ]
 KeepIncomplete = Annotated[
-    bool, typer.Option("--keep-incomplete", help="Keep matches whose goal rows fall short of the score.")
+    bool, typer.Option("--keep-incomplete", help="Keep matches in which the shots list fewer goals than the score has.")
 ]
 
 

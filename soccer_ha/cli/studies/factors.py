@@ -22,7 +22,10 @@ def factors(
         list[Path] | None, typer.Argument(metavar="PATH", help="Your own matches, instead of the paper's.")
     ] = None,
     nba_fouls: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A CSV of GAME_ID, H_PF and A_PF, for the NBA's RBIAS.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The NBA's fouls, to measure its referees' bias: a CSV with GAME_ID, H_PF and A_PF."
+        ),
     ] = None,
     since: Since = None,
     until: Until = None,

@@ -18,17 +18,21 @@ commands = typer.Typer()
 def goal_timing(
     options: ReadOptions,
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH", help="Your own results, as `import` reads.")
+        list[Path] | None, typer.Argument(metavar="PATH", help="Your own files of results, instead of the paper's.")
     ] = None,
     goals: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Your own goals, one a row. Repeat it for more files.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Your own file of goals, with a row for each. Repeat it for more files."),
     ] = None,
     since: Since = None,
     until: Until = None,
     where: Where = None,
     out: Out = None,
     skip_faulty: Annotated[
-        bool, typer.Option("--skip-faulty", help="Set faulty matches aside even where they are many.")
+        bool,
+        typer.Option(
+            "--skip-faulty", help="Go on however many matches lack odds, or have goals that contradict the score."
+        ),
     ] = False,
     mirror: Mirror = None,
     verbose: Verbose = False,
