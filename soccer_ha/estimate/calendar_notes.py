@@ -55,7 +55,10 @@ def calendar_notes(plan: Plan, leagues: Sequence[Cells]) -> Iterator[str]:
             yield f"{listed(doubted)}: taken to be without {event.noun}, which is unconfirmed."
     question = plan.question
     if plan.events_allow_for_periods:
-        yield "A change between periods includes the effects of any events in them. The events allow for the periods."
+        yield (
+            "A change between periods includes the effects of any events in them. An event's effect leaves out the "
+            "change between periods."
+        )
     is_only_split = plan.sets_changes_against_trend and not (by_restart(question) or question.events or question.team)
     if is_only_split and any((one.states[COVID] == CLOSED).any() for one in leagues):
         yield (
@@ -70,7 +73,7 @@ def _unknown_dates(plan: Plan, event: Event, leagues: Sequence[Cells]) -> Iterat
         if unknown := [cells.league for cells in leagues if cells.states[event.name].isin(UNKNOWN_STATES).any()]:
             yield (
                 f"{listed(unknown, len(unknown))}: the dates of {event.noun} are not known, so the matches that it "
-                f"may have touched are neither cases nor controls. Give the dates as `{key}` in leagues.toml."
+                f"may have touched are not used to measure it. Give the dates as `{key}` in leagues.toml."
             )
         return
     usual = Spell(CLOSED, *USUAL_CLOSURE)

@@ -108,7 +108,7 @@ def power(
         raise SoccerhaError("Give the change to look for as `change`. On the log scale, −0.2 is 18% off the home rate.")
     has_terms = question.by or question.team or question.covariates
     if has_terms or len(question.splits) != (0 if question.events else 1):
-        raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and no other terms.")
+        raise SoccerhaError("Power is for one change: give exactly one --split, or an --event, and ask nothing else.")
     if not 10 <= simulations <= MAX_SIMULATIONS:
         raise SoccerhaError(f"--simulations must be from 10 to {MAX_SIMULATIONS:,}.")
     imported = read_for(paths, question, options, workspace, ALONE)

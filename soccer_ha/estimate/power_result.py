@@ -17,10 +17,12 @@ from soccer_ha.summaries import Z_95
 from soccer_ha.text import signed
 
 KEY = (
-    "Power is the chance that the 95% interval would exclude 0, on the right side. A detectable change, either "
-    "way, has 80% power. Each ± gives a 95% interval."
+    "Power is the chance of finding such a change clear, in the right direction. “Detectable” is the size of "
+    "change that would be found 80% of the time. Each ± gives a 95% interval."
 )
-PLACEBO_KEY = "A placebo is a split within the earlier period; neighbouring ones overlap."
+PLACEBO_KEY = (
+    "A placebo is a made-up split within the earlier period. Placebos overlap, so their counts are only a guide."
+)
 HEADINGS = {
     "what": "Beyond the trend",
     "matches_before": "Matches",
@@ -50,7 +52,7 @@ class PowerResults(Result):
 
     @property
     def findings(self) -> list[str]:
-        plain = ", as a plain contrast" if self.beyond_trend else ""
+        plain = ", not allowing for the trend" if self.beyond_trend else ""
         powers = [(f"{one.what}, beyond the trend", one.power) for one in self.beyond_trend]
         powers += [(f"{one.league}{plain}", one.power) for one in self.leagues]
         chances = [f"{what}: the chance of detecting it is {percent(power)}." for what, power in powers]

@@ -22,7 +22,7 @@ from soccer_ha.text import counted, listed, signed
 MIN_MATCHES = 30
 """For a verdict on a gap, and for a point in the figure."""
 METHOD = (
-    "Each week, Tuesday to Monday, was forecast from earlier weeks only, and every scale and weight was learned from "
+    "Each week, Tuesday to Monday, was forecast from earlier weeks only, and the model's settings were learned from "
     "earlier results too. Base rates are the league's earlier shares of the results. The odds are the data's "
     "own, without the bookmaker's margin."
 )
@@ -87,7 +87,7 @@ def findings(scored: Scored) -> list[str]:
             sentences.append(f"There are too few matches to compare it with {rival}.")
         elif abs(gap) <= Z_95 * error:
             ahead = "ahead" if gap > 0 else "behind"
-            sentences.append(f"It cannot be told from {rival}{which}: it was {ahead} {by}.")
+            sentences.append(f"It was not clearly better or worse than {rival}{which}: it was {ahead} {by}.")
         elif gap > 0:
             sentences.append(f"It beat {rival} {by}{which}.")
         else:

@@ -178,8 +178,8 @@ def _leagues_of_clubs(fits: Mapping[str, Fit], fixtures: pd.DataFrame) -> pd.Ser
     if len(unplaced):
         home_club, away_club = unplaced[list(SIDES)].iloc[0]
         raise SoccerhaError(
-            f"{home_club} v {away_club} is not of exactly one league. Check the names, or add a column league with "
-            f"one of: {', '.join(fits)}."
+            f"It is not clear which league {home_club} v {away_club} belongs to. Check the names, or add a column "
+            f"league with one of: {', '.join(fits)}."
         )
     return pd.Series(by_club.columns[is_latest.argmax(axis=1)], fixtures.index, "str")
 

@@ -228,5 +228,6 @@ def _failing_plainly() -> Iterator[None]:
         yield
     except np.linalg.LinAlgError as error:
         raise SoccerhaError(
-            "The forecast model did not settle on these matches. Check their scores, or choose another --likelihood."
+            "The forecast model could not be fitted to these matches. Check their scores, or choose another "
+            "--likelihood."
         ) from error

@@ -354,7 +354,10 @@ class SeasonPrediction(Prediction):
         wide = long.pivot(index="team", columns="scenario", values="cell").loc[teams, scenarios]
         display = wide.rename_axis(index="Team", columns=None).reset_index(allow_duplicates=True)
         places = ", then in the ".join(self._zones.values())
-        caption = f"Expected {self.unit}, with 95% ranges; [those won at home]; and the chance of finishing {places}."
+        caption = (
+            f"Each cell has the expected {self.unit} with their 95% range, then in square brackets those won "
+            f"at home, and then the chance of finishing {places}."
+        )
         return Table("scenarios", caption, self.scenarios, display)
 
 

@@ -56,7 +56,7 @@ def trial_fit(rows: pd.DataFrame, model: Model) -> Mode:
     try:
         return find_mode(build_design(rows, model), near=ROUGHLY)
     except np.linalg.LinAlgError as error:
-        raise SoccerhaError("No default model settles on these matches. Choose a --likelihood.") from error
+        raise SoccerhaError("The default model could not be fitted. Choose a --likelihood.") from error
 
 
 def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model, trial: Mode | None = None) -> tuple[Model, Start | None]:

@@ -172,7 +172,7 @@ def test_leagues_whose_scoring_differs_agree_with_their_plain_margins():
     result = api.estimate(table, by="league")
     assert result.answer.pooled[0].per_match.mean == pytest.approx(margins.mean(), abs=0.02)
     assert "(as a ratio) is higher in Low than in High" in result.findings[0]
-    quoted = re.search(r"with their own totals it is (\S+) in High and (\S+) in Low", result.findings[0]).groups()
+    quoted = re.search(r"own level of scoring it is (\S+) in High and (\S+) in Low", result.findings[0]).groups()
     assert list(map(float, quoted)) == pytest.approx(margins[["High", "Low"]].tolist(), abs=0.02)
 
 

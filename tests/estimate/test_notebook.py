@@ -74,7 +74,7 @@ def test_several_leagues_are_told_apart(frame):
     assert result.to_arviz("other")["posterior"]["team_season"].values[0].startswith("Side")
     chances = result.predict(pd.DataFrame({"home": ["Club 8", "Side 8"], "away": ["Club 1", "Side 1"]}))["p_home"]
     assert chances[0] == pytest.approx(chances[1], abs=0.01)
-    with pytest.raises(api.SoccerhaError, match="not of exactly one league"):
+    with pytest.raises(api.SoccerhaError, match="not clear which league"):
         result.predict(pd.DataFrame({"home": ["Club 8"], "away": ["Side 1"]}))
 
 

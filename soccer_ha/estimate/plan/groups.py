@@ -38,7 +38,10 @@ def group_labels(table: pd.DataFrame, name: str) -> pd.Series:
         return _hours(table)
     column = find_column(table, name)
     if column in OUTCOME_COLUMNS:
-        raise SoccerhaError(f"{name} is part of the match itself. --by needs something known before it.")
+        raise SoccerhaError(
+            f"{name} is part of the match itself. --by needs something that is known before the match, such as the "
+            "referee."
+        )
     labels = as_labels(table[column])
     return labels.replace(yes_no_words(labels, name))
 

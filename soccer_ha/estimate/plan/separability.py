@@ -145,6 +145,6 @@ def _check_against_records(rows: pd.DataFrame, columns: Floats, name: str) -> li
     if share <= FOLLOWS:
         return []
     return [
-        f"{name} follows the teams' earlier results, so it is judged between matches with the same gap in record "
-        "and form."
+        f"{name} follows the teams' earlier results, so its effect comes from comparing matches with the same gap "
+        "between the teams in record and form."
     ]

@@ -14,7 +14,7 @@ def method_line(answer: Answer) -> str:
     leagues = answer.fitted.values()
     likelihoods = " or ".join(dict.fromkeys(league.likelihood for league in leagues))
     if any(league.dispersion != 1 for league in leagues):
-        likelihoods += ", with the data's own dispersion"
+        likelihoods += ", adjusted to how widely the results scatter"
     methods = " or ".join(dict.fromkeys(METHODS[league.method] for league in leagues))
     return f"Likelihood: {likelihoods}, fitted with {methods}."
 
@@ -27,7 +27,7 @@ def misfits(answer: Answer) -> list[str]:
             is_chosen = league.dispersion == 1
             advice = "Leave out --likelihood to allow for that." if is_chosen else "Try --likelihood normal."
             sentences.append(
-                f"{league.name}: the sides' difference scatters {ratio:.2f} times as widely as the "
+                f"{league.name}: the margin between the sides scatters {ratio:.2f} times as widely as the "
                 f"{league.likelihood} model says, so the intervals are too {'narrow' if ratio > 1 else 'wide'}. "
                 f"{advice}"
             )
@@ -63,6 +63,11 @@ def tables(answer: Answer) -> list[Table]:
     )
     return [
         table_of("parameters", "The likelihood's own parameters, with 95% intervals.", parameters),
-        table_of("comparison", "PSIS-LOO per match, best first. A gap under two standard errors is unclear.", ranking),
+        table_of(
+            "comparison",
+            "How well each likelihood predicts a left-out match (PSIS-LOO), best first. A gap of under two standard "
+            "errors may be chance.",
+            ranking,
+        ),
         table_of("checks", "Predictive check: each statistic beside the 95% range of simulated data sets.", checks),
     ]

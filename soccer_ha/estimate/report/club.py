@@ -43,7 +43,7 @@ def findings(answer: Answer) -> list[Finding]:
 def _change_finding(change: Estimate, answer: Answer) -> Finding:
     when, verbs = comparison(change, answer)
     moved, likelier = direction(change.p_decline, verbs), max(change.p_decline, 1 - change.p_decline)
-    claim = f"Against its league's, {change.level}'s home advantage in {answer.outcome.label} {moved} {when}"
+    claim = f"Compared with its league, {change.level}'s home advantage in {answer.outcome.label} {moved} {when}"
     if likelier < PROBABLE:
         size = f": {_size(change, answer)}"
     else:

@@ -131,7 +131,10 @@ def tables(answer: Answer) -> list[Table]:
         }
         for one in answer.dates
     )
-    caption = f"Each event's effect beyond the trend, {scale}, with 95% intervals. Leagues are partially pooled."
+    caption = (
+        f"Each event's effect beyond the trend, {scale}, with 95% intervals. Each league's is drawn towards "
+        "the others'."
+    )
     return [
         table_of("events", caption, effects),
         table_of("event-study", f"The effect by season from the event's first, {scale}.", seasons),

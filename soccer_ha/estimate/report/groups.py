@@ -59,13 +59,16 @@ def _verdict(spread: Estimate, answer: Answer) -> Finding:
     if spread.details["differ"]:
         claim = f"advantage in {outcome.label} differs by {spread.column}"
         ends = interval(sd.lower, sd.upper, digits)
-        size = f"the true differences have an sd of {sd.mean:.{digits}f} {outcome.unit} (95% interval {ends})"
+        size = (
+            f"the true differences have a standard deviation of {sd.mean:.{digits}f} {outcome.unit} (95% interval "
+            f"{ends})"
+        )
     else:
         claim = f"advantage in {outcome.label} does not clearly differ by {spread.column}"
-        size = f"any true differences have an sd of at most {sd.upper:.{digits}f} {outcome.unit}"
+        size = f"any true differences have a standard deviation of at most {sd.upper:.{digits}f} {outcome.unit}"
         if not _is_measured(spread):
             size = "the matches are too few to rule out even large differences"
-    sentence = f"{about(spread, answer)}home {claim}: among {spread.details['levels']:,}, {size}."
+    sentence = f"{about(spread, answer)}home {claim}: among the {spread.details['levels']:,} compared, {size}."
     figure = f"{_figure_names(answer)[spread.column]}-{list(answer.fitted).index(spread.league) + 1}"
     return Finding(sentence, f"Home {claim}", [spread], figure, leads=spread.league == answer.subject)
 
@@ -98,9 +101,10 @@ def _within_periods(spread: Estimate, answer: Answer) -> str | None:
         return None
     if differing := [f"“{shown(part.period, answer)}”" for part in parts if part.details["differ"]]:
         return (
-            f"Taken one at a time, it differs by {spread.column} in {listed(differing)}, and not clearly in any other."
+            f"Period by period, it differs by {spread.column} in {listed(differing)}, and not clearly in any "
+            "other period."
         )
-    return "Taken one at a time, no period shows a clear difference."
+    return "Taken on its own, no period shows a clear difference."
 
 
 def _verdict_over_leagues(column: str, answer: Answer) -> Finding:
@@ -144,7 +148,8 @@ def tables(answer: Answer) -> list[Table]:
             for level in _levels(spread, answer)
         ]
     of_verdicts = (
-        f"Whether the levels differ, and the sd of their true home advantages in {unit}, with its 95% interval."
+        "Whether the groups (“levels”) differ. “Spread” is the standard deviation of their true home "
+        f"advantages, in {unit}, with its 95% interval."
     )
     of_levels = (
         f"Each level's home advantage less its league's, partially pooled, in {unit}, with 95% intervals and ranges of "
@@ -219,5 +224,8 @@ def _spreads_chart(column: str, answer: Answer) -> Chart:
     widest = sorted(filter(_is_measured, verdict.rows), key=lambda spread: -spread.per_match.mean)[:MAX_ROWS]
     axis = f"The sd of true home advantages by {column}, in {answer.outcome.unit}"
     panel = Panel("", axis, {"": {spread.league: spread.per_match for spread in widest}})
-    caption = "An sd cannot be below 0, so its interval never holds 0. Go by the verdicts."
+    caption = (
+        "A standard deviation is never below 0, so an interval above 0 does not show a difference. The "
+        "sentences say where there is one."
+    )
     return interval_chart(verdict.figure, verdict.title, caption, data_note(answer), [panel])

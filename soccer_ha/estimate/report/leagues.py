@@ -128,7 +128,9 @@ def findings(answer: Answer) -> list[Finding]:
         sentence = f"Across {counted(len(leagues), 'league')}{where_clause(answer)}, {what} {claim}{size}."
         if _is_held(first):
             own = answer.estimates.first_alike("league_level", first.column)
-            sentence += f" Their scoring differs, and with their own totals it is {_extremes(own)}."
+            sentence += (
+                f" They differ in how much they score, and at each one's own level of scoring it is {_extremes(own)}."
+            )
         if first.details["of"] != "home_advantage":
             sentence += " A fall is negative."
         if first.details["only_these"] and first.column != LEAGUE:
@@ -168,7 +170,7 @@ def _verdict_words(levels: Sequence[Estimate], answer: Answer) -> tuple[str, str
         return f"does not clearly differ {by}", size
     size = f": the estimates run {_extremes(levels)}, in {_unit(first)}"
     if not _is_held(first) and (spread := _beside(levels, "league_spread", answer)):
-        size += f". The true values have an sd of {amount(spread.per_match, _unit(spread))}"
+        size += f". The true values have a standard deviation of {amount(spread.per_match, _unit(spread))}"
     if first.column == LEAGUE:
         size += _standing_out(levels)
     return f"differs {by}", size
@@ -196,7 +198,11 @@ def _different_years(levels: Sequence[Estimate], answer: Answer) -> str:
         return ""
     every = [span for own in spans for span in own]
     first, last = max(span[0][:4] for span in every), min(span[1][:4] for span in every)
-    shared = f"all have {first} to {last}, which --since and --until can choose" if first < last else "they share none"
+    shared = (
+        f"all have {first} to {last}, so compare those years with --since and --until"
+        if first < last
+        else "they share none"
+    )
     return f" Their data covers different years, and home advantage changes with time; {shared}."
 
 

@@ -125,13 +125,13 @@ def overview_table(answer: Answer, with_periods: bool = True) -> Table:
             rows.append(values | _league_cells(answer, league))
     caption = f"Home advantage in {answer.outcome.unit}, with 95% intervals."
     if periods and answer.outcome == WINS:
-        caption += " Its worth is how far the home side's chance is above 50% between equal teams, with a draw as half."
+        caption += " “Worth” is how far the home side's chance is above 50% between equal teams, with a draw as half."
     elif periods:
-        caption += " Its worth is that of playing at home, against away, between average teams."
+        caption += " “Worth” is the home side's expected edge when two average teams meet."
     if has_changes and not periods_overlap(answer):
         caption += " A fall is negative."
     if has_changes and periods and answer.scale == "log":
-        caption += " A change leaves out any shift in both sides' counts."
+        caption += " A rise or fall that both sides share does not count as a change."
     return table_of("overview", caption, rows, 2, {key: heading for heading, key in keys.items()})
 
 

@@ -201,7 +201,7 @@ def _changes_table(answer: Answer) -> Table:
     order = "“To” minus “From”" if periods_overlap(answer) else "later minus earlier"
     caption = f"Changes in the home effect, {order}, {on_its_scale(answer)}, with 95% intervals."
     if answer.estimates.find("trend", league=answer.subject):
-        caption += " “Change” is the plain contrast, which takes in any long-run trend."
+        caption += " “Change” is the plain difference between the periods, which includes any long-run trend."
     return table_of("changes", caption, rows)
 
 
