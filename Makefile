@@ -45,6 +45,7 @@ docs: all
 	for spec in published revised; do for n in 2 4 5; do \
 		cp outputs/$$spec/table$$n.md docs/results/$$spec-table$$n.md; done; done
 	cp outputs/specifications.png outputs/revised/pooled.md outputs/published/figure1.png docs/results/
+	$(BIN)/python docs/list_options.py
 
 rough: $(VENV)/.installed-dev
 	$(BIN)/pytest -m rough

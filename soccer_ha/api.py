@@ -1,4 +1,4 @@
-"""The function behind each command, for notebooks and scripts. See docs/python-api.md."""
+"""The function behind each command, for notebooks and scripts. See docs/guide/python.md."""
 
 from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError

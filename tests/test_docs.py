@@ -2,7 +2,7 @@
 
 import os
 import re
-import shlex
+import runpy
 import shutil
 import subprocess
 import sys
@@ -14,6 +14,8 @@ import pytest
 from conftest import PROJECT, serving
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+WITH_STAN = [PROJECT / "README.md", PROJECT / "docs/guide/paper.md"]
+"""Stan's draws for a seed differ between machines."""
 NUMBER = re.compile(r"−?\d+\.\d+|\d+(?=%)")
 
 
@@ -37,11 +39,23 @@ def test_links_and_make_targets_exist(page):
         assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
 
 
+def test_the_reference_has_the_options_of_the_code():
+    script = runpy.run_path(str(PROJECT / "docs/list_options.py"))
+    assert script["REFERENCE"].read_text("utf-8") == script["current_reference"](), "Run docs/list_options.py."
+
+
+def test_the_pages_that_the_code_points_to_exist():
+    folders = [PROJECT / name for name in ("soccer_ha", "stan", "benchmarks")]
+    files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".stan", ".toml")]
+    named = {page for file in files for page in re.findall(r"docs/[\w/-]+\.md", file.read_text("utf-8"))}
+    assert named and not [page for page in named if not (PROJECT / page).exists()]
+
+
 @pytest.fixture(scope="module")
 def after_make_all(shared, tmp_path_factory):
     """A copy of the project's results, and a stand-in for football-data.co.uk that serves the sample files."""
     folder, site = tmp_path_factory.mktemp("docs"), tmp_path_factory.mktemp("site")
-    for name in ("data", "outputs"):
+    for name in ("data", "outputs", "docs/guide"):
         shutil.copytree(PROJECT / name, folder / name)
     (nba,) = (shared / "mirror/timurkulenovic").glob("basketball-dataset/*/data/nba/games/parquet/main_info.parquet")
     shutil.copyfile(nba, folder / "nba.parquet")
@@ -68,6 +82,13 @@ def after_make_all(shared, tmp_path_factory):
 
 
 def assert_shown(shown, printed):
+    """Each line shown must be printed, to the digit."""
+    lines = [line.split() for line in printed.splitlines()]
+    for line in (line for line in shown.splitlines() if line.strip() not in ("", "...")):
+        assert line.split() in lines, f"{line}\nis not in:\n{printed}"
+
+
+def assert_shown_but_for_sampling(shown, printed):
     """Each line shown must be printed, with its numbers equal but for Monte Carlo error."""
 
     def shape(line):
@@ -93,6 +114,9 @@ def test_commands_run_and_print_what_is_shown(page, after_make_all, tmp_path):
         if language == "python":
             result = run([sys.executable, "-c", text])
             assert result.returncode == 0, result.stderr
+            printed = result.stdout
+        elif language == "console" and page in WITH_STAN:
+            assert_shown_but_for_sampling(text, printed)
         elif language == "console":
             assert_shown(text, printed)
         elif language == "sh":
@@ -100,8 +124,4 @@ def test_commands_run_and_print_what_is_shown(page, after_make_all, tmp_path):
             for line in (line for line in text.replace("\\\n", " ").splitlines() if line.startswith("soccerha ")):
                 result = run(["bash", "-c", line])
                 printed += result.stdout
-                files = [word for word in shlex.split(line, comments=True) if word.endswith(".csv")]
-                if any(not (folder / name).exists() for name in files):  # the reader's own: the options must parse
-                    assert result.returncode == 1 and "Traceback" not in result.stderr, line
-                else:
-                    assert result.returncode == 0, f"{line}\n{result.stderr}"
+                assert result.returncode == 0, f"{line}\n{result.stderr}"

@@ -70,7 +70,7 @@ class Answer:
         return nested.club(self.estimates)
 
     def as_json(self) -> dict[str, Any]:
-        """docs/estimate.md describes the keys."""
+        """docs/reference.md describes the keys."""
         return {
             "outcome": self.outcome.name,
             "better": "more" if self.outcome.more_is_better else "fewer",

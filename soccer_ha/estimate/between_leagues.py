@@ -1,4 +1,4 @@
-"""Compare leagues with each other, and by columns that have one value in each league. See docs/groups.md."""
+"""Compare leagues with each other, and by columns that have one value in each league. See docs/methods.md."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The shape of a long history that is not a straight line, read from the trend's smooth curve. See docs/trends.md."""
+"""The shape of a long history that is not a straight line, read from the trend's smooth curve. See docs/methods.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,7 @@
 """The one result of every analysis: labelled posterior draws.
 
 Tables, JSON, sentences and figures are all views of these rows, so the sign and the unit are applied here and nowhere
-else. docs/python-api.md lists the quantities.
+else. docs/reference.md lists the quantities.
 """
 
 from collections.abc import Iterable, Iterator, Mapping

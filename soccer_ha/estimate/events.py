@@ -1,4 +1,4 @@
-"""Each event's effect beyond the trend, with the leagues that did not have it as controls. See docs/trends.md."""
+"""Each event's effect beyond the trend, with the leagues that did not have it as controls. See docs/methods.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """The estimates nested by league and question, for `result.answer` and the JSON. Here effects keep the model's sign.
 
-This only arranges rows, and works nothing out. docs/estimate.md describes the keys.
+This only arranges rows, and works nothing out. docs/reference.md describes the keys.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The long-run trend, and changes between periods beyond it. See docs/trends.md."""
+"""The long-run trend, and changes between periods beyond it. See docs/methods.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

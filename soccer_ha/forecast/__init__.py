@@ -1,1 +1,1 @@
-"""What happens next: the forecast model, its inputs, and its backtest. See docs/forecasts.md."""
+"""What happens next: the forecast model, its inputs, and its backtest. See docs/methods.md."""

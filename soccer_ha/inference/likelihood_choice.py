@@ -1,4 +1,4 @@
-"""The default likelihood and dispersion, from one league's data. docs/models.md gives the reasons."""
+"""The default likelihood and dispersion, from one league's data. docs/methods.md gives the reasons."""
 
 from dataclasses import dataclass, replace
 

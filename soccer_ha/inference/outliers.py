@@ -1,4 +1,4 @@
-"""Scores that the rest of a league's data makes all but impossible. docs/estimate.md gives the rules."""
+"""Scores that the rest of a league's data makes all but impossible. docs/reference.md gives the rules."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""When each league played without crowds, and with video referees. docs/trends.md gives the rules."""
+"""When each league played without crowds, and with video referees. docs/reference.md gives the rules."""
 
 import csv
 from collections.abc import Sequence

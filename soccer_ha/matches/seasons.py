@@ -93,7 +93,11 @@ class _Schedule:
 
 
 def infer_seasons(matches: pd.DataFrame, league: League | None = None) -> pd.Series:
-    """Label one league's matches. docs/import.md gives the rule: gaps alone would cut at the pause of 2020."""
+    """Label one league's matches. Gaps alone cannot, since the pause of 2020 was longer than that summer's break.
+
+    So a long gap, the longest first, ends a season only if a new team arrives after it. A span that is then still too
+    long for one season is cut at a gap after which most teams are new, as in a cup, or old fixtures are played again.
+    """
     ordered = matches.sort_values("date", kind="stable")
     days = ordered["date"].to_numpy("datetime64[D]").astype(np.int64)
     teams = pd.factorize(pd.concat([ordered["home"], ordered["away"]]))[0]

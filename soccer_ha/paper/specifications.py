@@ -1,4 +1,4 @@
-"""The paper's specifications, as presets of `Model`. docs/specifications.md says why they differ."""
+"""The paper's specifications, as presets of `Model`. docs/guide/paper.md says why they differ."""
 
 import math
 import statistics

@@ -1,4 +1,4 @@
-"""Each team's record before each match, and the play-offs that were seeded by it. See docs/models.md."""
+"""Each team's record before each match, and the play-offs that were seeded by it. See docs/methods.md."""
 
 import numpy as np
 import pandas as pd

@@ -1,1 +1,1 @@
-"""Effects that the fits leave out: information about them, a prior, and draws. See docs/models.md."""
+"""Effects that the fits leave out: information about them, a prior, and draws. See docs/methods.md."""

@@ -1,4 +1,4 @@
-"""The second stage: a normal hierarchical model of noisy estimates. docs/models.md gives the equations.
+"""The second stage: a normal hierarchical model of noisy estimates. docs/methods.md gives the equations.
 
     estimates of a block = columns × (shared coefficients + the block's own) + error
 

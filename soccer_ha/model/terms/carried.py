@@ -18,7 +18,7 @@ NEWCOMER_STYLE_SD = 0.05
 
 @dataclass(frozen=True)
 class CarriedStrength(LinkedStrength):
-    """`LinkedStrength` with a strength for teams that are still to play; see docs/forecasts.md."""
+    """`LinkedStrength` with a strength for teams that are still to play; see docs/methods.md."""
 
     detailed: bool = False
     """Whether style has a persistence of its own."""

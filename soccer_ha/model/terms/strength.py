@@ -62,7 +62,7 @@ class TeamEffects(Term):
 
 @dataclass(frozen=True)
 class LinkedStrength(TeamEffects):
-    """Strength that carries over between seasons; see docs/models.md.
+    """Strength that carries over between seasons; see docs/methods.md.
 
     Attack is style + quality and defence is style − quality, so the two correlate as the data says. Each trait keeps a
     share, the persistence, of last season's. Newcomers start from a mean of their own.
