@@ -4,7 +4,7 @@
 //   coefficient[j] ~ normal(mean[j], sd[j])
 //   (home value, away value) ~ family(home predictor, away predictor), to the power 1 / dispersion
 // The latent values are the effects, whose priors have hyperparameters, and then the coefficients.
-// The sampler's coordinates are derived in docs/sampling.md.
+// The sampler's coordinates are derived in docs/methods.md.
 functions {
   #include include/shared_counts.stan
   #include include/families.stan

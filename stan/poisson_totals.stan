@@ -2,7 +2,7 @@
 //   log lambda1 = intercept + period_level + home_advantage + attack[home] + defence[away]
 //   log lambda2 = intercept + period_level                  + attack[away] + defence[home]
 //   (home count, away count) ~ bivariate Poisson(lambda1, lambda2, lambda3)
-// The period level, defence and lambda3 are each optional. Derivations: docs/sampling.md.
+// The period level, defence and lambda3 are each optional. Derivations: docs/methods.md.
 functions {
   #include include/team_effects.stan
   #include include/shared_counts.stan

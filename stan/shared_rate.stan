@@ -1,7 +1,7 @@
 // The lambda3 > 0 models in the code released with Benz & Lopez (2021). Each count is independent:
 //   count ~ Poisson(exp(intercept + home_advantage + attack + defence) + lambda3)
 // The data fix each season's total rate but hardly its split between exp(intercept) and lambda3, so the
-// sampler's coordinates follow that ridge. Derivations: docs/sampling.md.
+// sampler's coordinates follow that ridge. Derivations: docs/methods.md.
 functions {
   #include include/team_effects.stan
 }

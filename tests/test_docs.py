@@ -109,7 +109,7 @@ def test_commands_run_and_print_what_is_shown(page, after_make_all, tmp_path):
     if page == PAGES[0]:  # the README starts from nothing
         folder = tmp_path
     run = partial(subprocess.run, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
-    printed = ""
+    printed = logged = ""
     for language, text in blocks(page):
         if language == "python":
             result = run([sys.executable, "-c", text])
@@ -119,9 +119,12 @@ def test_commands_run_and_print_what_is_shown(page, after_make_all, tmp_path):
             assert_shown_but_for_sampling(text, printed)
         elif language == "console":
             assert_shown(text, printed)
+        elif language == "log":
+            assert_shown(text, logged)
         elif language == "sh":
-            printed = ""
+            printed = logged = ""
             for line in (line for line in text.replace("\\\n", " ").splitlines() if line.startswith("soccerha ")):
                 result = run(["bash", "-c", line])
                 printed += result.stdout
+                logged += result.stderr
                 assert result.returncode == 0, f"{line}\n{result.stderr}"

@@ -1,6 +1,6 @@
 // What the bivariate Poisson adds to two independent Poisson terms and -lambda3, summed over matches:
 // log sum_k choose(x, k) choose(y, k) k! ratio^k, with ratio = lambda3 / (lambda1 lambda2).
-// Matches are sorted by min(x, y), the polynomial's degree. See docs/sampling.md.
+// Matches are sorted by min(x, y), the polynomial's degree. See docs/methods.md.
 // Pass `ratio` as a variable: stanc inlines this function, and would compute an expression again for every degree.
 real shared_count_terms(vector ratio, data matrix polynomial, data array[] int degree_start) {
   real total = 0;

@@ -1,4 +1,4 @@
-// Team effects and their scales, shared by every program. Derivations: docs/sampling.md.
+// Team effects and their scales, shared by every program. Derivations: docs/methods.md.
 
 // The mean of each season's run of `values`, as one sparse product.
 vector season_means(vector values, data array[] int season_start) {
