@@ -47,7 +47,7 @@ def test_every_flag_in_a_message_has_a_python_name_or_is_in_a_quoted_command():
 
 
 def test_every_python_name_exists():
-    functions = [value for value in vars(api).values() if inspect.isfunction(value)]
+    functions = [function for _, function in inspect.getmembers(api, inspect.isfunction)]
     parameters = {name for function in functions for name in inspect.signature(function).parameters} | {"folder"}
     for names in ARGUMENTS.values():
         for holder, _, name in (name.rpartition(".") for name in names.split()):
@@ -103,7 +103,7 @@ def test_a_note_names_arguments_and_leaves_the_users_names_alone(frame):
 
 
 def test_keywords_are_spelt_out_and_replace_the_questions_fields(frame):
-    for function in (value for value in vars(api).values() if inspect.isfunction(value)):
+    for _, function in inspect.getmembers(api, inspect.isfunction):
         assert all(one.kind != one.VAR_KEYWORD for one in inspect.signature(function).parameters.values())
     assert set(inspect.signature(api.Question).parameters) <= set(inspect.signature(api.estimate).parameters)
     result = api.estimate(frame, api.Question(splits=SPLIT), quick=True, splits=[], where=None)
