@@ -15,7 +15,14 @@ QUIET_SECONDS = 2
 
 IN_NOTEBOOK = Console().is_jupyter
 
-console = Console(stderr=True, force_jupyter=False, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit, perhaps with files still to be written."""
+        self.quiet = True
+
+
+console = _Console(stderr=True, force_jupyter=False, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
 def printable(text: str) -> str:

@@ -16,7 +16,8 @@ from made_up import SPLIT, results
 from nbclient import NotebookClient
 
 from soccer_ha import api
-from soccer_ha.render.style import Chart, chart_figure
+from soccer_ha.render.drawing import chart_figure
+from soccer_ha.render.style import Chart
 
 CELLS = {
     "import": f"import sys; sys.path[:0] = {[str(PROJECT), str(PROJECT / 'tests')]}\n"

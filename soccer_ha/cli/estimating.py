@@ -1,5 +1,6 @@
 """The commands that ask the question of anyone's data."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -101,7 +102,7 @@ def estimate(
     scheduler: Scheduler = None,
 ) -> None:
     """Home advantage and its changes, in any data that `import` reads."""
-    from soccer_ha.cli.printing import print_result
+    from soccer_ha.cli.printing import print_then_write
     from soccer_ha.estimate.command import estimate
     from soccer_ha.inference.settings import Sampling
 
@@ -126,7 +127,8 @@ def estimate(
         trend=trend,
         events=events or (),
     )
-    estimated = estimate(
+    work = partial(
+        estimate,
         paths,
         question=question,
         options=options,
@@ -141,8 +143,13 @@ def estimate(
         scheduler=scheduler,
     )
     hint = "" if verbose else "--verbose prints every table and sentence.\n"
-    last_line = f"{hint}The posterior, figures and report.html are in {estimated.folder}"
-    print_result(estimated, as_json=as_json, last_line=last_line, verbose=verbose, check=check)
+    print_then_write(
+        work,
+        lambda estimated: f"{hint}The posterior, figures and report.html are in {estimated.folder}",
+        as_json=as_json,
+        verbose=verbose,
+        check=check,
+    )
 
 
 def _mean_and_sd(text: str) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The commands that say what happens next, and how good such forecasts have been."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -44,11 +45,15 @@ def predict(
     seed: Seed = DEFAULT_SEED,
 ) -> None:
     """Forecast a fixture, a list of them, or a season's final table."""
-    from soccer_ha.cli.printing import print_result
+    from soccer_ha.cli.printing import print_result, print_then_write
     from soccer_ha.forecast.predict import predict
+    from soccer_ha.render.announcing import announced_and_saved
+    from soccer_ha.render.publishing import check_destination
 
     if as_csv and (as_json or not (next_round or fixtures)):
         raise SoccerhaError("--csv goes with --next or --fixtures, and not with --json.")
+    if out:
+        check_destination(out, "predict")
     prediction = predict(
         fit,
         home=home,
@@ -64,8 +69,16 @@ def predict(
         top=top,
         bottom=bottom,
     )
-    where = f"report.html is in {prediction.save(out)}" if out else ""
-    print_result(prediction, as_json=as_json, as_csv=as_csv, last_line=where, verbose=verbose)
+    if out:
+        print_then_write(
+            partial(announced_and_saved, prediction, out),
+            lambda _: f"report.html is in {out}",
+            as_json=as_json,
+            as_csv=as_csv,
+            verbose=verbose,
+        )
+    else:
+        print_result(prediction, as_json=as_json, as_csv=as_csv, verbose=verbose)
 
 
 @commands.command()
@@ -89,10 +102,11 @@ def backtest(
     scheduler: Scheduler = None,
 ) -> None:
     """Forecast past weeks from earlier ones, and score the forecasts."""
-    from soccer_ha.cli.printing import print_result
+    from soccer_ha.cli.printing import print_then_write
     from soccer_ha.forecast.backtest import backtest
 
-    result = backtest(
+    work = partial(
+        backtest,
         paths,
         since=since,
         until=until,
@@ -108,6 +122,6 @@ def backtest(
         workers=workers,
         scheduler=scheduler,
     )
-    print_result(
-        result, as_json=as_json, last_line=f"forecasts.csv and report.html are in {result.folder}", verbose=verbose
+    print_then_write(
+        work, lambda result: f"forecasts.csv and report.html are in {result.folder}", as_json=as_json, verbose=verbose
     )

@@ -1,17 +1,22 @@
 """The one printer. The answer goes to standard output; remarks, warnings and failures go to standard error."""
 
 import json
+import signal
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from soccer_ha.progress import printable, say, warn
+from soccer_ha.render.announcing import listening
 from soccer_ha.render.terminal import Shown, Text, aligned, is_aside, plain_text, wrapped
 
 if TYPE_CHECKING:
     from soccer_ha.render.result import Result
+
+Written = TypeVar("Written", bound="Result")
 
 
 def print_result(
@@ -21,8 +26,7 @@ def print_result(
 
     `last_line` says where the files are. `view` goes to `Result.shown`, as in `verbose=True`.
     """
-    for part in result.asides() if as_json or as_csv else result.shown(**view):
-        _print_part(part)
+    _print_parts(result.asides() if as_json or as_csv else result.shown(**view))
     if as_json:
         print(json.dumps(result.as_json(), indent=1))
     elif as_csv and sys.stdout:  # where it is closed, `print` writes nothing either
@@ -33,6 +37,51 @@ def print_result(
     elif last_line:
         print(printable(last_line))
     exit_if_failed(result.failures)
+
+
+def print_then_write(
+    work: Callable[[], Written],
+    last_line: Callable[[Written], str],
+    *,
+    as_json: bool = False,
+    as_csv: bool = False,
+    **view: bool,
+) -> None:
+    """As `print_result`, for `work` that announces its answer and then writes files: the answer is printed at once.
+
+    From then on, neither a closed pipe nor one Ctrl-C stops the command until the files are there. JSON and CSV wait
+    for the files, because a program that reads them may open the folder straight away.
+    """
+    if as_json or as_csv:
+        print_result(work(), as_json=as_json, as_csv=as_csv)
+        return
+    postponed: list[BaseException] = []
+
+    def postpone_ctrl_c(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        postponed.append(KeyboardInterrupt())
+
+    def print_answer(result: "Result") -> None:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job ignores it
+            signal.signal(signal.SIGINT, postpone_ctrl_c)
+            restoring.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+        try:
+            _print_parts(result.shown(**view))
+        except OSError as error:
+            postponed.append(error)
+
+    with ExitStack() as restoring, listening(print_answer):
+        result = work()
+    print(printable(last_line(result)), flush=True)
+    exit_if_failed(result.failures)
+    if postponed:
+        raise postponed[0]
+
+
+def _print_parts(parts: Iterable[Shown]) -> None:
+    for part in parts:
+        _print_part(part)
+    print(end="", flush=True)
 
 
 def _print_part(part: Shown) -> None:

@@ -1,7 +1,6 @@
 """Home advantage and its changes, in any data that `import` reads."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import product
@@ -23,7 +22,8 @@ from soccer_ha.inference.tasks import fit_or_reuse
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.parallel import Pool
-from soccer_ha.render.publishing import check_replaceable, publish_files
+from soccer_ha.render.announcing import announce
+from soccer_ha.render.publishing import check_destination, publish_files
 from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows, without_ties
 from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
@@ -121,16 +121,23 @@ def estimate(
             for name, one in questions.items()
         }
         folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(list(jobs.values()), workspace)
-        if folder:
-            check_replaceable(folder, "estimate")
-        with folder_lock(folder) if folder else nullcontext():
-            if len(jobs) == 1:
-                return _estimated(jobs.popitem()[1], folder, pool)
-            if folder and not read_manifest(folder):
-                publish_files(folder, {}, Provenance(), "estimate")  # so that a run that is stopped can resume
-            inner = distinct_slugs(jobs)
-            each = {name: _estimated(jobs[name], folder and folder / inner[name], pool) for name in jobs}
-            return SideBySide(each).published(folder) if folder else SideBySide(each)
+        if not folder:
+            return _answered(jobs, None, pool)
+        check_destination(folder, "estimate")
+        with folder_lock(folder):
+            result = _answered(jobs, folder, pool)
+            announce(result)
+            return result.published(folder, pool)
+
+
+def _answered(jobs: Mapping[str, "_Job"], folder: Path | None, pool: Pool) -> Estimated | SideBySide:
+    """Of the files, only the posteriors are written yet."""
+    if len(jobs) == 1:
+        return _estimated(next(iter(jobs.values())), folder, pool)
+    if folder and not read_manifest(folder):
+        publish_files(folder, {}, Provenance(), "estimate")  # so that a run that is stopped can resume
+    inner = distinct_slugs(jobs)
+    return SideBySide({name: _estimated(jobs[name], folder and folder / inner[name], pool) for name in jobs})
 
 
 def _each_measure(question: Question, outcomes: Names, likelihoods: Names) -> dict[str, Question]:
@@ -185,8 +192,7 @@ def _estimated(job: _Job, folder: Path | None, pool: Pool) -> Estimated:
         if task not in fitted and task.league in fits
     )
     files = {job.file_names[task]: (task, fit) for task, fit in fitted.items()}
-    estimated = Estimated(answer, fits, job.imported, files)
-    return estimated.published(folder, pool) if folder else estimated
+    return Estimated(answer, fits, job.imported, files)
 
 
 def with_keywords(question: Question, **keywords: Any) -> Question:

@@ -4,10 +4,9 @@ import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
@@ -35,6 +34,9 @@ from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, tool_versions, write_files
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.text import counted, csv_bytes, slug
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DRAWS_FILE = "tidy.draws.nc"
 """A league's file has only one suffix, so no league can have this name."""
@@ -108,7 +110,7 @@ class Estimated(Result):
         """
         return self.answer.estimates.draws(quantity, scale)
 
-    def plot(self, name: str | None = None) -> Figure:
+    def plot(self, name: str | None = None) -> "Figure":
         """A figure, as on the page.
 
         Args:

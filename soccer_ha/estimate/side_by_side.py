@@ -16,6 +16,7 @@ from soccer_ha.estimate.report.phrases import shown
 from soccer_ha.estimate.report.topics import opening_sentences
 from soccer_ha.estimate.result import Estimated
 from soccer_ha.estimate.worth import combined
+from soccer_ha.parallel import Pool
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
 from soccer_ha.render.publishing import publish
@@ -127,9 +128,16 @@ class SideBySide(Result):
     def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         for name, inner in distinct_slugs(self.estimates).items():
             self.estimates[name]._write(folder / inner)
-        self.published(folder)
+        self._write_overview(folder)
 
-    def published(self, folder: Path) -> Self:
+    def published(self, folder: Path, pool: Pool) -> Self:
+        """Write all but the posteriors, which are in each estimate's folder already."""
+        inner = distinct_slugs(self.estimates)
+        estimates = {name: one.published(folder / inner[name], pool) for name, one in self.estimates.items()}
+        self._write_overview(folder)
+        return replace(self, estimates=estimates, folder=folder)
+
+    def _write_overview(self, folder: Path) -> None:
         """Write the common table, figure and page. Each estimate is in its own folder already."""
         charts, (table,) = list(self.charts().values()), self.tables().values()
         cautions, folders = [*self._failure_lines(), *self._cautions()], distinct_slugs(self.estimates).values()
@@ -146,7 +154,6 @@ class SideBySide(Result):
             if manifest := read_manifest(inner):
                 kept += [inner / name for name in (*manifest.details["files"], MANIFEST)]
         publish(folder, Report({"": [table, *charts]}, page), Provenance(), extra=extra, kept=kept, kind=self.command)
-        return replace(self, folder=folder)
 
 
 def _headlines(answer: Answer) -> dict[str, Summary]:

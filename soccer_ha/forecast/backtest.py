@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
@@ -18,7 +17,8 @@ from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.parallel import Pool
-from soccer_ha.render.publishing import check_replaceable, publish
+from soccer_ha.render.announcing import announced_and_saved
+from soccer_ha.render.publishing import check_destination, publish
 from soccer_ha.render.result import Result
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
@@ -30,6 +30,9 @@ from soccer_ha.sources.imported import Imported
 from soccer_ha.store.artefacts import Provenance, table_digest
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.text import csv_bytes, slug
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORECASTS = "forecasts.csv"
 
@@ -69,7 +72,7 @@ class Backtest(Result):
         chart = calibration_chart(self.scored)
         return {chart.name: chart} if chart else {}
 
-    def plot(self, name: str | None = None) -> Figure:
+    def plot(self, name: str | None = None) -> "Figure":
         """Forecast chances against how often they came true."""
         if not self.charts():
             raise SoccerhaError("There are too few matches for a figure. Give an earlier `since`.")
@@ -127,7 +130,7 @@ def backtest(
         workspace: The folder that holds `outputs/` and your own `leagues.toml`.
     """
     if out:
-        check_replaceable(Path(out), Backtest.command)
+        check_destination(Path(out), Backtest.command)
     paths = as_inputs(paths)
     with Pool(workers) as pool:  # a run of 0–0 is judged week by week, from the earlier results alone
         imported = read_inputs(
@@ -151,7 +154,8 @@ def backtest(
         subject = slug(names[0]) if len(names) == 1 else f"{len(names)}-leagues"
         name = f"{subject}-{slug(plan.outcome.name)}-{provenance.fingerprint[:6]}"
         out = workspace.root / "outputs" / "backtests" / name
-    return replace(result, folder=result.save(out)) if out else result
+        check_destination(out, Backtest.command)
+    return announced_and_saved(replace(result, folder=Path(out)), Path(out)) if out else result
 
 
 def _forecast_matches(

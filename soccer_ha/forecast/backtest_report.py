@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from soccer_ha.forecast.predict_report import learned_from, result_names
 from soccer_ha.forecast.scores import BASE, ODDS, OURS, calibration, score_table
@@ -18,6 +17,9 @@ from soccer_ha.render.style import BLUE, GREY, ORANGE, PURPLE, Chart
 from soccer_ha.render.table import Table
 from soccer_ha.summaries import Z_95
 from soccer_ha.text import counted, listed, signed
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MIN_MATCHES = 30
 """For a verdict on a gap, and for a point in the figure."""
@@ -156,7 +158,9 @@ def calibration_chart(scored: Scored) -> Chart | None:
     )
 
 
-def _draw_calibration(bands: pd.DataFrame, names: dict[str, str], figure: Figure) -> None:
+def _draw_calibration(bands: pd.DataFrame, names: dict[str, str], figure: "Figure") -> None:
+    from matplotlib.ticker import PercentFormatter
+
     results = [result for result in names if (bands["result"] == result).any()]
     panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
     for axes, result in zip(panels, results, strict=True):

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
-from matplotlib.figure import Figure
 
 from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.render.style import BLUE, INK, Chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MAX_NUMBERED, MAX_DRAWN = 32, 60
 """Teams: for a number in each cell of the figure, and for a row in it."""
@@ -60,7 +62,9 @@ def positions_chart(positions: pd.DataFrame, title: str, note: str) -> Chart:
     return Chart("positions", title, caption, partial(_draw, drawn), 1.2 + 0.22 * len(drawn), note=f"{note} {key}")
 
 
-def _draw(positions: pd.DataFrame, figure: Figure) -> None:
+def _draw(positions: pd.DataFrame, figure: "Figure") -> None:
+    from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+
     axes, chances = figure.subplots(), positions.to_numpy()
     teams, places = chances.shape
     shades, scale = LinearSegmentedColormap.from_list("chance", ["white", BLUE]), PowerNorm(0.6, 0, chances.max())

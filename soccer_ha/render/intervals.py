@@ -5,13 +5,15 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from soccer_ha.render.style import BLUE, GREY, INK, PALETTE, label_rows
 from soccer_ha.summaries import Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MARKERS = "osD^vP"
 LABEL_WIDTH = 34
@@ -46,7 +48,7 @@ def intervals_height(rows: int, series: float) -> float:
     return 1.7 + rows * (0.11 + 0.09 * series) + 0.2 * (series > 1) * math.ceil(series / 3)
 
 
-def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel], bold: str = "") -> None:
+def draw_intervals(figure: "Figure", rows: Sequence[str], panels: Sequence[Panel], bold: str = "") -> None:
     """The first row is at the top. Series differ in marker as well as colour."""
     names = list(dict.fromkeys(name for panel in panels for name in panel.series))
     looks = dict(zip(names, zip(cycle(PALETTE), cycle(MARKERS)), strict=False))
@@ -82,7 +84,7 @@ def draw_intervals(figure: Figure, rows: Sequence[str], panels: Sequence[Panel],
 
 
 def draw_seasons(
-    figure: Figure,
+    figure: "Figure",
     leagues: Mapping[str, Mapping[str, Summary]],
     plain: Mapping[str, Mapping[str, float | None]],
     axis: str,
@@ -106,7 +108,7 @@ def draw_seasons(
     figure.supylabel(axis, fontsize=9)
 
 
-def draw_lines(figure: Figure, panels: Mapping[str, Sequence[Point]], x_axis: str, y_axis: str, point: str) -> None:
+def draw_lines(figure: "Figure", panels: Mapping[str, Sequence[Point]], x_axis: str, y_axis: str, point: str) -> None:
     """In each panel, estimates against a number, with the line that was fitted. `point` says what one estimate is."""
     columns = min(len(panels), 2)
     grid = figure.subplots(math.ceil(len(panels) / columns), columns, sharey=True, squeeze=False).ravel()

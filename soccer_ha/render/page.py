@@ -5,8 +5,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import jinja2
-
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
 
@@ -73,6 +71,8 @@ class Report:
 
 def render_page(page: Page, images: Mapping[Chart, bytes]) -> bytes:
     """`images` holds each chart's PNG."""
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("soccer_ha.render", "templates"),
         autoescape=True,

@@ -1,5 +1,6 @@
 """Write a report's tables, charts and page into a folder, in place of those written before."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -8,7 +9,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.invocation import current_invocation
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.render.page import Bullets, Report, Section, render_page
-from soccer_ha.render.style import Chart, chart_files
+from soccer_ha.render.style import Chart
 from soccer_ha.render.table import table_files
 from soccer_ha.store.artefacts import Provenance, digest, file_digest, remove_file, write_bytes, write_files
 from soccer_ha.store.ledger import real_path, recorded_digests
@@ -17,6 +18,16 @@ from soccer_ha.store.manifest import MANIFEST, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
 
 PAGE, COMMAND = "report.html", "command.txt"
+
+
+def check_destination(folder: Path, kind: str) -> None:
+    """Refuse, before the work, a folder that the results of the command `kind` could not be written into."""
+    check_replaceable(folder, kind)
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise SoccerhaError(f"Cannot write into {folder}: {nearest} is not a folder. Move it away.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise SoccerhaError(f"Cannot write into {folder}: {nearest} is read-only. Give --out another folder.")
 
 
 def check_replaceable(folder: Path, kind: str) -> None:
@@ -54,7 +65,7 @@ def publish(
     """
     items = [(name, item) for name, items in report.folders.items() for item in items]
     charts = [item for _, item in items if isinstance(item, Chart)]
-    drawn = dict(zip(charts, pool.map(chart_files, charts, "Drawing figures"), strict=True))
+    drawn = dict(zip(charts, pool.map(_drawn, charts, "Drawing figures"), strict=True))
     files: dict[str, bytes] = {}
     for subfolder, item in items:
         formats = drawn[item] if isinstance(item, Chart) else table_files(item, folder / subfolder, provenance)
@@ -66,6 +77,12 @@ def publish(
         page = replace(page, sections=[*page.sections, Section("Do it again", [Bullets([invocation.to_share])])])
     files = {PAGE: render_page(page, images), **files, **(extra or {})}
     return publish_files(folder, files, provenance, kind, kept)
+
+
+def _drawn(chart: Chart) -> dict[str, bytes]:
+    from soccer_ha.render.drawing import chart_files
+
+    return chart_files(chart)
 
 
 def publish_files(

@@ -69,7 +69,7 @@ class Result(Reworded, ABC):
 
     def plot(self, name: str | None = None) -> "Figure":
         """A matplotlib figure: the one called `name`, or else the main one."""
-        from soccer_ha.render.style import chart_figure
+        from soccer_ha.render.drawing import chart_figure
 
         return chart_figure(self._chosen("figure", name, self.charts()))
 

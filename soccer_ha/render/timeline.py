@@ -4,14 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
-
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from typing import TYPE_CHECKING
 
 from soccer_ha.render.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, YELLOW
 from soccer_ha.summaries import Summary
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 LABEL_WIDTH = 44
 
@@ -33,7 +34,7 @@ class Timeline:
     marks: Sequence[Mark]
 
 
-def draw_timeline(figure: Figure, timeline: Timeline, others: Sequence[tuple[float, float]], axis: str) -> None:
+def draw_timeline(figure: "Figure", timeline: Timeline, others: Sequence[tuple[float, float]], axis: str) -> None:
     """`others` are single leagues' seasons, where the timeline is their average."""
     axes = figure.subplots()
     if others:
@@ -43,7 +44,7 @@ def draw_timeline(figure: Figure, timeline: Timeline, others: Sequence[tuple[flo
     figure.legend(loc="outside lower center", ncols=3, fontsize=8.5)
 
 
-def draw_timelines(figure: Figure, timelines: Mapping[str, Timeline], axis: str) -> None:
+def draw_timelines(figure: "Figure", timelines: Mapping[str, Timeline], axis: str) -> None:
     grid = figure.subplots(math.ceil(len(timelines) / 2), 2, sharex=True, sharey=True, squeeze=False).ravel()
     handles: dict[str, Artist] = {}
     for axes, (name, timeline) in zip(grid, timelines.items(), strict=False):
@@ -57,7 +58,7 @@ def draw_timelines(figure: Figure, timelines: Mapping[str, Timeline], axis: str)
     figure.legend(handles=handles.values(), loc="outside lower center", ncols=4, fontsize=8.5)
 
 
-def _draw(axes: Axes, timeline: Timeline, label: str) -> None:
+def _draw(axes: "Axes", timeline: Timeline, label: str) -> None:
     times, curve = timeline.times, timeline.curve
     axes.plot(times, timeline.seasons, "o", color=INK, markersize=3.2, label=label, zorder=4)
     axes.plot(times, [point.mean for point in curve], color=BLUE, linewidth=2, label="Trend", zorder=3)
@@ -70,12 +71,12 @@ def _draw(axes: Axes, timeline: Timeline, label: str) -> None:
         else:
             axes.axvspan(mark.first, mark.last, color=colour, alpha=0.18, linewidth=0, label=name)
     axes.axhline(0, color=GREY, linewidth=0.8, linestyle="--")
-    axes.xaxis.set_major_locator(MaxNLocator(nbins="auto", steps=[1, 2, 5, 10], integer=True))
+    axes.locator_params(axis="x", nbins="auto", steps=[1, 2, 5, 10], integer=True)
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.grid(axis="y")
 
 
-def draw_event_study(figure: Figure, effects: Mapping[int, Summary], axis: str) -> None:
+def draw_event_study(figure: "Figure", effects: Mapping[int, Summary], axis: str) -> None:
     axes = figure.subplots()
     for label, colour, marker, is_before in (("Before: the check", GREY, "s", True), ("Since", BLUE, "o", False)):
         if own := {season: effect for season, effect in effects.items() if (season < 0) == is_before}:

@@ -15,7 +15,8 @@ from soccer_ha.paper.report.page import build_report
 from soccer_ha.paper.report.simulation_table import published_bias_table
 from soccer_ha.paper.report.verdict import list_exhibits, verdict
 from soccer_ha.paper.specifications import PUBLISHED
-from soccer_ha.render.style import Chart, chart_files
+from soccer_ha.render.drawing import chart_files
+from soccer_ha.render.style import Chart
 from soccer_ha.summaries import summarise
 
 NORTH = "simulated-north"
