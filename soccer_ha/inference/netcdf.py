@@ -60,18 +60,18 @@ def netcdf_bytes(groups: dict[str, Group], provenance: Provenance, is_rounded: b
 
 
 def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values: Floats, is_rounded: bool) -> None:
-    """The matches are compressed, and so are team effects that the approximation has rounded. Nothing is lost."""
+    """The matches are compressed, and team effects that the approximation has rounded are packed. Nothing is lost."""
     options: dict[str, Any] = {}
     attributes: dict[str, Any] = {}
     if dimensions == ("match",):
         options = dict(COMPRESSED)
         if values.dtype == object:  # as a row of bytes per match
-            values = np.strings.encode(values.astype(str), "utf-8")[:, None].view("S1")
+            values = _byte_rows(values)
             dimensions, attributes = ("match", f"string{values.shape[1]}"), {"_Encoding": "utf-8"}
-    elif is_rounded and values.dtype == np.float32 and (step := _step(values)):
-        # netCDF's packing, in chunks of one team each, whose few distinct values compress well.
-        values, attributes = np.rint(values / step).astype(np.int16), {"scale_factor": np.float32(step)}
-        options = COMPRESSED | {"shuffle": True, "chunks": (*values.shape[:2], 1)}
+    elif is_rounded and values.dtype == np.float32 and (packed := _packed(values)):
+        values, attributes["scale_factor"] = packed
+        if values.itemsize > 1:  # in chunks of one team each, whose few distinct values compress to about a byte
+            options = COMPRESSED | {"shuffle": True, "chunks": (*values.shape[:2], 1)}
     elif values.dtype == bool:
         values, attributes = values.astype(np.int8), {"dtype": "bool"}
     for dimension, size in zip(dimensions, values.shape, strict=True):
@@ -81,13 +81,22 @@ def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values
     group.create_variable(name, dimensions, kind, values, **options).attrs.update(attributes)
 
 
-def _step(draws: Floats) -> float | None:
-    """The step that they were rounded to, if they are small multiples of it."""
+def _byte_rows(texts: Floats) -> Floats:
+    """A row of UTF-8 bytes for each. Most are repeats, which are encoded once."""
+    codes, distinct = pd.factorize(texts)
+    return np.asarray(np.strings.encode(distinct.astype(str), "utf-8")[codes][:, None].view("S1"))
+
+
+def _packed(draws: Floats) -> tuple[Floats, np.float32] | None:
+    """The draws as multiples of the step that they were rounded to, and that step, if the multiples are small."""
     step = np.diff(np.unique(draws[0, :50])).min(initial=np.inf)
     steps = draws / step
-    if not np.isfinite(step) or np.abs(steps).max() > np.iinfo(np.int16).max - 1 or (np.rint(steps) != steps).any():
-        return None
-    return float(step)
+    largest = max(steps.max(initial=0), -steps.min(initial=0))
+    for kind in (np.int8, np.int16):
+        if np.isfinite(step) and largest < np.iinfo(kind).max:  # netCDF takes the negative of the limit for "missing"
+            whole = steps.astype(kind)
+            return (whole, np.float32(step)) if (whole == steps).all() else None
+    return None
 
 
 def read_provenance(path: Path) -> Provenance | None:
