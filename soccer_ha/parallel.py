@@ -1,5 +1,6 @@
 """The one way to run independent tasks: in this process, on every core, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import shutil
@@ -20,6 +21,7 @@ from typing import Any, Self, TypeVar, overload
 import loky
 import psutil
 
+from soccer_ha.defaults import GC_THRESHOLD
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import QUIET_SECONDS, progress, say
 
@@ -27,8 +29,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Kept = TypeVar("Kept")
 
-SECONDS_ALONE = 1.0
-"""Work that ends sooner starts no worker, because a worker takes about as long to start."""
+SECONDS_ALONE = 2.0
+"""Work that is on course to end sooner starts no worker, because a worker takes half as long to start."""
+GLANCE_SECONDS = 0.1
 CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -131,7 +134,12 @@ class Pool:
         """Each task's index and result, as it finishes. This process and each worker take the next one that waits."""
         waiting = deque(enumerate(tasks))
         delivered: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
-        is_over = threading.Event()
+        is_over, started = threading.Event(), time.monotonic()
+
+        def looks_long() -> bool:
+            """At the pace so far, and even if the tasks in hand were to end now."""
+            taken = max(1, len(tasks) - len(waiting))
+            return (time.monotonic() - started) * len(tasks) / taken >= SECONDS_ALONE
 
         def next_task() -> tuple[int, Task] | None:
             with suppress(IndexError):
@@ -141,7 +149,8 @@ class Pool:
         def keep_busy(number: int) -> None:
             """Feed one worker. It gets no task until it has imported `work`, so that nobody waits for its start."""
             if not runs_stan and number not in self._workers:
-                is_over.wait(SECONDS_ALONE)
+                while not (is_over.wait(GLANCE_SECONDS) or looks_long()):
+                    pass
             try:
                 with self._lock:
                     if not waiting:
@@ -232,6 +241,7 @@ def _follow_parent(parent: int, scratch: Path) -> None:
     Windows has no such groups, and there an orphan keeps its parent's id.
     """
     has_groups = hasattr(os, "setpgid")
+    gc.set_threshold(GC_THRESHOLD)
 
     def watch() -> None:
         while os.getppid() == parent if has_groups else psutil.pid_exists(parent):

@@ -14,6 +14,7 @@ import typer
 import soccer_ha
 from soccer_ha.cli import estimating, forecasting, importing, paper, setup, studies
 from soccer_ha.cli.command import Command
+from soccer_ha.defaults import GC_THRESHOLD
 from soccer_ha.errors import SoccerhaError
 
 CANNOT_RESUME = {"backtest", "import", "power", "predict"}
@@ -70,7 +71,7 @@ def main() -> None:
     # The matrices are small, and BLAS threads would only compete with the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a large import has freed
-    gc.set_threshold(100_000)  # the default spends a fifth of start-up scanning freshly imported modules
+    gc.set_threshold(GC_THRESHOLD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe's own encoding has no minus sign
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
