@@ -1,10 +1,11 @@
 """From a plan's fits to the whole answer: first what each league says alone, and then what they say together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from soccer_ha.estimate.answer import Answer
 from soccer_ha.estimate.between_leagues import league_comparisons
@@ -47,7 +48,9 @@ def whole_answer(
 ) -> Answer:
     """Every estimate that the question asks for. `fits` are by league, and so are the `rivals` to rank."""
     tasks = [(fit, rivals.get(name, ())) for name, fit in fits.items()]
-    leagues = pool.map(partial(_one_league, plan, len(fits) == 1), tasks, "Summarising")
+    is_alone = len(fits) == 1
+    work = partial(_one_league, plan if is_alone else _without_matches(plan), is_alone)
+    leagues = pool.map(work, tasks, "Summarising")
     fitted = {league.fitted.name: league.fitted for league in leagues}
     own = with_common_steps(Estimates(row for league in leagues for row in league.rows))
 
@@ -80,6 +83,11 @@ def whole_answer(
         plan.failures,
         tuple(column.name for column in plan.league_columns),
     )
+
+
+def _without_matches(plan: Plan) -> Plan:
+    """A league's fit has its own matches, and every other league's would be sent to a worker with each task."""
+    return replace(plan, leagues=[replace(league, matches=pd.DataFrame(), start=None) for league in plan.leagues])
 
 
 def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[Fit]]) -> _OneLeague:

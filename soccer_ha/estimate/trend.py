@@ -117,8 +117,8 @@ def _seasons(trend: Estimate, leagues: Sequence[Cells], curve: dict[int, Floats]
     whole = replace(trend.scoring, midpoint=None) if trend.scoring else None
     for number, ((year, _), parts) in enumerate(together.items()):
         playing, chosen, estimates = zip(*parts, strict=True)
-        name = mode(cells.table["season"][own].iloc[0] for cells, own, _ in parts)
-        time = np.median([cells.weights(own) @ cells.table["time"] for cells, own, _ in parts])
+        name = mode(cells.of(own, "season")[0] for cells, own, _ in parts)
+        time = np.median([cells.weights(own) @ cells.table["time"].to_numpy() for cells, own, _ in parts])
         record = cells_record(playing, chosen)
         row = replace(
             trend,

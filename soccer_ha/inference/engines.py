@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from soccer_ha.inference.stan.toolchain import toolchain
 from soccer_ha.matches.outcomes import Outcome
 from soccer_ha.model.design import Design, build_design
 from soccer_ha.model.model import Model
+from soccer_ha.store.artefacts import table_digest
 
 
 class Engine(StrEnum):
@@ -47,6 +49,10 @@ class FitTask:
     """One run of Stan, kept even if it misses a gate, in place of ever more careful ones."""
     start: Start | None = None
     """The hyperparameters of a trial fit, which save the approximation most of its search."""
+
+    @cached_property
+    def matches_digest(self) -> str:
+        return table_digest(self.matches)
 
 
 def infer(task: FitTask, cores: int = 1) -> Fit:

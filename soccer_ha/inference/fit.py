@@ -82,7 +82,7 @@ class Fit:
 
     def predictors_of(self, columns: Columns) -> Pair:
         """For rows that are already coded."""
-        used = {name: np.unique(block.indices) for name, block in columns.items() if block.nnz}
+        used = {name: np.flatnonzero(np.bincount(block.indices)) for name, block in columns.items() if block.nnz}
         total = sum(columns[name][:, which] @ self.stacked(name)[:, which].T for name, which in used.items())
         if not used:
             total = np.zeros((columns["home_advantage"].shape[0], len(self.stacked("home_advantage"))))

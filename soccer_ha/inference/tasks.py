@@ -13,7 +13,7 @@ from soccer_ha.inference.stan.problems import program_name
 from soccer_ha.inference.stan.programs import compile_programs, program_digest
 from soccer_ha.model.record import model_record
 from soccer_ha.parallel import Pool, attempted
-from soccer_ha.store.artefacts import Provenance, digest, table_digest, write_bytes
+from soccer_ha.store.artefacts import Provenance, digest, write_bytes
 from soccer_ha.store.staleness import CODE, PROGRAM, code_digest, is_current
 
 
@@ -26,7 +26,7 @@ class Destination:
 
 
 def task_provenance(task: FitTask) -> Provenance:
-    inputs = {"matches": table_digest(task.matches), "model": digest(model_record(task.model))}
+    inputs = {"matches": task.matches_digest, "model": digest(model_record(task.model))}
     if task.engine != Engine.QUICK:
         inputs[PROGRAM] = program_digest(program_name(task.model))
     inputs[CODE] = code_digest(__name__)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -55,19 +55,23 @@ class Cells:
             weights = self.weights(self.table["season"] == season)
             sd = float(np.sqrt(weights @ self.covariance @ weights))
             if sd < self.unit:
-                estimates[season] = normal_summary(float(weights @ self.table["effect"]), sd)
+                estimates[season] = normal_summary(float(weights @ self.table["effect"].to_numpy()), sd)
         return estimates
+
+    def of(self, chosen: pd.Series, column: str) -> list[Any]:
+        """The chosen cells' values in a column of `table`."""
+        return list(self.table[column].to_numpy()[chosen.to_numpy()].tolist())
 
     def weights(self, chosen: pd.Series) -> Floats:
         """Those of an average over the chosen cells' matches."""
-        matches = np.where(chosen, self.table["matches"], 0)
+        matches = np.where(chosen.to_numpy(), self.table["matches"].to_numpy(), 0)
         return np.asarray(matches / matches.sum())
 
 
 def cells_scoring(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> Scoring | None:
     """That of the chosen cells' matches, averaged over leagues."""
-    tables = [cells.table[own] for cells, own in zip(leagues, chosen, strict=True)]
-    return mean_scoring([mean_scoring(list(table["scoring"]), list(table["matches"])) for table in tables])
+    pairs = zip(leagues, chosen, strict=True)
+    return mean_scoring([mean_scoring(cells.of(own, "scoring"), cells.of(own, "matches")) for cells, own in pairs])
 
 
 def cells_effect(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float:
@@ -76,7 +80,7 @@ def cells_effect(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> float
 
 
 def cells_record(leagues: Sequence[Cells], chosen: Sequence[pd.Series]) -> Record | None:
-    return combined(record for cells, own in zip(leagues, chosen, strict=True) for record in cells.table["record"][own])
+    return combined(record for cells, own in zip(leagues, chosen, strict=True) for record in cells.of(own, "record"))
 
 
 def league_cells(fit: Fit, events: Sequence[Event]) -> Cells:

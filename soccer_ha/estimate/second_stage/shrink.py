@@ -108,7 +108,9 @@ def _condition(blocks: Blocks, prior: Prior, scales: Floats) -> _Conditional:
     score = shared_sd * (estimates.ravel() @ stacked)
     whitened = np.linalg.solve(root, score[:, :, None])[:, :, 0]
 
-    sum_of_squares = np.einsum("bi,pbij,bj->p", estimates, inverse, estimates) - np.sum(whitened**2, axis=1)
+    sum_of_squares = np.sum(estimates[:, None] @ inverse @ estimates[:, :, None], axis=(1, 2, 3)) - np.sum(
+        whitened**2, axis=1
+    )
     log_determinant = np.linalg.slogdet(covariance)[1].sum(axis=1) + 2 * np.log(root.diagonal(0, 1, 2)).sum(axis=1)
     return _Conditional(shared_sd, own_sd, weighted, root, whitened, -0.5 * (sum_of_squares + log_determinant))
 
