@@ -125,9 +125,20 @@ def estimate(
             return _answered(jobs, None, pool)
         check_destination(folder, "estimate")
         with folder_lock(folder):
-            result = _answered(jobs, folder, pool)
-            announce(result)
-            return result.published(folder, pool)
+            return _announced_and_written(jobs, folder, pool)
+
+
+def _announced_and_written(jobs: Mapping[str, "_Job"], folder: Path, pool: Pool) -> Estimated | SideBySide:
+    """Fits are stored as they finish, so that a stopped run can resume. A lone quick one waits for the answer."""
+    (job, task, name), *others = [(job, task, name) for job in jobs.values() for task, name in job.file_names.items()]
+    if others or task.engine == Engine.STAN or (folder / name).exists():
+        result = _answered(jobs, folder, pool)
+        announce(result)
+    else:
+        result = _estimated(job, None, pool)
+        announce(result)
+        result.write_posteriors(folder)
+    return result.published(folder, pool)
 
 
 def _answered(jobs: Mapping[str, "_Job"], folder: Path | None, pool: Pool) -> Estimated | SideBySide:

@@ -21,7 +21,7 @@ from soccer_ha.inference.datasets import predictive_groups, stored_groups
 from soccer_ha.inference.engines import FitTask
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.netcdf import fit_bytes, netcdf_bytes
-from soccer_ha.inference.tasks import task_provenance
+from soccer_ha.inference.tasks import question_provenance, task_provenance
 from soccer_ha.matches.leagues import League, find_league
 from soccer_ha.parallel import ALONE, Pool
 from soccer_ha.progress import printable
@@ -171,10 +171,11 @@ class Estimated(Result):
 
     def _write(self, folder: Path, extra: Mapping[str, bytes] | None = None) -> None:
         with folder_lock(folder):
-            write_files(
-                {folder / name: fit_bytes(fit, task_provenance(task)) for name, (task, fit) in self.files.items()}
-            )
+            self.write_posteriors(folder)
             self.published(folder)
+
+    def write_posteriors(self, folder: Path) -> None:
+        write_files({folder / name: fit_bytes(fit, task_provenance(task)) for name, (task, fit) in self.files.items()})
 
     def published(self, folder: Path, pool: Pool = ALONE) -> Self:
         """Write all but the posteriors, which are in the folder already."""
@@ -206,8 +207,4 @@ class Estimated(Result):
 
 def estimate_provenance(file_names: Mapping[FitTask, str]) -> Provenance:
     """Of the data and the question, so that a folder keeps its name when soccerha is upgraded."""
-    inputs = {}
-    for task, name in file_names.items():
-        own = task_provenance(task)
-        inputs[name] = replace(own, inputs={key: own.inputs[key] for key in ("matches", "model")}).fingerprint
-    return Provenance(inputs)
+    return Provenance({name: question_provenance(task).fingerprint for task, name in file_names.items()})

@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import h5netcdf
-import h5py
 import numpy as np
 import pandas as pd
 
@@ -24,6 +22,10 @@ from soccer_ha.model.design import build_design
 from soccer_ha.model.record import model_from_record, model_record
 from soccer_ha.model.terms.base import Variable
 from soccer_ha.store.artefacts import PROVENANCE_KEY, DamagedArtefact, Provenance, digest, parse_provenance
+
+if TYPE_CHECKING:  # they are slow to import, and a small estimate answers before it stores anything
+    import h5netcdf
+    import h5py
 
 SEAL = b"soccerha sha256 "
 """A file ends with this and the hash of all before it. HDF5 ignores what follows its own data."""
@@ -48,6 +50,8 @@ def fit_bytes(fit: Fit, provenance: Provenance) -> bytes:
 
 def netcdf_bytes(groups: dict[str, Group], provenance: Provenance, is_rounded: bool = False) -> bytes:
     """A sealed file of these groups. `is_rounded` says that team effects may be packed without loss."""
+    import h5netcdf
+
     buffer = io.BytesIO()
     with h5netcdf.File(buffer, "w") as file:
         file.attrs[PROVENANCE_KEY] = provenance.stamped_json()
@@ -59,8 +63,10 @@ def netcdf_bytes(groups: dict[str, Group], provenance: Provenance, is_rounded: b
     return content + SEAL + digest(content).encode()
 
 
-def _write(group: h5netcdf.Group, name: str, dimensions: tuple[str, ...], values: Floats, is_rounded: bool) -> None:
+def _write(group: "h5netcdf.Group", name: str, dimensions: tuple[str, ...], values: Floats, is_rounded: bool) -> None:
     """The matches are compressed, and team effects that the approximation has rounded are packed. Nothing is lost."""
+    import h5py
+
     options: dict[str, Any] = {}
     attributes: dict[str, Any] = {}
     if dimensions == ("match",):
@@ -132,8 +138,10 @@ def load_with_provenance(path: Path, variables: Collection[str] | None = None) -
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[h5py.File, Provenance]]:
+def _opened(path: Path) -> Iterator[tuple["h5py.File", Provenance]]:
     """From memory, because HDF5 will not open a file that ArviZ has open with other flags."""
+    import h5py
+
     try:
         content = path.read_bytes()
         is_sealed = content[-SEAL_LENGTH:].startswith(SEAL)
@@ -150,14 +158,14 @@ def _opened(path: Path) -> Iterator[tuple[h5py.File, Provenance]]:
         raise DamagedArtefact(path) from error
 
 
-def _draws(stored: h5py.Dataset) -> Floats:
+def _draws(stored: "h5py.Dataset") -> Floats:
     values = np.atleast_3d(stored[()])
     if "scale_factor" in stored.attrs:
         values = values * np.float32(stored.attrs["scale_factor"].item())
     return np.asarray(values)
 
 
-def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:
+def _in_order(draws: Floats, variable: Variable, stored: "h5py.Group") -> Floats:
     """The coding is learned again from the stored matches, and need not list its labels as the file does."""
     labels = tuple(stored[variable.dimension].asstr()[()])
     if labels == variable.labels:
@@ -166,14 +174,14 @@ def _in_order(draws: Floats, variable: Variable, stored: h5py.Group) -> Floats:
     return draws[:, :, [place[label] for label in variable.labels]]
 
 
-def _matches(group: h5py.Group) -> pd.DataFrame:
+def _matches(group: "h5py.Group") -> pd.DataFrame:
     columns = {name: _column(item) for name, item in group.items() if not item.is_scale}
     table = pd.DataFrame({"status": PLAYED} | columns)
     table = table.replace("", None).astype({"date": "datetime64[ms]", "neutral": bool})
     return table.astype({"used": bool}) if "used" in table else table
 
 
-def _column(stored: h5py.Dataset) -> Floats:
+def _column(stored: "h5py.Dataset") -> Floats:
     """Text is a string per match in format 1, and since then a row of bytes per match, which compresses."""
     if stored.dtype == object:
         return np.asarray(stored.asstr()[()])
@@ -182,6 +190,6 @@ def _column(stored: h5py.Dataset) -> Floats:
     return np.asarray(stored[()])
 
 
-def _sample_stats(file: h5py.File) -> dict[str, Floats]:
+def _sample_stats(file: "h5py.File") -> dict[str, Floats]:
     stored = file.get("sample_stats", {})
     return {column: stored[name][()] for column, (name, _) in SAMPLE_STATS.items() if name in stored}

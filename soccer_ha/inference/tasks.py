@@ -26,10 +26,15 @@ class Destination:
 
 
 def task_provenance(task: FitTask) -> Provenance:
+    """All that its fit depends on."""
+    asked = question_provenance(task)
+    program = {} if task.engine == Engine.QUICK else {PROGRAM: program_digest(program_name(task.model))}
+    return replace(asked, inputs={**asked.inputs, **program, CODE: code_digest(__name__)})
+
+
+def question_provenance(task: FitTask) -> Provenance:
+    """The data, the model and the settings, without the code."""
     inputs = {"matches": task.matches_digest, "model": digest(model_record(task.model))}
-    if task.engine != Engine.QUICK:
-        inputs[PROGRAM] = program_digest(program_name(task.model))
-    inputs[CODE] = code_digest(__name__)
     subject = {"league": task.league, "outcome": task.outcome.name, "more_is_better": task.outcome.more_is_better}
     if task.outcome.label != task.outcome.name.replace("-", " ") and task.outcome.noun:
         subject["noun"] = task.outcome.noun

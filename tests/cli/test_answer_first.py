@@ -11,6 +11,7 @@ import pytest
 from made_up import results
 
 from soccer_ha import api
+from soccer_ha.render.announcing import listening
 from soccer_ha.store.manifest import read_manifest
 
 pytestmark = pytest.mark.slow
@@ -88,6 +89,15 @@ def test_the_answer_comes_first_and_ctrl_c_then_waits_for_the_files(here, comman
     assert len(answer.splitlines()) > 3 and "report.html" not in answer
     assert rest.endswith(" in out\n") and len(rest.splitlines()) <= 2
     assert process.returncode == 130 and "Traceback" not in errors and is_whole(here / "out")
+
+
+def test_a_lone_fit_is_stored_after_the_answer_and_several_as_they_finish(data, tmp_path):
+    stored = []
+    for outcome in ("goals", ["goals", "wins"]):
+        out = tmp_path / str(len(stored))
+        with listening(lambda _, out=out: stored.append(len(list(out.rglob("*.nc"))))):
+            api.estimate(data / "results.csv", outcome=outcome, out=out)
+    assert stored == [0, 2] and api.predict(tmp_path / "0", whole=True).findings
 
 
 def test_json_waits_for_the_folder_that_it_names(here):
