@@ -13,7 +13,8 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future, as_completed
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from importlib import metadata
+from importlib import import_module, metadata
+from itertools import product
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar, overload
@@ -47,11 +48,13 @@ class Pool:
     Args:
         workers: Cores to use; all by default.
         scheduler: The address of a Dask scheduler, for the tasks that may run on a cluster.
+        preload: Modules that later tasks need. A worker imports them when it would otherwise first be idle.
     """
 
-    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+    def __init__(self, workers: int | None = None, scheduler: str | None = None, preload: Sequence[str] = ()) -> None:
         self.cores = workers or available_cores()
         self.scheduler = scheduler
+        self._preload = preload
         self._workers: dict[int, Executor] = {}
         self._client: Any = None
         self._cleanup = ExitStack()
@@ -121,6 +124,9 @@ class Pool:
             for index, result in finished:
                 results[index] = then(tasks[index], result) if then else result
                 advance()
+        with self._lock, suppress(loky.BrokenProcessPool):  # a killed worker is reported if it is needed again
+            for worker, module in product(self._workers.values(), self._preload):
+                worker.submit(_load, module)
         return [results[index] for index in range(len(tasks))]
 
     def _connected(self, address: str) -> Any:
@@ -203,6 +209,10 @@ def _attempt(work: Callable[[Task], Result], task: Task) -> Result | SoccerhaErr
         return work(task)
     except SoccerhaError as error:
         return error
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 def _unless_failed(delivery: Result | BaseException) -> Result:

@@ -51,6 +51,15 @@ def test_a_worker_joins_long_work_and_serves_the_next(monkeypatch, tmp_path):
         os.kill(worker, 0)
 
 
+def is_loaded(module):
+    return module in sys.modules
+
+
+def test_a_worker_preloads_after_its_first_tasks():
+    with Pool(1, preload=["graphlib"]) as pool:
+        assert [pool.map(is_loaded, ["graphlib"], "Working", runs_stan=True) for _ in range(2)] == [[False], [True]]
+
+
 def test_stan_never_runs_in_this_process():
     with Pool(1) as pool:
         assert os.getpid() not in pool.map(process_id, range(3), "Working", runs_stan=True)

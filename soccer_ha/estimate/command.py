@@ -23,7 +23,7 @@ from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.parallel import Pool
 from soccer_ha.render.announcing import announce
-from soccer_ha.render.publishing import check_destination, publish_files
+from soccer_ha.render.publishing import DRAWING, check_destination, publish_files
 from soccer_ha.sources.chosen_rows import chosen_leagues, chosen_rows, without_ties
 from soccer_ha.sources.files.options import Purpose, ReadOptions
 from soccer_ha.sources.import_matches import Paths, as_inputs, is_in_memory, read_inputs
@@ -114,15 +114,16 @@ def estimate(
     questions = _each_measure(question, outcome, likelihood)
     paths = as_inputs(paths)
     engine = _engine(quick, stan or sampling.asks_for_stan, compare)
-    with Pool(workers, scheduler) as pool:
+    is_written = bool(out) or not is_in_memory(paths)
+    with Pool(workers, scheduler, preload=[__name__, DRAWING] if is_written else [__name__]) as pool:
         imported = read_for(paths, next(iter(questions.values())), options, workspace, pool)
         jobs = {
             name: _job(*plan_for(imported, one, workspace, pool), engine, sampling, compare)
             for name, one in questions.items()
         }
-        folder = Path(out) if out else None if is_in_memory(paths) else _usual_folder(list(jobs.values()), workspace)
-        if not folder:
+        if not is_written:
             return _answered(jobs, None, pool)
+        folder = Path(out) if out else _usual_folder(list(jobs.values()), workspace)
         check_destination(folder, "estimate")
         with folder_lock(folder):
             return _announced_and_written(jobs, folder, pool)

@@ -18,6 +18,8 @@ from soccer_ha.store.manifest import MANIFEST, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
 
 PAGE, COMMAND = "report.html", "command.txt"
+DRAWING = "soccer_ha.render.drawing"
+"""The module that loads matplotlib."""
 
 
 def check_destination(folder: Path, kind: str) -> None:
@@ -65,6 +67,7 @@ def publish(
     """
     items = [(name, item) for name, items in report.folders.items() for item in items]
     charts = [item for _, item in items if isinstance(item, Chart)]
+    charts.sort(key=lambda chart: -chart.height)  # the slowest first, so that the cores finish together
     drawn = dict(zip(charts, pool.map(_drawn, charts, "Drawing figures"), strict=True))
     files: dict[str, bytes] = {}
     for subfolder, item in items:
