@@ -1,5 +1,6 @@
 """The one way to run independent tasks: in this process, on every core, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import shutil
@@ -12,7 +13,8 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future, as_completed
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from importlib import metadata
+from importlib import import_module, metadata
+from itertools import product
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar, overload
@@ -20,6 +22,7 @@ from typing import Any, Self, TypeVar, overload
 import loky
 import psutil
 
+from soccer_ha.defaults import GC_THRESHOLD
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.progress import QUIET_SECONDS, progress, say
 
@@ -27,8 +30,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Kept = TypeVar("Kept")
 
-SECONDS_ALONE = 1.0
-"""Work that ends sooner starts no worker, because a worker takes about as long to start."""
+SECONDS_ALONE = 2.0
+"""Work that is on course to end sooner starts no worker, because a worker takes half as long to start."""
+GLANCE_SECONDS = 0.1
 CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -44,11 +48,13 @@ class Pool:
     Args:
         workers: Cores to use; all by default.
         scheduler: The address of a Dask scheduler, for the tasks that may run on a cluster.
+        preload: Modules that later tasks need. A worker imports them when it would otherwise first be idle.
     """
 
-    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+    def __init__(self, workers: int | None = None, scheduler: str | None = None, preload: Sequence[str] = ()) -> None:
         self.cores = workers or available_cores()
         self.scheduler = scheduler
+        self._preload = preload
         self._workers: dict[int, Executor] = {}
         self._client: Any = None
         self._cleanup = ExitStack()
@@ -118,6 +124,9 @@ class Pool:
             for index, result in finished:
                 results[index] = then(tasks[index], result) if then else result
                 advance()
+        with self._lock, suppress(loky.BrokenProcessPool):  # a killed worker is reported if it is needed again
+            for worker, module in product(self._workers.values(), self._preload):
+                worker.submit(_load, module)
         return [results[index] for index in range(len(tasks))]
 
     def _connected(self, address: str) -> Any:
@@ -131,7 +140,12 @@ class Pool:
         """Each task's index and result, as it finishes. This process and each worker take the next one that waits."""
         waiting = deque(enumerate(tasks))
         delivered: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
-        is_over = threading.Event()
+        is_over, started = threading.Event(), time.monotonic()
+
+        def looks_long() -> bool:
+            """At the pace so far, and even if the tasks in hand were to end now."""
+            taken = max(1, len(tasks) - len(waiting))
+            return (time.monotonic() - started) * len(tasks) / taken >= SECONDS_ALONE
 
         def next_task() -> tuple[int, Task] | None:
             with suppress(IndexError):
@@ -141,7 +155,8 @@ class Pool:
         def keep_busy(number: int) -> None:
             """Feed one worker. It gets no task until it has imported `work`, so that nobody waits for its start."""
             if not runs_stan and number not in self._workers:
-                is_over.wait(SECONDS_ALONE)
+                while not (is_over.wait(GLANCE_SECONDS) or looks_long()):
+                    pass
             try:
                 with self._lock:
                     if not waiting:
@@ -196,6 +211,10 @@ def _attempt(work: Callable[[Task], Result], task: Task) -> Result | SoccerhaErr
         return error
 
 
+def _load(module: str) -> None:
+    import_module(module)
+
+
 def _unless_failed(delivery: Result | BaseException) -> Result:
     if isinstance(delivery, loky.BrokenProcessPool):
         raise SoccerhaError(
@@ -232,6 +251,7 @@ def _follow_parent(parent: int, scratch: Path) -> None:
     Windows has no such groups, and there an orphan keeps its parent's id.
     """
     has_groups = hasattr(os, "setpgid")
+    gc.set_threshold(GC_THRESHOLD)
 
     def watch() -> None:
         while os.getppid() == parent if has_groups else psutil.pid_exists(parent):
