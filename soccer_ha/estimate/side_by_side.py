@@ -16,6 +16,7 @@ from soccer_ha.estimate.report.phrases import shown
 from soccer_ha.estimate.report.topics import opening_sentences
 from soccer_ha.estimate.result import Estimated
 from soccer_ha.estimate.worth import combined
+from soccer_ha.matches.outcomes import WINS
 from soccer_ha.parallel import Pool
 from soccer_ha.render.intervals import Panel
 from soccer_ha.render.page import Bullets, Opening, Page, Report, Section
@@ -79,7 +80,9 @@ class SideBySide(Result):
     def shown(self, verbose: bool = False, check: bool = False) -> list[Shown]:
         """`verbose` and `check` add each estimate's own account."""
         table = self.tables()[NAME]
-        parts: list[Shown] = [Text(note, "warning") for note in self._cautions()]
+        first = next(iter(self.estimates.values()))
+        parts: list[Shown] = [Text(line, "remark") for line in first.imported.how_it_was_read()]
+        parts += [Text(note, "warning") for note in self._cautions()]
         parts += [*(Text(sentence, "item") for sentence in self._sentences()), "", table.caption, table]
         for name, one in self.estimates.items() if verbose or check else ():
             parts += ["", f"[{name}]", *one.shown(verbose, check)]
@@ -100,8 +103,11 @@ class SideBySide(Result):
         order = list(dict.fromkeys(row["what"] for row in rows))
         rows.sort(key=lambda row: order.index(row["what"]))
         caption = (
-            f"Home advantage in each measure's unit and as a {COMMON_SCALE}, with 95% intervals. A fall is negative."
+            "Home advantage, with 95% intervals; a fall is negative. Percent is the gap between hosts and visitors, as "
+            "a share of what one side has in an average match."
         )
+        if any(one.answer.outcome == WINS for one in self.estimates.values()):
+            caption += " For wins, the gap is twice the hosts' gain, and a side averages half a win."
         return {NAME: table_of(NAME, caption, rows, 2)}
 
     def charts(self) -> dict[str, Chart]:
@@ -115,7 +121,9 @@ class SideBySide(Result):
         title = f"Home advantage side by side: {listed(list(answers))}"
         caption = "Each estimate as a percentage of what one side has in an average match."
         note = data_note(max(answers.values(), key=lambda answer: sum(one.matches for one in answer.fitted.values())))
-        return {NAME: interval_chart(NAME, title, caption, f"At most {note}", panels)} if panels else {}
+        if len({sum(one.matches for one in answer.fitted.values()) for answer in answers.values()}) > 1:
+            note += " Some measures have fewer."
+        return {NAME: interval_chart(NAME, title, caption, note, panels)} if panels else {}
 
     def tidy(self, prob: float = 0.95, scale: str = PER_MATCH) -> pd.DataFrame:
         """Each estimate's `tidy`, after a column `measure`."""

@@ -107,7 +107,7 @@ class Imported(Result):
 
     @property
     def notes(self) -> list[str]:
-        return [*self._how_it_was_read(), *self._reading_notes(), *self.warnings]
+        return [*self.how_it_was_read(), *self._reading_notes(), *self.warnings]
 
     @property
     def failures(self) -> dict[str, str]:
@@ -124,7 +124,7 @@ class Imported(Result):
 
     def shown(self, verbose: bool = False) -> list[Shown]:
         outcomes = ", ".join(f"{name} ({count:,})" for name, count in known_outcomes(self.matches).items())
-        parts: list[Shown] = [Text(line, "line") for line in (self.findings[0], *self._how_it_was_read())]
+        parts: list[Shown] = [Text(line, "line") for line in (self.findings[0], *self.how_it_was_read())]
         parts += ["", _leagues_table(self.matches), ""]
         parts.append(Text(f"Outcomes (matches): {outcomes or 'none'}", "line"))
         if len(self.inferred_seasons):
@@ -141,13 +141,13 @@ class Imported(Result):
         seasons = counted(len(self.matches[["league", "season"]].drop_duplicates()), "league season")
         found = ", found from the dates; `soccerha import` shows them" if len(self.inferred_seasons) else ""
         remarks = [f"Read {matches} in {leagues} and {seasons}{found}."]
-        remarks += [*self._how_it_was_read(), *self._reading_notes()]
+        remarks += [*self.how_it_was_read(), *self._reading_notes()]
         parts: list[Shown] = [*(Text(remark, "remark") for remark in remarks), *self._first_warnings()]
         if left_out:
             parts.append(Text(left_out_line(left_out), "remark"))
         return [*parts, *(Text(note, "warning") for note in notes)]
 
-    def _how_it_was_read(self) -> list[str]:
+    def how_it_was_read(self) -> list[str]:
         return [line for line in (self.columns_used, self.example) if line]
 
     def _reading_notes(self) -> list[str]:

@@ -188,3 +188,21 @@ def test_side_by_side_says_what_each_row_is():
     assert set(both.tidy()["measure"]) == {"goals", "wins"}
     of_club = api.estimate(table[table["league"] == "L0"], outcome=["goals", "wins"], team="Club 3")
     assert of_club.table()["what"].iloc[0] == "Club 3, less its league"
+
+
+def test_side_by_side_shows_its_reading_and_says_where_measures_have_fewer_matches():
+    rng = np.random.default_rng(5)
+    table = with_shots(results(rng), rng)
+    both = api.estimate(table, outcome=["goals", "shots"])
+    assert both.charts()["side-by-side"].note.startswith("Toy, 2018 to 2020: 480 matches.")
+    assert "fewer" not in both.charts()["side-by-side"].note
+    assert any(part.words.startswith("For example") for part in both.asides())
+    table.loc[:99, ["home_shots", "away_shots"]] = np.nan
+    assert "Some measures have fewer" in api.estimate(table, outcome=["goals", "shots"]).charts()["side-by-side"].note
+
+
+def test_methods_describe_a_bend_only_where_there_is_one():
+    table = results(np.random.default_rng(5), n_teams=8, seasons=9).drop(columns="league")
+    plain, split = api.estimate(table, trend=True), api.estimate(table, trend=True, splits="2015-07-01")
+    assert "bend" not in plain.methods and "bend" in split.methods
+    assert "504 matches, played from" in plain.methods and "style + quality" in plain.methods

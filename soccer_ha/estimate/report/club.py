@@ -97,6 +97,7 @@ def tables(answer: Answer) -> list[Table]:
             )
         )
     caption = f"The home advantage of {overall.level} and of its league, in {answer.outcome.unit}, with 95% intervals."
+    caption += " Matches are the club's, home and away."
     return [table_of("club", caption, rows, 2)]
 
 

@@ -10,13 +10,15 @@ from soccer_ha.estimate.between_leagues import SCATTER
 from soccer_ha.estimate.estimates import AVERAGE
 from soccer_ha.estimate.groups import BETWEEN_LEVELS, FALSE_ALARMS
 from soccer_ha.estimate.leagues import BETWEEN_LEAGUES
+from soccer_ha.estimate.plan.periods import by_restart
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.events import check_lines, dates_lines
 from soccer_ha.estimate.report.phrases import where_clause
-from soccer_ha.estimate.second_stage.curves import BEND_SD, BEND_YEARS, SCALES
+from soccer_ha.estimate.second_stage.curves import BEND_SD, BEND_YEARS, LEVEL_SD, SCALES, SLOPE_SD, STEP_SD
 from soccer_ha.inference.diagnostics import Gate
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.defaults import effect_unit
+from soccer_ha.sources.importing import UNNAMED_LEAGUE
 from soccer_ha.text import counted, listed
 
 CITATION = (
@@ -37,7 +39,8 @@ def _data(answer: Answer, fits: Mapping[str, Fit]) -> str:
     dates = pd.concat([fit.design.rows["date"] for fit in fits.values()])
     when = f", played from {dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}" if dates.notna().any() else ""
     matches = counted(len(dates), "match", "matches")
-    text = f"We analysed {answer.outcome.label} in {matches} of {listed(list(fits), 30)}{when}{where_clause(answer)}."
+    leagues = "" if list(fits) == [UNNAMED_LEAGUE] else f" of {listed(list(fits), 30)}"
+    text = f"We analysed {answer.outcome.label} in {matches}{leagues}{when}{where_clause(answer)}."
     if answer.set_aside:
         text += f" We left out {listed([f'{count:,} {why}' for why, count in answer.set_aside.items()], 30)}."
     if answer.dates:
@@ -79,10 +82,15 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "Each league's home effect was then estimated in each season, period and state of an event, with team "
             "strengths left free. These estimates, with their covariances, were modelled as a level, a linear trend, "
             "a random walk, independent season effects and a step for each state or period, each with a part shared "
-            f"by all leagues and a part for each league. The sds had half-normal priors of scale {scales}. Around "
-            "the date of a split, the curve could also bend, as a logistic "
-            f"curve with a scale of {BEND_YEARS:g} years and a height with the prior normal(0, {BEND_SD * unit:.2g})."
+            f"by all leagues and a part for each league. The level and the shared steps had the priors normal(0, "
+            f"{LEVEL_SD * unit:.2g}) and normal(0, {STEP_SD * unit:.2g}), and the shared slope per decade normal(0, "
+            f"{SLOPE_SD * unit:.2g}). The sds had half-normal priors of scale {scales}."
         )
+        if _bends_at_splits(answer):
+            parts.append(
+                f"Around the date of a split, the curve could also bend, as a logistic curve with a scale of "
+                f"{BEND_YEARS:g} years and a height with the prior normal(0, {BEND_SD * unit:.2g})."
+            )
     if answer.estimates.find("group"):
         parts.append(
             "Levels of a column were compared by regressing each match's residual difference on them, with team "
@@ -108,6 +116,12 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
     if answer.scale == "log":
         parts.append(f"A log ratio T was turned into {answer.outcome.unit} as N tanh(T / 2), at a fixed total N.")
     return " ".join(parts)
+
+
+def _bends_at_splits(answer: Answer) -> bool:
+    question = answer.question
+    has_steps = answer.estimates.find("change_beyond_trend") or answer.estimates.find("event")
+    return bool(has_steps and (question.splits or question.period_column) and not by_restart(question))
 
 
 def _engine(answer: Answer, fits: Mapping[str, Fit]) -> str:

@@ -320,7 +320,7 @@ def record_lines(answer: Answer) -> list[str]:
             by_period.setdefault(row.period, []).append(row.record)
     if len(by_period) > overview.MAX_PERIODS:
         return []
-    lines, outcome = [], answer.outcome
+    lines, outcome, whose = [], answer.outcome, " of the whole league" if answer.question.team else ""
     for period, records in by_period.items():
         if record := combined(records):
             when = f", {shown(period, answer)}" if len(by_period) > 1 else ""
@@ -331,5 +331,5 @@ def record_lines(answer: Answer) -> list[str]:
             means = f"{record.home_mean:.2f}–{record.away_mean:.2f} {outcome.unit}"
             if outcome == WINS:
                 means = f"that is {record.home_mean:.1%}" + (", with a draw as half" if record.draws else "")
-            lines.append(f"Plain record{when}: hosts {counts}; {means}.")
+            lines.append(f"Plain record{whose}{when}: hosts {counts}; {means}.")
     return lines

@@ -78,8 +78,15 @@ class LinkedStrength(TeamEffects):
         return ("quality", "style") if self.has_defence else ("quality",)
 
     def description(self) -> str:
+        text = super().description()
+        if self.has_defence:
+            text = (
+                "s is the side's attack plus its opponent's defence in that season. Attack was style + quality and "
+                f"defence was style − quality, and each of those traits was normal with an sd that had the prior "
+                f"{self.sigma}."
+            )
         text = (
-            f"{super().description()} Strength carried over between seasons with a persistence that had the prior "
+            f"{text} Strength carried over between seasons with a persistence that had the prior "
             f"{self.persistence}, and newcomers started from a mean with the prior normal(0, {self.newcomer_sd:.3g})."
         )
         if self.hosting_sd is None:
