@@ -11,13 +11,15 @@ ifneq ($(wildcard ../shared/mirror),)
 export SOCCERHA_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: all install demo sensitivity studies calibrate bench bench-run quick test check docs rough lint constraints
+.PHONY: all install install-dev demo sensitivity studies calibrate bench bench-run quick test check docs rough lint constraints
 .NOTPARALLEL:
 
 all: $(VENV)/.installed
 	$(SOCCERHA) run
 
 install: $(VENV)/.installed
+
+install-dev: $(VENV)/.installed-dev
 
 demo: $(VENV)/.installed
 	$(SOCCERHA) demo

@@ -29,7 +29,4 @@ jobs:
           path: ~/.cache/soccerha
           key: stan-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('stan/**', 'soccer_ha/inference/stan/*.py') }}
           restore-keys: stan-${{ runner.os }}-${{ runner.arch }}-
-      - run: make lint
-      - run: make test
-      - run: make check
-      - run: make calibrate
+      - run: bash .ci/run
