@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
+from soccer_ha.arrays import Floats, Ints
+from soccer_ha.model.teams import Teams
 from soccer_ha.model.terms.earlier_results import MEASURES, PLAY_OFF, RECORD_COLUMNS, SEEDED
 
 AVERAGE_MATCHES = 3
@@ -21,44 +23,50 @@ which tossing a coin would give no more often than this."""
 
 def record_columns(rows: pd.DataFrame) -> pd.DataFrame:
     """The columns that `EarlierResults` reads, from one league's dated results in the outcome that is asked about."""
-    played = rows.dropna(subset=["date", "home_value", "away_value"])
-    margin = played["home_value"] - played["away_value"]
-    sides = pd.concat(
-        [
-            played[["season", "date"]].assign(team=played["home"], margin=margin),
-            played[["season", "date"]].assign(team=played["away"], margin=-margin),
-        ]
-    )
-    before = _before_each_day(sides)
-    home, away = (
-        played.join(before, on=["season", side, "date"])[before.columns].reindex(rows.index)
-        for side in ("home", "away")
-    )
+    margin = (rows["home_value"] - rows["away_value"]).to_numpy()
+    is_played = rows["date"].notna().to_numpy() & ~np.isnan(margin)
+    played, margin = rows[is_played], margin[is_played]
+    teams = Teams.of(played)
+    team = np.array(teams.playing(played))
+    before = _before_each_day(team, pd.factorize(played["date"], sort=True)[0], np.array([margin, -margin]))
     columns = {}
-    for measure, (of_home, of_away) in zip(MEASURES, RECORD_COLUMNS, strict=True):
-        columns[of_home], columns[of_away] = home[measure], away[measure]
+    for measure, names in zip(MEASURES, RECORD_COLUMNS, strict=True):
+        columns |= zip(names, before[measure], strict=True)
 
-    lengths = sides.groupby(["season", "team"]).size().groupby("season").quantile(FIRST_OUT, interpolation="lower")
-    regular = rows["season"].map(lengths).astype(float)
-    is_play_off = (np.minimum(home["matches"], away["matches"]) >= regular) & (regular >= MIN_REGULAR_MATCHES)
-    seeded = _seeded_by_record(rows.assign(gap=home["table"] - away["table"])[is_play_off])
-    return pd.DataFrame(columns).assign(**{PLAY_OFF: is_play_off, SEEDED: rows.index.isin(seeded)})
-
-
-def _before_each_day(sides: pd.DataFrame) -> pd.DataFrame:
-    """By season, team and date. Matches of the same day do not count, since their order is not known."""
-    results = sides.assign(wins=np.sign(sides["margin"]), matches=1)
-    days = results.groupby(["season", "team", "date"])[["wins", "margin", "matches"]].sum()
-    before = days.groupby(["season", "team"]).cumsum() - days
-    wins = before["wins"].groupby(["season", "team"])
-    return before.assign(
-        table=before["wins"] / (before["matches"] + AVERAGE_MATCHES),
-        form=before["wins"] - wins.shift(FORM_MATCHES, fill_value=0),
-        last=before["wins"] - wins.shift(1, fill_value=0),
-    )
+    lengths = pd.Series(np.bincount(team.ravel())).groupby(teams.season).quantile(FIRST_OUT, interpolation="lower")
+    regular = lengths.to_numpy()[teams.season[team[0]]]
+    is_play_off = (before["matches"].min(axis=0) >= regular) & (regular >= MIN_REGULAR_MATCHES)
+    gap = before["table"][0] - before["table"][1]
+    seeded = _seeded_by_record(played[is_play_off], gap[is_play_off])
+    flags = {PLAY_OFF: rows.index.isin(played.index[is_play_off]), SEEDED: rows.index.isin(seeded)}
+    return pd.DataFrame(columns, played.index).reindex(rows.index).assign(**flags)
 
 
-def _seeded_by_record(play_offs: pd.DataFrame) -> pd.Index:
+def _before_each_day(team: Ints, day: Ints, margin: Floats) -> dict[str, Floats]:
+    """Each side's record before the match, with the axes side and match, which `team` and `margin` have too.
+
+    Matches of the same day do not count, since their order is not known.
+    """
+    n_days = day.max() + 1
+    # Every team's days of play are numbered, one team after another.
+    team_days, today = np.unique(team * n_days + day, return_inverse=True)
+    today, first = today.reshape(team.shape), np.searchsorted(team_days, team * n_days)
+
+    def total(values: Floats, since: Ints) -> Floats:
+        running = np.append(0, np.cumsum(np.bincount(today.ravel(), values.ravel())))
+        return np.asarray(running[today] - running[np.maximum(since, first)])
+
+    wins, matches = np.sign(margin), total(np.ones(team.shape), since=first)
+    return {
+        "matches": matches,
+        "table": total(wins, since=first) / (matches + AVERAGE_MATCHES),
+        "margin": total(margin, since=first),
+        "form": total(wins, since=today - FORM_MATCHES),
+        "last": total(wins, since=today - 1),
+    }
+
+
+def _seeded_by_record(play_offs: pd.DataFrame, gap: Floats) -> pd.Index:
     """The matches of knock-outs, if over all seasons their hosting followed the `gap` in records; or else none.
 
     A tie is all the matches between two teams, and is judged by their records before its first.
@@ -71,7 +79,7 @@ def _seeded_by_record(play_offs: pd.DataFrame) -> pd.Index:
         first=home.where(side > 0, away),
         second=away.where(side > 0, home),
         hosting=side * ~play_offs["neutral"].to_numpy(bool),
-        gap=side * play_offs["gap"],
+        gap=side * gap,
     )
     by_tie = matches.sort_values("date", kind="stable").groupby(["season", "first", "second"], as_index=False)
     ties = by_tie.agg(hosting=("hosting", "sum"), gap=("gap", "first"))
