@@ -92,7 +92,7 @@ def check_columns(rows: pd.DataFrame, question: Question) -> list[str]:
 
 def levels_may_follow_records(rows: pd.DataFrame, column: str) -> bool:
     """Whether there is any sign, at 5%, that a match's level depends on the teams' earlier results."""
-    chi_squares = regress_on_records(rows, _commonest_levels(rows, column)).chi_squares
+    chi_squares = regress_on_records(rows, Teams.of(rows).schedule(rows), _commonest_levels(rows, column)).chi_squares
     # The last level is implied by the others.
     return bool(chdtrc(len(MEASURES) * (len(chi_squares) - 1), chi_squares.mean() * (len(chi_squares) - 1)) < 0.05)
 
@@ -135,7 +135,8 @@ def _check_against_records(rows: pd.DataFrame, columns: Floats, name: str) -> li
     """`columns` has a covariate's values, or an indicator for each level."""
     if SEEDED not in rows:
         return []
-    share = regress_on_records(rows, columns * ~rows[["neutral"]].to_numpy(bool)).clear_shares.max()
+    at_home = columns * ~rows["neutral"].to_numpy(bool)[:, None]
+    share = regress_on_records(rows, Teams.of(rows).schedule(rows), at_home).clear_shares.max()
     if share > 1 - MIN_SHARE:
         raise SoccerhaError(
             f"{name} is little more than the gap between the two teams' earlier results, so its effect cannot be told "

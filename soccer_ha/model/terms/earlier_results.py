@@ -60,19 +60,23 @@ class EarlierResults(Term):
 
     def exogenous_part(self, rows: pd.DataFrame, home_columns: Floats) -> Floats:
         """Without the seeded matches, and without what the gaps explain."""
-        found = regress_on_records(rows, home_columns)
+        schedule = Teams.of(rows).schedule(rows)
+        found = regress_on_records(rows, schedule, home_columns)
         unseeded = ~is_seeded(rows)[:, None]
         whole, rest = unseeded * home_columns, unseeded * (home_columns - record_gaps(rows) @ found.slopes)
         # A balanced column has no pattern of hosting, and must not gain one from the noise in its slopes.
-        net = Teams.of(rows).schedule(rows).T
+        net = schedule.T
         is_smaller = np.linalg.norm(net @ rest, axis=0) < np.linalg.norm(net @ whole, axis=0)
         return np.where(is_smaller | (found.clear_shares > FOLLOWS), rest, whole)
 
 
 def record_gaps(rows: pd.DataFrame) -> Floats:
     """The host's record less the visitor's, with the axes match and measure."""
-    home, away = (np.asarray(rows.reindex(columns=list(side)), float) for side in zip(*RECORD_COLUMNS, strict=True))
-    return np.asarray(np.nan_to_num(home - away))
+    gaps = np.zeros((len(rows), len(MEASURES)))
+    for index, (of_home, of_away) in enumerate(RECORD_COLUMNS):
+        if of_home in rows:
+            gaps[:, index] = rows[of_home].to_numpy(float) - rows[of_away].to_numpy(float)
+    return np.nan_to_num(gaps)
 
 
 def is_seeded(rows: pd.DataFrame) -> Floats:
@@ -99,18 +103,19 @@ class OnRecords:
         return np.where(self.chi_squares > BEYOND_CHANCE, self.shares, 0)
 
 
-def regress_on_records(rows: pd.DataFrame, columns: Floats) -> OnRecords:
+def regress_on_records(rows: pd.DataFrame, schedule: sparse.csr_array, columns: Floats) -> OnRecords:
     """Regress columns on the gaps in the regular season. Strengths are free, so following them alone does not count."""
     is_regular = ~rows[PLAY_OFF].to_numpy(bool)
     if not is_regular.any():
         return OnRecords(np.zeros((len(MEASURES), columns.shape[1])), np.zeros(columns.shape[1]), 0)
-    regular, columns = rows[is_regular], columns[is_regular]
-    gaps, teams, hosted = record_gaps(regular), Teams.of(regular), ~regular["neutral"].to_numpy(bool)
+    schedule, columns, gaps = schedule[is_regular], columns[is_regular], record_gaps(rows)[is_regular]
+    hosted = ~rows["neutral"].to_numpy(bool)[is_regular]
     centred = columns - np.outer(hosted, hosted @ columns / max(hosted.sum(), 1))
-    schedule = teams.schedule(regular)
-    gaps_left, left = (values - schedule @ strengths_that_mimic(schedule, values) for values in (gaps, centred))
+    both = np.hstack([gaps, centred])
+    gaps_left, left = np.hsplit(both - schedule @ strengths_that_mimic(schedule, both), [len(MEASURES)])
     # In a knock-out the strengths explain the gaps whole, and what is left of them is rounding.
     gaps_left *= np.sum(gaps_left**2, axis=0) > ROUNDING
     slopes = np.linalg.lstsq(gaps_left, left)[0]
     share = np.sum((gaps_left @ slopes) ** 2, axis=0) / np.maximum(np.sum(left**2, axis=0), ROUNDING)
-    return OnRecords(slopes, share, max(len(regular) - len(teams), 0))
+    n_teams = np.count_nonzero(np.bincount(schedule.indices))
+    return OnRecords(slopes, share, max(len(gaps) - n_teams, 0))
