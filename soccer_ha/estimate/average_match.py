@@ -6,15 +6,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.special import logsumexp
 
 from soccer_ha.arrays import Floats
 from soccer_ha.estimate.worth import Scoring
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.families.base import RESULTS, Pair
 from soccer_ha.model.families.paired_comparisons import DRAW_BAND
-from soccer_ha.model.terms.base import Columns, indicators, positions
+from soccer_ha.model.terms.base import NONE, Columns, both_sides, indicators, positions
 from soccer_ha.model.terms.earlier_results import RECORD_COLUMNS
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
@@ -91,17 +89,16 @@ def period_effects(fit: Fit) -> Floats:
 
 
 def _averaged(columns: Columns, group: Floats, count: int) -> Columns:
-    members = indicators(group, count).T
-    mean = sparse.diags_array(1 / np.maximum(members.sum(axis=1), 1)) @ members
-    of_both_sides = sparse.block_diag([mean, mean], format="csr")
+    sizes = np.bincount(group[group != NONE], minlength=count)
+    of_sides = np.append(group, np.where(group == NONE, NONE, count + group))
+    of_both_sides = indicators(of_sides, 2 * count, both_sides(1 / np.maximum(sizes, 1)[group])).T.tocsr()
     return {name: of_both_sides @ block for name, block in columns.items()}
 
 
 def _lift(fit: Fit, columns: Columns, averaged: Columns, group: Floats) -> Floats:
     """The log of the mean rate over the rate at the mean predictors. It hardly differs between draws."""
     each, mean = np.array(fit.predictors_of(columns)), np.array(fit.predictors_of(averaged))
-    lifts = np.zeros(mean.shape[2])
-    for index in np.unique(group[group >= 0]):
-        deviations = each[:, :, group == index] - mean[:, :, [index]]
-        lifts[index] = logsumexp(deviations) - np.log(deviations.size)
-    return lifts
+    is_grouped = group != NONE
+    ratios = np.exp(each - mean[:, :, group]).mean(axis=(0, 1))[is_grouped]
+    totals, counts = (np.bincount(group[is_grouped], weights, mean.shape[2]) for weights in (ratios, None))
+    return np.log(np.divide(totals, counts, out=np.ones(len(counts)), where=counts > 0))

@@ -28,7 +28,7 @@ class LatentForm:
     def given(self, hyperparameters: Floats) -> tuple[Floats, Floats]:
         """The share of its previous value that each value keeps, and its prior sd."""
         persistence = np.append(hyperparameters, 0)[self.persistence]
-        kept = np.select([self.previous == NONE, self.persistence == NONE], [0, 1], persistence)
+        kept = np.where(self.persistence == NONE, self.previous != NONE, persistence)
         return kept, self.sd * np.append(hyperparameters, 1)[self.scale] * np.sqrt(1 - persistence**2)
 
 
