@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from soccer_ha.arrays import Floats
+from soccer_ha.arrays import Floats, Ints
 from soccer_ha.estimate.worth import Scoring
 from soccer_ha.inference.fit import Fit
 from soccer_ha.model.families.base import RESULTS, Pair
 from soccer_ha.model.families.paired_comparisons import DRAW_BAND
-from soccer_ha.model.terms.base import NONE, Columns, both_sides, indicators, positions
+from soccer_ha.model.terms.base import NONE, both_sides, indicators, positions
 from soccer_ha.model.terms.earlier_results import RECORD_COLUMNS
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 
@@ -59,10 +60,17 @@ def average_matches(fit: Fit, rows: pd.DataFrame, groups: pd.Series, names: Sequ
     swapped = {old: new for pair in SIDE_COLUMNS for old, new in (pair, pair[::-1])}
     columns = fit.design.columns(pd.concat([rows, rows.rename(columns=swapped)]))
     group = np.tile(positions(names, groups), 2)
-    averaged = _averaged(columns, group, len(names))
+    averaging = _averaging(group, len(names))
+    averaged = {name: averaging @ block for name, block in columns.items()}
     home, away = fit.predictors_of(averaged)
-    draws = min(LEVEL_DRAWS, 4 + LEVEL_VALUES // len(rows))
-    lift = _lift(fit.thinned(draws), columns, averaged, group) if fit.family.has_level else 0
+    if not fit.family.has_level:
+        return AverageMatches(fit, (home, away))
+
+    # The lift is the log of the mean rate over the rate at the mean predictors. It hardly differs between draws.
+    few = fit.thinned(min(LEVEL_DRAWS, 4 + LEVEL_VALUES // len(rows)))
+    deviations = np.array(few.predictors_of(columns)) - np.array(few.predictors_of(averaged))[:, :, group]
+    excess = averaging @ np.expm1(deviations).mean(axis=1).ravel()
+    lift = np.log1p(excess.reshape(2, -1).mean(axis=0))
     return AverageMatches(fit, (home + lift, away + lift))
 
 
@@ -88,17 +96,8 @@ def period_effects(fit: Fit) -> Floats:
     return period_matches(fit).effect
 
 
-def _averaged(columns: Columns, group: Floats, count: int) -> Columns:
+def _averaging(group: Ints, count: int) -> sparse.csr_array:
+    """The matrix that averages over each group's home sides, and then over each group's away sides."""
     sizes = np.bincount(group[group != NONE], minlength=count)
     of_sides = np.append(group, np.where(group == NONE, NONE, count + group))
-    of_both_sides = indicators(of_sides, 2 * count, both_sides(1 / np.maximum(sizes, 1)[group])).T.tocsr()
-    return {name: of_both_sides @ block for name, block in columns.items()}
-
-
-def _lift(fit: Fit, columns: Columns, averaged: Columns, group: Floats) -> Floats:
-    """The log of the mean rate over the rate at the mean predictors. It hardly differs between draws."""
-    each, mean = np.array(fit.predictors_of(columns)), np.array(fit.predictors_of(averaged))
-    is_grouped = group != NONE
-    ratios = np.exp(each - mean[:, :, group]).mean(axis=(0, 1))[is_grouped]
-    totals, counts = (np.bincount(group[is_grouped], weights, mean.shape[2]) for weights in (ratios, None))
-    return np.log(np.divide(totals, counts, out=np.ones(len(counts)), where=counts > 0))
+    return indicators(of_sides, 2 * count, both_sides(1 / np.maximum(sizes, 1)[group])).T.tocsr()
