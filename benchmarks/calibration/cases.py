@@ -60,11 +60,13 @@ def run_trials(
     executor: Executor, case: str, trial: Callable[[np.random.Generator], Result], count: int = DATA_SETS
 ) -> list[Result]:
     """Each data set's seed comes from the case's name and its number."""
-    return list(executor.map(partial(_seeded, trial, case), range(count), chunksize=10))
+    return list(executor.map(partial(_seeded, trial, case), range(count), chunksize=2))
 
 
 def _seeded(trial: Callable[[np.random.Generator], Result], case: str, number: int) -> Result:
-    return trial(np.random.default_rng(derived_seed(case, number)))
+    # On tables this small, Arrow's strings would make a trial about a tenth slower. The estimates are the same.
+    with pd.option_context("mode.string_storage", "python"):
+        return trial(np.random.default_rng(derived_seed(case, number)))
 
 
 def default_fits(table: pd.DataFrame, question: Question) -> tuple[Plan, list[Fit]]:

@@ -11,10 +11,12 @@ FIRST_YEAR = 2000
 
 def fixtures(home: Ints, away: Ints, season: int, strength: Floats) -> pd.DataFrame:
     """Spread over a calendar year, in the order given."""
-    days = pd.to_timedelta(np.arange(len(home)) * 300 // len(home), "D")
     year = FIRST_YEAR + season
-    columns = {"season": str(year), "date": pd.Timestamp(year, 1, 15) + days, "home": home, "away": away}
-    return pd.DataFrame(columns).assign(edge=strength[home] - strength[away], neutral=False)
+    dates = np.datetime64(f"{year}-01-15") + np.arange(len(home)) * 300 // len(home)
+    edge = strength[home] - strength[away]
+    return pd.DataFrame(
+        {"season": str(year), "date": dates, "home": home, "away": away, "edge": edge, "neutral": False}
+    )
 
 
 def drifting_strengths(rng: np.random.Generator, n_teams: int, seasons: int, sd: float) -> list[Floats]:
