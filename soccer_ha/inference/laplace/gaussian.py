@@ -7,9 +7,9 @@ That makes its maximum the posterior's mean even where the likelihood is skewed.
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
 from soccer_ha.arrays import Floats, Ints
+from soccer_ha.inference.laplace.curvature import Curvature
 from soccer_ha.inference.laplace.many_teams import layout_for
 from soccer_ha.inference.laplace.season_blocks import Factor, Layout
 from soccer_ha.model.design import Design
@@ -59,19 +59,18 @@ class LatentPosterior:
     design: Design
     form: LatentForm
     layout: Layout
-    transposed: sparse.csr_array
+    curvature: Curvature
     prior_places: Ints
 
     def hyperparameters(self, unconstrained: Floats) -> Floats:
         """The last axis runs over them."""
-        return np.stack(
-            [own.prior.value(unconstrained[..., i]) for i, own in enumerate(self.design.hyperparameters)], axis=-1
-        )
+        each = zip(self.design.hyperparameters, unconstrained.T, strict=True)
+        return np.array([own.prior.value(at) for own, at in each]).T
 
     def family_parameters(self, unconstrained: Floats) -> Parameters:
         own = self.design.model.family.parameters
-        values = self.hyperparameters(unconstrained)[len(unconstrained) - len(own) :]
-        return {parameter.variable: float(value) for parameter, value in zip(own, values, strict=True)}
+        last = unconstrained[len(unconstrained) - len(own) :]
+        return {one.variable: float(one.prior.value(at)) for one, at in zip(own, last, strict=True)}
 
     def predictors(self, latent: Floats) -> Floats:
         """With the axes side and match, and then any further axis of `latent`."""
@@ -164,24 +163,21 @@ class LatentPosterior:
         return anchor.quadratics[key]
 
     def _fitted_quadratic(self, parameters: Parameters, anchor: Anchor) -> Quadratic:
-        model, columns, n_matches = self.design.model, self.form.columns, len(self.design.rows)
+        model = self.design.model
         at = self.design.values, self._points(anchor.latent, anchor.offsets), parameters
         derivatives = model.family.derivatives(*at)
-        curvature = np.mean(derivatives.curvature, axis=1)
-        scaled = columns.data * np.repeat(curvature.ravel(), np.diff(columns.indptr))
-        weighted = sparse.csr_array((scaled, columns.indices, columns.indptr), columns.shape)
+        weights, between_sides = np.mean(derivatives.curvature, axis=1), None
         # The points lie below the quadratic's own height, by half of this.
-        height_correction = np.sum(curvature * np.mean(anchor.offsets**2, axis=1))
+        height_correction = np.sum(weights * np.mean(anchor.offsets**2, axis=1))
         if derivatives.cross_curvature is not None:
-            cross = derivatives.cross_curvature.mean(axis=0)
-            weighted = weighted + sparse.diags_array([cross, cross], offsets=[n_matches, -n_matches]) @ columns
-            height_correction += 2 * cross @ np.mean(anchor.offsets[0] * anchor.offsets[1], axis=0)
-        hessian = (self.transposed @ weighted).tocoo()
+            between_sides = derivatives.cross_curvature.mean(axis=0)
+            height_correction += 2 * between_sides @ np.mean(anchor.offsets[0] * anchor.offsets[1], axis=0)
+        entries, places = self.curvature.entries(weights, between_sides)
         return Quadratic(
             (model.family.log_density(*at).mean(axis=0).sum() + 0.5 * height_correction) / model.dispersion,
-            self.transposed @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
-            hessian.data / model.dispersion,
-            np.append(self.layout.places(*hessian.coords), self.prior_places),
+            self.form.columns.T @ np.mean(derivatives.slope, axis=1).ravel() / model.dispersion,
+            entries / model.dispersion,
+            np.append(places, self.prior_places),
         )
 
 
@@ -193,4 +189,4 @@ def latent_posterior(design: Design) -> LatentPosterior:
     places = layout.places(
         np.concatenate([every, earlier, later, earlier]), np.concatenate([every, earlier, earlier, later])
     )
-    return LatentPosterior(design, form, layout, form.columns.T.tocsr(), places)
+    return LatentPosterior(design, form, layout, Curvature(form, layout), places)

@@ -45,6 +45,9 @@ class Layout:
         self.place = np.empty(len(season), int)
         for members in self.members:
             self.place[members] = np.arange(len(members))
+        # For each season, the members of the next one and of the last block.
+        *seasons, last = self.members
+        self.tied_to = [*(np.append(following, last) for following in seasons[1:]), last]
 
     def places(self, row: Ints, column: Ints) -> Ints:
         """An entry below the blocks' diagonal repeats one above it, and goes to a spare place at the end."""
@@ -85,7 +88,7 @@ class BlockFactor:
         for block, members in enumerate(layout.members):
             result[members] = solved = dtrtrs(self.diagonal[block], result[members], trans=1)[0]
             if block < len(self.beside):
-                result[self._tied_to(block)] -= self.beside[block].T @ solved
+                result[self.layout.tied_to[block]] -= self.beside[block].T @ solved
         return result
 
     def backward(self, target: Floats) -> Floats:
@@ -94,7 +97,7 @@ class BlockFactor:
         for block, members in reversed(list(enumerate(self.layout.members))):
             rest = target[members]
             if block < len(self.beside):
-                rest = rest - self.beside[block] @ result[self._tied_to(block)]
+                rest = rest - self.beside[block] @ result[self.layout.tied_to[block]]
             result[members] = dtrtrs(self.diagonal[block], rest)[0]
         return result
 
@@ -106,12 +109,8 @@ class BlockFactor:
             columns = of_last[:, self.layout.place[wanted]]
             result[members[block]] += upper.T @ columns
             if block < len(self.beside):
-                result[self._tied_to(block)] += self.beside[block].T @ columns
+                result[self.layout.tied_to[block]] += self.beside[block].T @ columns
         return result
-
-    def _tied_to(self, block: int) -> Ints:
-        members = self.layout.members
-        return np.concatenate([members[block + 1], members[-1]]) if self.layout.next_sizes[block] else members[-1]
 
 
 def _cholesky(layout: Layout, packed: Floats) -> BlockFactor:
