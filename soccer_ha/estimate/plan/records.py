@@ -29,7 +29,7 @@ def record_columns(rows: pd.DataFrame) -> pd.DataFrame:
     teams = Teams.of(played)
     team = np.array(teams.playing(played))
     before = _before_each_day(team, pd.factorize(played["date"], sort=True)[0], np.array([margin, -margin]))
-    columns = {}
+    columns: dict[str, Floats] = {}
     for measure, names in zip(MEASURES, RECORD_COLUMNS, strict=True):
         columns |= zip(names, before[measure], strict=True)
 

@@ -117,5 +117,5 @@ def regress_on_records(rows: pd.DataFrame, schedule: sparse.csr_array, columns: 
     gaps_left *= np.sum(gaps_left**2, axis=0) > ROUNDING
     slopes = np.linalg.lstsq(gaps_left, left)[0]
     share = np.sum((gaps_left @ slopes) ** 2, axis=0) / np.maximum(np.sum(left**2, axis=0), ROUNDING)
-    n_teams = np.count_nonzero(np.bincount(schedule.indices))
+    n_teams = int(np.count_nonzero(np.bincount(schedule.indices)))
     return OnRecords(slopes, share, max(len(gaps) - n_teams, 0))
