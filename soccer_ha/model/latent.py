@@ -36,7 +36,7 @@ def latent_form(design: Design) -> LatentForm:
     terms, n_matches = design.model.terms, len(design.rows)
     by_variable = design.columns(design.rows)
     columns = [
-        by_variable.get(name, sparse.csr_array((2 * n_matches, len(variable.labels))))
+        by_variable[name] if name in by_variable else sparse.csr_array((2 * n_matches, len(variable.labels)))
         for name, variable in design.variables.items()
     ]
     at_home = [by_variable[variable.name] for term in terms if term.measures_home for variable in term.variables()]
@@ -53,7 +53,8 @@ def latent_form(design: Design) -> LatentForm:
         return np.concatenate([np.broadcast_to(getattr(prior, name), prior.size) for prior in priors])
 
     def counted_from(first: Ints, name: str) -> Ints:
-        return np.where(joined(name) == NONE, NONE, first + joined(name))
+        own = joined(name)
+        return np.where(own == NONE, NONE, first + own)
 
     basis = sparse.block_diag([_basis(prior) for prior in priors], format="csr")
     return LatentForm(
@@ -70,7 +71,7 @@ def latent_form(design: Design) -> LatentForm:
 
 
 def _basis(prior: PriorStructure) -> sparse.sparray:
-    return sparse.eye_array(prior.size) if prior.basis is None else prior.basis
+    return sparse.eye_array(prior.size, format="coo") if prior.basis is None else prior.basis
 
 
 def named_draws(design: Design, form: LatentForm, latent: Floats, hyperparameters: Floats) -> dict[str, Floats]:

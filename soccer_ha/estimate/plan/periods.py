@@ -54,7 +54,7 @@ def check_splits(question: Question, dates: pd.Series) -> None:
 def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League | None) -> tuple[pd.Series, list[str]]:
     """Each row's period, and the periods in order. With a period column, `period` is in the rows already."""
     if question.period_column:
-        present = set(rows.loc[rows["used"], "period"])
+        present = set(rows.loc[rows["used"], "period"].unique())
         return rows["period"].astype("str"), [period for period in rows["period"].cat.categories if period in present]
     if by_restart(question):
         return _restart_periods(rows, name, league, question.period_names)
@@ -68,9 +68,10 @@ def periods_of(rows: pd.DataFrame, question: Question, name: str, league: League
 
 
 def check_each_has_matches(period: pd.Series, names: Sequence[str], reason: pd.Series) -> None:
+    usable = set(period[reason.isna()].unique())
     for name in names:
-        reasons = reason[period == name]
-        if reasons.notna().all():
+        if name not in usable:
+            reasons = reason[period == name]
             why = f" (set aside: {listed_reasons(reasons)})" if len(reasons) else ""
             raise SoccerhaError(
                 f"The period {name!r} has no usable match{why}, so its home advantage cannot be estimated."

@@ -112,7 +112,7 @@ class LinkedStrength(TeamEffects):
             previous=np.append(unset, previous),
             persistence=np.append(unset, np.where(stays, n_traits, NONE)),
             season=np.append(unset, season),
-            basis=self._basis(sparse.csr_array(hosting)),
+            basis=self._basis(sparse.coo_array(hosting)),
         )
 
     def _hosting(self, rows: pd.DataFrame, home_columns: Floats) -> Floats:
@@ -127,8 +127,8 @@ class LinkedStrength(TeamEffects):
         patterns = patterns[:, patterns.any(axis=0)]
         return np.asarray(patterns / np.sqrt((patterns**2).sum(axis=0) / np.count_nonzero(patterns, axis=0)))
 
-    def _basis(self, hosting: sparse.csr_array) -> sparse.csr_array:
-        each, newcomers = sparse.eye_array(len(self.teams)), sparse.eye_array(len(self.traits))
+    def _basis(self, hosting: sparse.coo_array) -> sparse.csr_array:
+        each, newcomers = (sparse.eye_array(len(own), format="coo") for own in (self.teams, self.traits))
         if not self.has_defence:
             return sparse.block_array([[None, hosting, each], [newcomers, None, None]], format="csr")
         attack, defence = [None, hosting, each, each], [None, -hosting, -each, each]
