@@ -61,4 +61,4 @@ def _other_columns(sheet: Sheet, headers: dict[int, str]) -> pd.DataFrame:
     known = {alias: name for name in ("attendance", "venue") for alias in ALIASES[name]}
     standard = {known[simplified(header)]: index for index, header in headers.items() if simplified(header) in known}
     extras = name_extras({index: header for index, header in headers.items() if index not in standard.values()}, WIDE)
-    return parse_extras(sheet.cells, standard | extras[0], sheet.delimiter)
+    return pd.DataFrame(parse_extras(sheet.cells, standard | extras[0], sheet.delimiter), sheet.cells.index)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 from dateutil import parser as dateutil
 
 from soccer_ha.sources.files.sheet import Sheet
-from soccer_ha.sources.files.values import parse_count, parse_text
+from soccer_ha.sources.files.values import REMEMBERED, parse_count, parse_text
 
 WEEKDAY = r"(?:[^\W\d]{2,10}\.?,? )?"
 TIME = r"(?: ?[(（]\D{1,10}[)）])?(?:(?:,? |t)\d{1,2}[:.h]\d\d.*)?"
@@ -35,12 +37,15 @@ def parse_dates(sheet: Sheet, column: pd.Series, date_format: str | None, years:
         return sheet.parse(column, _with_pattern(date_format), "datetime64[ms]")
     if date_format == "year-first":
         return sheet.parse(texts.rename(column.name), _parse_year_first, "datetime64[ms]")
-    first_lines = {text: line for line, text in texts.drop_duplicates().items()}
+    codes, distinct = texts.array.factorize()
+    first_rows = np.unique(codes, return_index=True)[1]
+    first_lines = dict(zip(distinct.tolist(), texts.index[first_rows].tolist(), strict=True))
     day_first = date_format == "day-first" or (date_format != "month-first" and _is_day_first(sheet, first_lines))
     epoch = EPOCHS.get(date_format or "") or _epoch(sheet, first_lines, years)
     return sheet.parse(texts.rename(column.name), lambda text: parse_date(text, day_first, epoch), "datetime64[ms]")
 
 
+@lru_cache(REMEMBERED)
 def parse_date(text: str, day_first: bool = True, epoch: date = EPOCHS["excel"]) -> date | None:
     if text in ("", "tba", "tbc", "tbd", "postponed"):
         return None

@@ -12,7 +12,7 @@ from soccer_ha.sources.files.bad_rows import line_list
 from soccer_ha.sources.files.headers import gist, simplified
 from soccer_ha.sources.files.layout import GOALS, Layout
 from soccer_ha.sources.files.remedies import NotResults
-from soccer_ha.sources.files.sheet import Sheet
+from soccer_ha.sources.files.sheet import TEXT, Sheet
 from soccer_ha.sources.one_input import Notice
 
 NOTE_COLUMNS = re.compile(
@@ -30,7 +30,7 @@ def with_score(
     sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """Add goals from a one-column score, and the status that the file states, which may be null."""
-    stated = table.get("status", pd.Series(None, table.index, "str"))
+    stated = table["status"] if "status" in table else pd.Series(None, table.index, TEXT)
     standard = layout.standard
     notices = []
     if "score" in standard and not standard.keys() >= GOALS:
@@ -126,11 +126,12 @@ def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
         raise NotResults(
             f"{sheet.where} has no scores. Name them with --column score=HEADER, or home_goals and away_goals."
         )
-    stated = table["status"]
-    home, away = (np.any([table[f"{side}_{name}"].notna() for name in deciding], axis=0) for side in SIDES)
-    halves = table.index[(home != away) & (stated != UNPLAYED)]
+    awarded, called_off = (table["status"].array == status for status in (AWARDED, UNPLAYED))
+    home, away = (np.any([pd.notna(table[f"{side}_{name}"].array) for name in deciding], axis=0) for side in SIDES)
+    halves = table.index[(home != away) & ~called_off]
     sheet.reject(
         "it has one side's score only",
         {line: f"{fixture(table, line)} has one side's score only. Complete it." for line in halves},
     )
-    return table.assign(status=stated.fillna(PLAYED).mask((stated != AWARDED) & ~(home & away), UNPLAYED))
+    codes = np.select([awarded, home & away & ~called_off], [0, 1], 2)
+    return table.assign(status=pd.array([AWARDED, PLAYED, UNPLAYED], TEXT).take(codes))

@@ -115,8 +115,8 @@ def _typed(
     if "neutral" in standard:
         typed["neutral"] = read_neutral(sheet, cells[standard["neutral"]])
     typed["date"] = _dates(sheet, layout, cells, typed.get("season"), options)
-    extras = parse_extras(cells, layout.extra, sheet.delimiter)
-    return pd.concat([teams, pd.DataFrame(typed), extras], axis=1), notices
+    columns = {name: column.array for name, column in (*teams.items(), *typed.items())}
+    return pd.DataFrame(columns | parse_extras(cells, layout.extra, sheet.delimiter), cells.index), notices
 
 
 def _score_columns(layout: Layout) -> list[str]:

@@ -1,9 +1,10 @@
 """A table of text cells, with the line that each row came from."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from itertools import chain, islice
 from typing import Any, NoReturn
 
@@ -69,7 +70,11 @@ class Sheet:
             bad = np.isin(codes, list(complaints))
             rows = zip(column.index[bad].tolist(), codes[bad].tolist(), strict=True)
             raise BadRows.of([Fault(self.where, self.unit, line, *complaints[code]) for line, code in rows])
-        return pd.Series(pd.array(values, dtype).take(codes), column.index, dtype, copy=False)
+        kind = _dtype(dtype)
+        return pd.Series(pd.array(values, kind, copy=False).take(codes), column.index, kind, copy=False)
+
+
+_dtype = cache(pd.api.types.pandas_dtype)
 
 
 def check_size(where: str, size: int = 0, rows: int = 0, columns: int = 0, absent_cells: int = 0) -> None:
@@ -125,32 +130,38 @@ def _is_data(row: Sequence[str]) -> bool:
 
 
 def _frame(where: str, rows: Iterator[Row], width: int) -> pd.DataFrame:
-    """Short rows are padded. What a long row has beyond the header goes into one further column."""
-    names = [str(index) for index in range(width + 1)]
+    """The rows as columns of text. They are converted in chunks, since Python's strings take far more room."""
     lines: list[int] = []
-    tables = []
+    chunks = []
     absent = 0
-    while chunk := list(islice(rows, CHUNK_CELLS // len(names))):
-        lines += (line for line, _ in chunk)
-        absent += sum(width - len(cells) for _, cells in chunk)
+    while True:
+        flat: list[str] = []
+        for line, cells in islice(rows, CHUNK_CELLS // (width + 1)):
+            lines.append(line)
+            absent += width - len(cells)
+            flat += _fitted(cells, width)
+        if not flat:
+            break
         check_size(where, rows=len(lines), absent_cells=absent)
-        by_row = pa.array(_padded((cells for _, cells in chunk), width), pa.large_string())
-        by_column = by_row.take(np.arange(len(by_row)).reshape(len(chunk), len(names)).T.ravel())
-        tables.append(pa.table([by_column.slice(index * len(chunk), len(chunk)) for index in range(len(names))], names))
-    if not tables:
-        return pd.DataFrame(columns=range(len(names)), dtype="str")
-    columns = (pd.arrays.ArrowStringArray(column, dtype=TEXT) for column in pa.concat_tables(tables).columns)
+        chunks.append(_columns(flat, width + 1))
+    if not chunks:
+        return pd.DataFrame(columns=range(width + 1), dtype="str")
+    columns = (pd.arrays.ArrowStringArray(pa.chunked_array(parts), dtype=TEXT) for parts in zip(*chunks, strict=True))
     return pd.DataFrame(dict(enumerate(columns)), lines, copy=False)
 
 
-def _padded(rows: Iterable[Sequence[str]], width: int) -> list[str]:
-    """All the cells, row after row."""
-    padded: list[str] = []
-    for cells in rows:
-        padded += cells[:width]
-        padded += [""] * (width - len(cells))
-        padded.append(" ".join(cells[width:]).strip())
-    return padded
+def _fitted(cells: Sequence[str], width: int) -> list[str]:
+    """A short row is padded. What a long row has beyond the header goes into one further cell."""
+    if len(cells) > width:
+        return [*cells[:width], " ".join(cells[width:]).strip()]
+    return [*cells, *[""] * (width + 1 - len(cells))]
+
+
+def _columns(flat: list[str], count: int) -> list[pa.Array]:
+    """Cells that are listed row after row, as `count` columns."""
+    height = len(flat) // count
+    by_column = pa.array(flat, pa.large_string()).take(np.arange(len(flat)).reshape(height, count).T.ravel())
+    return [by_column.slice(index * height, height) for index in range(count)]
 
 
 def cell_text(value: object) -> str:

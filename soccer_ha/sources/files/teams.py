@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from soccer_ha.matches.schema import SIDES, UNPLAYED
@@ -17,7 +18,7 @@ from soccer_ha.sources.files.sites import split_matchup, split_sign
 from soccer_ha.sources.files.team_ids import with_namesakes_apart
 from soccer_ha.sources.one_input import SetAside
 
-PLACEHOLDERS = ("tbd", "tba", "tbc")
+PLACEHOLDERS = ["tbd", "tba", "tbc"]
 POLL_RANK = re.compile(r"^\(\d{1,2}\)\s+")
 
 
@@ -26,18 +27,18 @@ def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame
     cells = sheet.cells
     teams = with_namesakes_apart(sheet, layout, _teams(sheet, layout))
     named = [side for side in SIDES if side in layout.standard or "matchup" in layout.standard]
-    keys = pd.DataFrame({side: sheet.parse(teams[side].fillna(""), name_key, "str") for side in SIDES})
+    keys = np.column_stack([_name_keys(teams[side]) for side in SIDES])
     repeated_header = _repeated_headers(sheet, layout)
-    incomplete = (teams[named].isna().any(axis=1) | _undrawn(sheet, layout, keys)) & ~repeated_header
+    lacks_a_team = np.any([teams[side].array.isna() for side in named], axis=0) | _undrawn(sheet, layout, keys)
     set_aside, teamless = [], {}
-    for line, row in _rows(cells, incomplete):
+    for line, row in _rows(cells, lacks_a_team & ~repeated_header):
         if _is_dated(row, layout, teams.loc[line]) and _is_scored(row, layout):
             teamless[line] = "this match has a score, but a team is missing. Add it."
         if "".join(row).strip():
             set_aside.append(SetAside(f"{sheet.where}, {sheet.unit} {line}", "not a match: it lacks a team"))
-    keep = ~incomplete & ~repeated_header
+    keep = ~lacks_a_team & ~repeated_header
     sheet.reject("a team is missing", teamless)
-    alone = cells.index[keep & (keys["home"] == keys["away"])]
+    alone = cells.index[keep & (keys[:, 0] == keys[:, 1])]
     sheet.reject(
         "a team plays itself",
         {line: f"{teams.at[line, 'home']!r} plays itself. Correct one of the teams." for line in alone},
@@ -45,7 +46,13 @@ def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame
     return (cells, teams, set_aside) if keep.all() else (cells[keep], teams[keep], set_aside)
 
 
-def _rows(cells: pd.DataFrame, chosen: pd.Series) -> list[tuple[int, list[str]]]:
+def _name_keys(teams: pd.Series) -> np.ndarray:
+    """The key of a team that is missing is empty."""
+    codes, names = teams.array.factorize()
+    return np.array([*map(name_key, names.tolist()), ""], object)[codes]  # the code of a missing one is -1
+
+
+def _rows(cells: pd.DataFrame, chosen: np.ndarray) -> list[tuple[int, list[str]]]:
     if not chosen.any():
         return []
     return list(zip(cells.index[chosen], cells[chosen].to_numpy().tolist(), strict=True))
@@ -67,7 +74,7 @@ def _teams(sheet: Sheet, layout: Layout) -> pd.DataFrame:
             "away", (seasons + "\n" + other).map(by_season).astype("str").fillna(other.map(ever)).fillna(other)
         )
     unknown = {side: pd.Series(None, sheet.cells.index, "str") for side in SIDES if side not in teams}
-    return pd.DataFrame(teams | unknown)
+    return pd.DataFrame({side: names.array for side, names in (teams | unknown).items()}, sheet.cells.index, copy=False)
 
 
 def _bare_name(cell: str) -> str | None:
@@ -75,17 +82,14 @@ def _bare_name(cell: str) -> str | None:
     return values.parse_name(POLL_RANK.sub("", split_sign(cell)[1]))
 
 
-def _undrawn(sheet: Sheet, layout: Layout, keys: pd.DataFrame) -> pd.Series:
-    """TBA stands for a team that is not yet known, unless it has a result."""
-    if all(set(keys[side].unique().tolist()).isdisjoint(PLACEHOLDERS) for side in SIDES):
-        return pd.Series(False, keys.index)
-    placeholder = keys.isin(PLACEHOLDERS)
-    real = set()
-    for line, row in _rows(sheet.cells, placeholder["home"] != placeholder["away"]):
-        if _is_scored(row, layout):
-            real |= set(keys.loc[line])
-    both = placeholder["home"] & (keys["home"] == keys["away"])
-    return both | (placeholder & ~keys.isin(real)).any(axis=1)
+def _undrawn(sheet: Sheet, layout: Layout, keys: np.ndarray) -> np.ndarray:
+    """TBA stands for a team that is not yet known, unless it has a result. `keys` has a column for each side."""
+    placeholder = np.isin(keys, PLACEHOLDERS)
+    on_one_side = placeholder[:, 0] != placeholder[:, 1]
+    scored = [_is_scored(row, layout) for _, row in _rows(sheet.cells, on_one_side)]
+    real = set(keys[on_one_side][scored].flat)
+    on_both_sides = placeholder[:, 0] & (keys[:, 0] == keys[:, 1])
+    return on_both_sides | np.isin(keys, [name for name in PLACEHOLDERS if name not in real]).any(axis=1)
 
 
 def _is_dated(row: Sequence[str], layout: Layout, teams: pd.Series) -> bool:
@@ -105,15 +109,15 @@ def _is_scored(row: Sequence[str], layout: Layout) -> bool:
     return any(re.search(r"\d", score) and not values.CLOCK_TIME.fullmatch(score) for score in scores)
 
 
-def _repeated_headers(sheet: Sheet, layout: Layout) -> pd.Series:
+def _repeated_headers(sheet: Sheet, layout: Layout) -> np.ndarray:
     """A header may recur, as when files are pasted together, but not with its columns in other places."""
     index = layout.standard.get("home", layout.standard.get("matchup", 0))
     header = sheet.headers[index]
     named = sheet.parse(sheet.cells[index], lambda cell: simplified(cell) in KNOWN_HEADERS or cell == header, "bool")
-    repeated = pd.Series(False, sheet.cells.index)
-    for line, row in _rows(sheet.cells, named):
+    repeated = named.to_numpy(copy=True)
+    for position, (line, row) in zip(np.flatnonzero(repeated), _rows(sheet.cells, repeated), strict=True):
         same = all(simplified(row[index]) == simplified(sheet.headers[index]) for index in layout.standard.values())
         if not same and header_score(row, ReadOptions()) >= 3 and not any(map(str.isdecimal, row)):
             sheet.refuse(line, "a second table starts here, with other columns. Put it in a file of its own.")
-        repeated[line] = same
+        repeated[position] = same
     return repeated
