@@ -226,8 +226,9 @@ def _usual_folder(jobs: Sequence[_Job], workspace: Workspace) -> Path:
 
 
 def read_for(paths: Paths, question: Question, options: ReadOptions, workspace: Workspace, pool: Pool) -> Imported:
+    names_a_column = bool(question.where or question.covariates or question.period_column or question.by)
     # The plan judges runs of 0–0 by the import's rule, for whichever outcome is asked about.
-    purpose = Purpose(question.where, question.outcome, keep_outliers=True)
+    purpose = Purpose(question.where, question.outcome, keep_outliers=True, needs_all_odds=names_a_column)
     return read_inputs(paths, options, workspace, pool, purpose=purpose)
 
 

@@ -1,5 +1,8 @@
 """The chances of the three results, from bookmakers' decimal odds."""
 
+import re
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -8,9 +11,19 @@ OWN_COLUMNS = ("home_odds", "draw_odds", "away_odds")
 STEMS = ("bbav", "avg", "avgc", "b365", "ps", "b365c", "psc", "wh", "bw", "iw", "lb", "gb", "sb", "vc")
 ODDS_COLUMNS = (OWN_COLUMNS, *(tuple(stem + result for result in "hda") for stem in STEMS))
 CLOSING_COLUMNS = tuple(names for names in ODDS_COLUMNS if names[0] in ("avgch", "b365ch", "psch"))
+# A bookmaker or the market, `c` for closing, and a result, a number of goals or an Asian handicap.
+FOOTBALL_DATA_ODDS = re.compile(
+    r"(?:1xb|avg|b365|bbav|bbmx|bfe?|bs|bw|gb|iw|lb|max|ps?|sb|sj|so|sy|vc|wh)c?(?:[hda]|[<>]2\.5|ah[ha]?)"
+)
 CHANCES = ["p_home", "p_draw", "p_away"]
 BOOK = (0.8, 1.5)
 """The range of a real sum of inverse odds. Percentages and lost decimal points fall below it."""
+
+
+@cache
+def are_spare_odds(name: str) -> bool:
+    """Whether a column of football-data.co.uk's holds odds that `market_chances` never reads."""
+    return bool(FOOTBALL_DATA_ODDS.fullmatch(name)) and not any(name in names for names in ODDS_COLUMNS)
 
 
 def available_odds(matches: pd.DataFrame) -> list[tuple[str, ...]]:

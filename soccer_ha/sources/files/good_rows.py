@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from soccer_ha.errors import SoccerhaError
+from soccer_ha.matches.odds import are_spare_odds
 from soccer_ha.matches.row_filter import holds_any
 from soccer_ha.matches.schema import MATCH_KEY
 from soccer_ha.sources.files.bad_rows import BadRows, Fault
@@ -31,6 +32,8 @@ def read_matches(sheet: Sheet, path: Path, options: ReadOptions, purpose: Purpos
     except OnlyWinners as found:
         sheet = found.sheet
         layout = recognise(sheet, replace(options, columns={**options.columns, **ADDED}))
+    if layout.is_football_data and not purpose.needs_all_odds:
+        layout = replace(layout, extra={name: at for name, at in layout.extra.items() if not are_spare_odds(name)})
     chosen = _chosen_cells(sheet, layout, purpose.where)
     if chosen is None:
         return _read_good_rows(sheet, layout, path, options)

@@ -59,3 +59,5 @@ class Purpose:
     """A file that has it needs no score."""
     keep_outliers: bool = False
     """A long run of 0–0 counts as played."""
+    needs_all_odds: bool = True
+    """If not, football-data.co.uk's files give only the odds that `market_chances` reads, which are a quarter."""
