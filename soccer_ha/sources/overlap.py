@@ -56,4 +56,5 @@ class Results:
 
 
 def _within_a_day(codes: Codes, others: Codes) -> NDArray[np.bool_]:
-    return np.isin(codes, np.concatenate([others + shift for shift in DAY_SHIFTS]))
+    nearby = np.concatenate([others + shift for shift in DAY_SHIFTS])
+    return np.asarray(pd.Index(codes, copy=False).isin(nearby))  # which hashes, where NumPy's would sort

@@ -21,7 +21,7 @@ TWO_YEARS_AT_THE_END = r"(?<=\S) (?:19|20)\d\d[-/–](?:19|20)?\d\d$"
 
 def row_leagues(table: pd.DataFrame, fallback: str) -> pd.Series:
     """A name such as "Bundesliga 2023/2024" loses its years where the season has a column of its own."""
-    league = table["league"] if "league" in table else pd.Series(None, table.index, "str")
+    league = table["league"] if "league" in table else pd.Series(fallback, table.index, "str")
     if league.hasnans:
         league = _with_gaps_filled(league, table).fillna(fallback)
     if "season" not in table:

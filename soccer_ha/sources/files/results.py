@@ -29,34 +29,45 @@ LEAGUE_POINTS_FOR_A_WIN = 3
 def with_score(
     sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """Add goals from a one-column score, and the status that the file states, which may be null."""
-    stated = table["status"] if "status" in table else pd.Series(None, table.index, TEXT)
+    """Add the goals from a score in one column, such as 2-1."""
     standard = layout.standard
-    notices = []
-    if "score" in standard and not standard.keys() >= GOALS:
-        scores = _without_kick_off_times(cells[standard["score"]])
-        parsed = sheet.parse(scores, values.parse_own_score if layout.shape is TEAM_LOG else values.parse_score)
-        goals = [[score.home for score in parsed], [score.away for score in parsed]]
-        # Between its teams, a score is in their order.
-        if sheet.unit != "record" and standard.get("away", 0) < standard["score"] < standard.get("home", 0):
-            goals.reverse()
-        table = table.assign(home_goals=pd.array(goals[0], "Int64"), away_goals=pd.array(goals[1], "Int64"))
-        stated = stated.mask([score.awarded for score in parsed], AWARDED)
-        notices = _remark_notices(sheet, scores[[bool(score.remark) for score in parsed]])
+    if "score" not in standard or standard.keys() >= GOALS:
+        return table, []
+    written = _without_kick_off_times(cells[standard["score"]])
+    scores = sheet.parse(written, values.parse_own_score if layout.shape is TEAM_LOG else values.parse_score).tolist()
+    first, second = np.array([[score.home for score in scores], [score.away for score in scores]], float)
+    # Between its teams, a score is in their order.
+    if sheet.unit != "record" and standard.get("away", 0) < standard["score"] < standard.get("home", 0):
+        first, second = second, first
+    table = table.assign(home_goals=pd.array(first, "Int64"), away_goals=pd.array(second, "Int64"))
+    if any(awarded := [score.awarded for score in scores]):
+        table["status"] = _stated_status(table).mask(awarded, AWARDED)
+    return table, _remark_notices(sheet, written[[bool(score.remark) for score in scores]])
+
+
+def with_marked_status(sheet: Sheet, layout: Layout, cells: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Add to the status what the notes say, and columns such as `awarded`, `finished` and `cancelled`."""
     for name, index in layout.extra.items():
-        if name not in table:
-            continue
         key = gist(sheet.headers[index]) or simplified(name)
-        if NOTE_COLUMNS.fullmatch(key):
+        if NOTE_COLUMNS.fullmatch(key) and name in table:  # one with neither a header nor a value was dropped
             noted = sheet.parse(cells[index], values.status_in_note, "str")
-            stated = stated.fillna(noted).mask(noted == AWARDED, AWARDED)
+            status = _stated_status(table).fillna(noted).mask(noted == AWARDED, AWARDED)
         elif AWARDED_COLUMNS.fullmatch(key):
-            stated = stated.mask(sheet.parse(cells[index], _is_marked, "bool"), AWARDED)
+            status = _stated_status(table).mask(sheet.parse(cells[index], _is_marked, "bool"), AWARDED)
         elif FINISHED_COLUMNS.fullmatch(key):
-            stated = stated.mask(_among(sheet, cells[index], values.NO) & stated.isna(), UNPLAYED)
+            stated = _stated_status(table)
+            status = stated.mask(_among(sheet, cells[index], values.NO) & stated.isna(), UNPLAYED)
         elif CANCELLED_COLUMNS.fullmatch(key):
-            stated = stated.mask(_among(sheet, cells[index], values.YES), UNPLAYED)
-    return table.assign(status=stated), notices
+            status = _stated_status(table).mask(_among(sheet, cells[index], values.YES), UNPLAYED)
+        else:
+            continue
+        table = table.assign(status=status)
+    return table
+
+
+def _stated_status(table: pd.DataFrame) -> pd.Series:
+    """Null where the file has said nothing so far."""
+    return table["status"] if "status" in table else pd.Series(None, table.index, "str")
 
 
 def _remark_notices(sheet: Sheet, scores: pd.Series) -> list[Notice]:
@@ -81,6 +92,8 @@ def _among(sheet: Sheet, column: pd.Series, words: frozenset[str]) -> pd.Series:
 def _without_kick_off_times(scores: pd.Series) -> pd.Series:
     """A fixture list shows 15:00 where the score will be. Only among high scores with colons is 21:15 a score."""
     clock = scores.str.fullmatch(values.CLOCK_TIME.pattern)
+    if not clock.any():
+        return scores
     high_scoring = scores[~clock].str.fullmatch(r"\s*\d{2,3} ?: ?\d{2,3}\s*").any()
     return scores.mask(clock & (scores.str.contains(r":0") | (not high_scoring)), "")
 
@@ -126,12 +139,15 @@ def with_status(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
         raise NotResults(
             f"{sheet.where} has no scores. Name them with --column score=HEADER, or home_goals and away_goals."
         )
-    awarded, called_off = (table["status"].array == status for status in (AWARDED, UNPLAYED))
+    awarded = called_off = np.zeros(len(table), bool)
+    if "status" in table:
+        awarded, called_off = (table["status"].array == status for status in (AWARDED, UNPLAYED))
     home, away = (np.any([pd.notna(table[f"{side}_{name}"].array) for name in deciding], axis=0) for side in SIDES)
     halves = table.index[(home != away) & ~called_off]
     sheet.reject(
         "it has one side's score only",
         {line: f"{fixture(table, line)} has one side's score only. Complete it." for line in halves},
     )
-    codes = np.select([awarded, home & away & ~called_off], [0, 1], 2)
-    return table.assign(status=pd.array([AWARDED, PLAYED, UNPLAYED], TEXT).take(codes))
+    played = home & away & ~called_off
+    statuses = pd.array([UNPLAYED, PLAYED, AWARDED], TEXT)
+    return table.assign(status=statuses.take(np.select([awarded, played], [2, 1], default=0)))

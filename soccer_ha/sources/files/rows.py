@@ -27,7 +27,7 @@ from soccer_ha.sources.files.layout import GOALS, POINTS, Layout
 from soccer_ha.sources.files.league_names import league_from_name, row_leagues
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.files.remedies import NotResults
-from soccer_ha.sources.files.results import fixture, with_score, with_status, with_total_first
+from soccer_ha.sources.files.results import fixture, with_marked_status, with_score, with_status, with_total_first
 from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.files.shootouts import kicks_in_the_score, without_shootouts
 from soccer_ha.sources.files.sites import AWAY, NEUTRAL, SITE, SITE_ROLES, paired_stems, read_sites, swap_sides
@@ -60,7 +60,7 @@ def typed_matches(sheet: Sheet, layout: Layout, path: Path, options: ReadOptions
         set_aside += [SetAside(f"{sheet.where}, {sheet.unit} {line}", KICKS_INCLUDED) for line in unknowable]
     table, blanked = _typed(sheet, layout, cells, teams, options)
     table, remarks = with_score(sheet, layout, cells, table)
-    joined = _home_side_first(sheet, layout, cells, table)
+    joined = _home_side_first(sheet, layout, cells, with_marked_status(sheet, layout, cells, table))
     table = with_status(sheet, without_shootouts(sheet, layout, cells, with_total_first(joined.matches)))
     table, undated = _without_undated_fixtures(sheet, layout, table)
 
@@ -194,7 +194,10 @@ def _check_overflow(sheet: Sheet, layout: Layout, cells: pd.DataFrame) -> None:
     """In a row with more cells than headers, an unquoted `53,333` or `1,7` would shift what follows."""
     if sheet.delimiter != "," or layout.is_football_data or sheet.headers[-1] != OVERFLOW:
         return
-    long_rows = cells[cells.iloc[:, -1] != ""]
+    is_long = cells[len(sheet.headers) - 1].array != ""
+    if not is_long.any():
+        return
+    long_rows = cells[is_long]
     for name, rest in (("attendance", r"\d{3}\b"), ("home_xg", r"\d+\b"), ("away_xg", r"\d+\b")):
         if (index := layout.standard.get(name)) is not None:
             split = long_rows[index].str.fullmatch(r"\s*\d{1,3}") & long_rows[index + 1].str.match(rest)
