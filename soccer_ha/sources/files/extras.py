@@ -1,4 +1,4 @@
-"""Columns that the match table does not define. They are kept, as numbers if they all are."""
+"""Read the columns that the match table does not define: as numbers if every cell is one, or else as text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike
+from pandas.api.extensions import ExtensionArray
 
 from soccer_ha.sources.files.sheet import TEXT
 from soccer_ha.sources.files.values import MISSING
@@ -24,7 +24,9 @@ UNKNOWN = MISSING | {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 UNKNOWN_WORDS = pa.array(sorted(UNKNOWN), pa.large_string())
 
 
-def parse_extras(cells: pd.DataFrame, positions: Mapping[str, int], delimiter: str) -> dict[str, ArrayLike]:
+def parse_extras(
+    cells: pd.DataFrame, positions: Mapping[str, int], delimiter: str
+) -> dict[str, np.ndarray | ExtensionArray]:
     """Each column's values, by its name. One with neither a header nor a value is dropped.
 
     Columns of plain numbers, such as a hundred of odds, are converted together, each distinct cell once.
@@ -56,14 +58,14 @@ def _known(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(pc.utf8_lower(text), UNKNOWN_WORDS), None, text)
 
 
-def _parse_other(column: pa.Array | pa.ChunkedArray, delimiter: str) -> ArrayLike:
+def _parse_other(column: pa.Array | pa.ChunkedArray, delimiter: str) -> np.ndarray | ExtensionArray:
     """Numbers with commas or accountants' signs, or else text."""
     distinct = pc.unique(column)
     codes = pc.index_in(column, distinct).to_numpy()
     written = [without_controls(cell).strip() for cell in distinct.to_pylist()]
     known = [None if cell.lower() in UNKNOWN else FORMULA_GUARD.sub("", cell) for cell in written]
     if (numbers := _written_numbers(known, delimiter)) is not None:
-        return numbers[codes]
+        return numbers.take(codes)
     # Among words, "None" is one more, as in Full, Limited, None. Beside True and False it is Python's unknown.
     if not {"True", "False", None}.issuperset(known):
         known = [cell if cell.lower() == "none" else value for cell, value in zip(written, known, strict=True)]

@@ -1,4 +1,4 @@
-"""The two teams of each row, and the rows that are not matches."""
+"""Read the two teams of each row, and leave out the rows that are not matches."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,8 @@ def match_rows(sheet: Sheet, layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame
 def _name_keys(teams: pd.Series) -> np.ndarray:
     """The key of a team that is missing is empty."""
     codes, names = teams.array.factorize()
-    return np.array([*map(name_key, names.tolist()), ""], object)[codes]  # the code of a missing one is -1
+    keys: np.ndarray = np.array([*map(name_key, names.tolist()), ""], object)[codes]  # a missing one's code is -1
+    return keys
 
 
 def _rows(cells: pd.DataFrame, chosen: np.ndarray) -> list[tuple[int, list[str]]]:
@@ -89,7 +90,8 @@ def _undrawn(sheet: Sheet, layout: Layout, keys: np.ndarray) -> np.ndarray:
     scored = [_is_scored(row, layout) for _, row in _rows(sheet.cells, on_one_side)]
     real = set(keys[on_one_side][scored].flat)
     on_both_sides = placeholder[:, 0] & (keys[:, 0] == keys[:, 1])
-    return on_both_sides | np.isin(keys, [name for name in PLACEHOLDERS if name not in real]).any(axis=1)
+    without_results = [name for name in PLACEHOLDERS if name not in real]
+    return np.asarray(on_both_sides | np.isin(keys, without_results).any(axis=1))
 
 
 def _is_dated(row: Sequence[str], layout: Layout, teams: pd.Series) -> bool:
@@ -114,7 +116,7 @@ def _repeated_headers(sheet: Sheet, layout: Layout) -> np.ndarray:
     index = layout.standard.get("home", layout.standard.get("matchup", 0))
     header = sheet.headers[index]
     named = sheet.parse(sheet.cells[index], lambda cell: simplified(cell) in KNOWN_HEADERS or cell == header, "bool")
-    repeated = named.to_numpy(copy=True)
+    repeated = np.array(named)
     for position, (line, row) in zip(np.flatnonzero(repeated), _rows(sheet.cells, repeated), strict=True):
         same = all(simplified(row[index]) == simplified(sheet.headers[index]) for index in layout.standard.values())
         if not same and header_score(row, ReadOptions()) >= 3 and not any(map(str.isdecimal, row)):
