@@ -1,4 +1,7 @@
-"""Columns of numbers that combining only carries along, such as hundreds of odds. They are copied once, at the end."""
+"""Keep the combining of inputs quick, by leaving out the columns of numbers that it never looks at.
+
+A folder may have hundreds of columns of odds. They are copied once, at the end, straight to their final rows.
+"""
 
 from collections.abc import Collection, Sequence
 

@@ -1,4 +1,4 @@
-"""`--league`, `--since`, `--until` and `--where`, as every command takes them."""
+"""Choose the matches that `--league`, `--since`, `--until` and `--where` ask for, alike in every command."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One row per match: tell second copies from second games."""
+"""Keep one row for each match that is listed twice, without losing the second game of a doubleheader."""
 
 import re
 from collections.abc import Collection
@@ -7,7 +7,7 @@ import pandas as pd
 
 from soccer_ha.matches.schema import AWARDED, PLAYED, SIDES, UNPLAYED
 from soccer_ha.sources.one_input import INPUT
-from soccer_ha.sources.same_results import RESULT
+from soccer_ha.sources.same_results import RESULT, result_code, scores_of
 
 PREFERENCE = {AWARDED: 0, PLAYED: 1, UNPLAYED: 2}
 GAME_COLUMNS = re.compile(
@@ -54,8 +54,8 @@ def number_matches(table: pd.DataFrame, registered: Collection[str]) -> tuple[pd
 
 def _winning_scores(rows: pd.DataFrame) -> pd.Series:
     """A result that reads the same whichever side is named first."""
-    home, away = divmod(rows[RESULT], 10**6)
-    return rows[RESULT].mask(rows["home"] > rows["away"], away * 10**6 + home)
+    home, away = scores_of(rows[RESULT])
+    return rows[RESULT].mask(rows["home"] > rows["away"], result_code(away, home))
 
 
 def _second_scores(table: pd.DataFrame, rows: pd.DataFrame, game: pd.Series) -> pd.Index:

@@ -1,4 +1,4 @@
-"""Files as fetched, each beside a record of its URL, time and hash."""
+"""Keep downloaded files, each beside a record of its URL, time and hash, so that they need not be fetched again."""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A list of fixtures, from a file or a DataFrame: two teams a row, and perhaps a date, a league and a ground."""
+"""Read the fixtures to forecast: two teams a row, and perhaps a date, a league and a ground."""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""football-data.co.uk: a file per season for its main leagues, and one file of all seasons for the others."""
+"""Download results from football-data.co.uk, and read them.
+
+The site has a file for each season of its main leagues, and one file of all seasons for each of the others.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What was understood from the user's files, and how that is told."""
+"""The result of an import: the match table, and the account that lets a user check how it was read."""
 
 import re
 from collections import defaultdict

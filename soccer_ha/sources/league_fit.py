@@ -1,4 +1,7 @@
-"""Whether some matches can be the registered league that their file names. If not, they must not get its calendar."""
+"""Check that matches really are the known league whose name they bear, before they get its calendar.
+
+Many countries have a Premier League, and England's dates of closed stadiums would be wrong for the others.
+"""
 
 from collections.abc import Sequence
 

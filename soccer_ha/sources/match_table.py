@@ -1,4 +1,4 @@
-"""Several readings as one match table, with an account of what was merged or set aside."""
+"""Combine the readings of all inputs into one match table, with an account of what was merged or set aside."""
 
 import re
 from collections import Counter
@@ -37,7 +37,7 @@ from soccer_ha.sources.league_fit import in_a_bubble, with_fitting_names
 from soccer_ha.sources.one_input import INPUT, PLACE, Notice, Reading, SetAside, renumbered
 from soccer_ha.sources.origins import Origins
 from soccer_ha.sources.rounds import dates_by_round, round_columns
-from soccer_ha.sources.same_results import RESULT, result_codes
+from soccer_ha.sources.same_results import RESULT, result_codes, scores_of
 from soccer_ha.sources.season_names import name_seasons
 from soccer_ha.sources.sides import example_sentences, side_notices
 from soccer_ha.sources.standard_names import mapped, registered_names, renamed, with_team_names
@@ -60,6 +60,7 @@ def combine(
     skipped: Sequence[SetAside] = (),
     keep_outliers: bool = False,
 ) -> Imported:
+    """`skipped` are the inputs that held no matches. With `keep_outliers`, a long run of 0–0 counts as played."""
     origins = Origins.of(readings)
     football = {league.name for league in leagues if league.sport == FOOTBALL}
     parts = [reading.matches for reading in readings]
@@ -67,16 +68,18 @@ def combine(
     needed = [*STANDARD_COLUMNS, "country", "gender", PLACE, *filter(marks_games, columns)]
     carried = carried_names(parts, [*needed, *id_columns(columns), *round_columns(columns)])
     table = _working_table(parts, carried)
-    scores = table.reindex(columns=SCORE).dropna()
-    totals = Totals(len(table), len(scores), *(int(total) for total in scores.sum()))
-
+    totals = _totals(table)
     keep_as_written(table)
+
+    # Make the inputs agree on the names of leagues and teams.
     table = with_team_names(table, options)
-    names, adopted = _league_names(table, readings, options, leagues)
+    names, paired_leagues = _league_names(table, readings, options, leagues)
     given = table.assign(league=options.league_name) if options.league_name else table
-    table["league"], misfits = with_fitting_names(given, names, leagues)
+    table["league"], of_leagues = with_fitting_names(given, names, leagues)
     table, renamed_teams = with_one_name_per_club(table, options)
-    table, paired = pair_teams(table)
+    table, paired_teams = pair_teams(table)
+
+    # Make them agree on dates, and find the seasons from the dates that can be trusted.
     table["date"] = aligned_dates(table, football)
     likely_dates = dates_by_round(table)
     misdated = table.index.isin(likely_dates.index)
@@ -84,44 +87,67 @@ def combine(
     with_seasons = [league for league in leagues if league.sport in (FOOTBALL, "")]
     table["season"], inferred = name_seasons(table, stray | misdated, readings, options, with_seasons)
 
-    unique, twins, dropped, found = _one_row_per_match(table, football, origins)
-    found += misfits
-    unique["neutral"] |= in_a_bubble(unique, leagues)
-    found += notices.stray_date_notices(unique.loc[unique.index.intersection(table.index[stray])], origins)
-    if len(undated := unique.index.intersection(likely_dates.index)):
-        found += notices.misdated_notices(unique.loc[undated], likely_dates, origins)
-        unique = unique.assign(date=unique["date"].mask(unique.index.isin(undated)))
-    unique, of_blanks = _without_zeros_for_unknown(unique, leagues, origins, keep_outliers)
-    found = [*side_notices(unique, origins), *found, *of_blanks, *notices.result_notices(unique, origins)]
+    # Keep one row for each match, and blank what cannot be believed.
+    unique, twins, dropped, of_copies = _one_row_per_match(table, football, origins)
     kept_row = twins.reindex(table.index).fillna(table.index.to_series()).astype(int)
-    found += _notices_of_inputs(readings, table, kept_row)
-    if unique[RESULT].isna().all():
-        found.append(
-            Notice("No match has goals or points. If the input holds them, name them with --column.", unique.index)
-        )
+    unique["neutral"] |= in_a_bubble(unique, leagues)
+    unique, of_dates = _without_wrong_dates(unique, table.index[stray], likely_dates, origins)
+    unique, of_zeros = _without_zeros_for_unknown(unique, leagues, origins, keep_outliers)
+
+    warnings = [
+        *side_notices(unique, origins),
+        *of_copies,
+        *of_leagues,
+        *of_dates,
+        *of_zeros,
+        *notices.result_notices(unique, origins),
+        *_notices_of_inputs(readings, table, kept_row),
+        *notices.no_score_notices(unique),
+    ]
     example = example_sentences(unique, origins)
 
-    set_aside = [*skipped, *(item for reading in readings for item in reading.set_aside), *dropped]
     unique = unique.sort_values(["league", "date", "season", *SIDES], kind="stable")
-    describe = partial(origins.describe, unique[[INPUT, PLACE]].reset_index(drop=True))
-    matches = conform(unique.drop(columns=[INPUT, PLACE, RESULT]))
-    matches = pd.concat([matches, carry(parts, carried, unique.index.get_indexer(kept_row), len(matches))], axis=1)
+    numbers = carry(parts, carried, unique.index.get_indexer(kept_row), len(unique))
+    matches = _finished_table(unique, numbers, columns)
     keep_as_written(matches)
-    order = [name for name in matches if name in STANDARD_COLUMNS]
-    matches = matches[order + [name for name in columns if name not in (*order, PLACE)]]
     return Imported(
         matches,
         totals,
-        set_aside,
-        renumbered(found, unique.index),
-        adopted | paired,
-        inferred,
-        describe,
+        set_aside=[*skipped, *(item for reading in readings for item in reading.set_aside), *dropped],
+        notices=renumbered(warnings, unique.index),
+        paired_names=paired_leagues | paired_teams,
+        inferred_seasons=inferred,
+        describe_origins=partial(origins.describe, unique[[INPUT, PLACE]].reset_index(drop=True)),
         columns_used=_columns_used(readings),
         example=example,
         renamed_teams=renamed_teams,
         score_words=_score_words(readings),
     )
+
+
+def _totals(table: pd.DataFrame) -> Totals:
+    scores = table.reindex(columns=SCORE).dropna()
+    home_goals, away_goals = map(int, scores.sum())
+    return Totals(len(table), len(scores), home_goals, away_goals)
+
+
+def _finished_table(table: pd.DataFrame, carried: pd.DataFrame, input_order: Sequence[str]) -> pd.DataFrame:
+    """The working columns go. The standard ones come first, and then the others in the order that the inputs had."""
+    matches = pd.concat([conform(table.drop(columns=[INPUT, PLACE, RESULT])), carried], axis=1)
+    standard = [name for name in matches if name in STANDARD_COLUMNS]
+    others = [name for name in input_order if name not in (*standard, PLACE)]
+    return matches[standard + others]
+
+
+def _without_wrong_dates(
+    table: pd.DataFrame, strays: pd.Index, likely_dates: pd.Series, origins: Origins
+) -> tuple[pd.DataFrame, list[Notice]]:
+    """A date that its round contradicts becomes unknown. One that is only far from its season stays, with a warning."""
+    found = list(notices.stray_date_notices(table.loc[table.index.intersection(strays)], origins))
+    if len(misdated := table.index.intersection(likely_dates.index)):
+        found += notices.misdated_notices(table.loc[misdated], likely_dates, origins)
+        table = table.assign(date=table["date"].mask(table.index.isin(misdated)))
+    return table, found
 
 
 def _without_zeros_for_unknown(
@@ -146,7 +172,7 @@ def _unplayed_but_for_zeros(table: pd.DataFrame) -> pd.Index:
     for _, rows in played.groupby("league"):
         if rows[RESULT].any():
             ordered = rows.sort_values("date", kind="stable")
-            scores = np.column_stack(divmod(ordered[RESULT].to_numpy(), 10**6))
+            scores = np.column_stack(scores_of(ordered[RESULT]))
             labels = labels.append(ordered.index[in_unrecorded_run(scores, ordered["season"])])
     outcomes = table.loc[labels, table.columns.intersection(list(OUTCOME_COLUMNS))]
     return labels[~outcomes.fillna(0).to_numpy(bool).any(axis=1)]

@@ -1,4 +1,4 @@
-"""Part the competitions that would share a league only because their files share a name."""
+"""Keep apart the competitions whose files share a name, such as `men/results.csv` and `women/results.csv`."""
 
 import re
 from collections.abc import Collection, Sequence

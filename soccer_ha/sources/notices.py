@@ -1,4 +1,4 @@
-"""Doubts about matches that were read and kept. Each names its line."""
+"""Warn of matches that were kept but look wrong. Each warning names the line to check."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from soccer_ha.matches.schema import LEADING_COLUMNS, OUTCOME_COLUMNS, PLAYED, S
 from soccer_ha.matches.team_names import likely_misspellings
 from soccer_ha.sources.one_input import INPUT, PLACE, Notice
 from soccer_ha.sources.origins import Origins
-from soccer_ha.sources.same_results import RESULT
+from soccer_ha.sources.same_results import RESULT, scores_of
 from soccer_ha.sources.sides import MIN_DECIDED
 from soccer_ha.text import counted
 
@@ -23,7 +23,7 @@ FIGURES = ["attendance", "venue", *OUTCOME_COLUMNS]
 def match_text(row: pd.Series) -> str:
     if pd.isna(row[RESULT]):
         return f"{row['home']} v {row['away']}"
-    home, away = divmod(int(row[RESULT]), 10**6)
+    home, away = scores_of(int(row[RESULT]))
     return f"{row['home']} {home}–{away} {row['away']}"
 
 
@@ -90,6 +90,11 @@ def unrecorded_crowd_notices(rows: pd.DataFrame) -> Iterator[Notice]:
         )
 
 
+def no_score_notices(table: pd.DataFrame) -> Iterator[Notice]:
+    if table[RESULT].isna().all():
+        yield Notice("No match has goals or points. If the input holds them, name them with --column.", table.index)
+
+
 def near_name_notices(matches: pd.DataFrame) -> Iterator[Notice]:
     for rare, usual in likely_misspellings(matches):
         text = f'{rare!r} may be a misspelling of {usual!r}.{RENAME_ADVICE} "{rare}={usual}".'
@@ -119,32 +124,16 @@ def _lone_matches(table: pd.DataFrame, origins: Origins) -> Iterator[Notice]:
 
 
 def _repeated_results(played: pd.DataFrame, origins: Origins) -> Iterator[Notice]:
-    """A fixture's score twice in a season, where fixtures that are played as often seldom repeat one by chance.
-
-    Outside a round-robin any fixture may recur, so chance is summed over all the league's seasons.
-    """
+    """Warn of a fixture with the same score on two dates of a season, as when a postponed match is listed twice."""
     season = ["league", "season"]
     rows = played.dropna(subset=["date", RESULT])
     rows = rows.assign(fixture=rows.groupby([*season, *SIDES]).ngroup(), part=rows.groupby(season).ngroup())
     if not rows.duplicated(["fixture", RESULT]).any():
         return
-    size = rows.groupby("part")[RESULT].transform("size")
-    chance = ((rows.groupby(["part", RESULT])[RESULT].transform("size") - 1) / (size - 1)).groupby(rows["part"]).mean()
-    rows["meetings"] = rows.groupby("fixture")[RESULT].transform("size")
-    rows["in_round_robin"] = rows["part"].map(_is_round_robin(rows))
-    rows = rows[(rows["meetings"] > 1) & (size >= MIN_DECIDED)]
-    alike = [rows["part"], rows["meetings"]]
-    repeats_by_chance = (rows["meetings"] - 1) / 2 * rows["part"].map(chance)
-    repeat = rows.duplicated(["fixture", RESULT])
-    suspect = repeat & (
-        repeat.groupby(alike).transform("sum") >= BEYOND_CHANCE * repeats_by_chance.groupby(alike).transform("sum")
-    )
-    in_league = repeats_by_chance.groupby(rows["league"]).transform("sum")
-    is_epidemic = repeat.groupby(rows["league"]).transform("sum") >= BEYOND_CHANCE * (in_league + 1)
-    suspect &= rows["in_round_robin"] | (in_league < SELDOM) | is_epidemic
+    suspect = _repeats_beyond_chance(rows)
     figures = rows.columns.intersection(FIGURES)
-    firsts = rows.index.to_series().groupby([rows["fixture"], rows[RESULT]]).transform("first")[suspect]
-    for label, first_label in firsts.items():
+    firsts = rows.index.to_series().groupby([rows["fixture"], rows[RESULT]]).transform("first")
+    for label, first_label in firsts.loc[suspect].items():
         first, second = rows.loc[first_label], rows.loc[label]
         if first["date"] != second["date"] and rows.loc[[first_label, label], figures].nunique().max() <= 1:
             yield Notice(
@@ -153,6 +142,31 @@ def _repeated_results(played: pd.DataFrame, origins: Origins) -> Iterator[Notice
                 "Both count; if the match was moved, delete one.",
                 [first_label, label],
             )
+
+
+def _repeats_beyond_chance(rows: pd.DataFrame) -> pd.Index:
+    """The rows that repeat the score of their `fixture`, where chance explains few of the repeats in their `part`.
+
+    A part is one season of one league. Outside a round-robin any fixture may recur, so there chance is summed over all
+    the league's seasons.
+    """
+    in_part = rows.groupby("part")[RESULT].transform("size")
+    with_same_score = rows.groupby(["part", RESULT])[RESULT].transform("size")
+    chance_of_same_score = ((with_same_score - 1) / (in_part - 1)).groupby(rows["part"]).mean()
+    rows = rows.assign(meetings=rows.groupby("fixture")[RESULT].transform("size"))
+    rows["in_round_robin"] = rows["part"].map(_is_round_robin(rows))
+    rows = rows[(rows["meetings"] > 1) & (in_part >= MIN_DECIDED)]
+
+    is_repeat = rows.duplicated(["fixture", RESULT])
+    expected = (rows["meetings"] - 1) / 2 * rows["part"].map(chance_of_same_score)
+    counts = pd.DataFrame({"observed": is_repeat, "expected": expected})
+    of_like_fixtures = counts.groupby([rows["part"], rows["meetings"]]).transform("sum")
+    of_league = counts.groupby(rows["league"]).transform("sum")
+
+    too_many_here = of_like_fixtures["observed"] >= BEYOND_CHANCE * of_like_fixtures["expected"]
+    too_many_in_league = of_league["observed"] >= BEYOND_CHANCE * (of_league["expected"] + 1)
+    unlikely_in_league = too_many_in_league | (of_league["expected"] < SELDOM)
+    return rows.index[is_repeat & too_many_here & (rows["in_round_robin"] | unlikely_in_league)]
 
 
 def _is_round_robin(rows: pd.DataFrame) -> pd.Series:

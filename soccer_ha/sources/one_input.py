@@ -1,4 +1,4 @@
-"""What one input contributes to an import."""
+"""What reading one file, sheet or DataFrame gives: its matches, the rows set aside, and the warnings."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Where each match came from. The words are put together only when they are asked for."""
+"""Say which file and line a match came from, so that a message can point the user to it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a question is about, where the user has not said: the scores or who won, and what the scores count."""
+"""Choose what a question measures where the user has not said: the scores or who won, and the scores' unit."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,7 @@
-"""How far two sets of results are the same. Many pairs are compared, so each set is coded once, as numbers."""
+"""Count the results that two sets of matches share, to tell whether they are the same competition.
+
+Many pairs of sets are compared, so each set is coded once, as numbers.
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Files pinned to a commit and a SHA-256, from GitHub or from a mirror of it."""
+"""Download published data from GitHub or a mirror of it, and check by its SHA-256 that it has not changed."""
 
 import os
 import time

@@ -1,5 +1,7 @@
 """Find the same result in two places, even under other team names or a day apart."""
 
+from typing import TypeVar
+
 import numpy as np
 import pandas as pd
 
@@ -7,15 +9,28 @@ from soccer_ha.matches.schema import SIDES
 
 RESULT = "_result"
 """A working column: one number for both sides' goals, or else their points. Null where there is no score."""
+SCORE_BASE = 10**6
 DAY_SHIFTS = (0, -1, 1)
 """Time zones can put one match on neighbouring days."""
 MIN_VOTES, MIN_AGREEMENT = 5, 0.8
 
+Codes = TypeVar("Codes", int, pd.Series)
+
 
 def result_codes(table: pd.DataFrame) -> pd.Series:
+    """The column `RESULT`, by which scores are compared and grouped."""
     scores = table.reindex(columns=["home_goals", "away_goals", "home_points", "away_points"]).astype(float)
-    goals, points = (scores[f"home_{unit}"] * 10**6 + scores[f"away_{unit}"] for unit in ("goals", "points"))
+    goals, points = (result_code(scores[f"home_{unit}"], scores[f"away_{unit}"]) for unit in ("goals", "points"))
     return goals.fillna(points)
+
+
+def result_code(home: pd.Series, away: pd.Series) -> pd.Series:
+    return home * SCORE_BASE + away
+
+
+def scores_of(result: Codes) -> tuple[Codes, Codes]:
+    """The home and the away score that a `RESULT`, or a column of them, stands for."""
+    return divmod(result, SCORE_BASE)
 
 
 def equal_results(rows: pd.DataFrame, sources: pd.Series) -> pd.DataFrame:

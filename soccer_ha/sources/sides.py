@@ -1,4 +1,4 @@
-"""Who won, by side: the plainest sign that a file's sides and scores were understood."""
+"""Check from who wins that home and away were read the right way round, and give the user an example to check."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ import pandas as pd
 from soccer_ha.matches.schema import PLAYED
 from soccer_ha.sources.one_input import INPUT, PLACE, Notice
 from soccer_ha.sources.origins import Origins
-from soccer_ha.sources.same_results import RESULT, result_codes
+from soccer_ha.sources.same_results import RESULT, result_codes, scores_of
 
 MIN_DECIDED = 10
 CLEAR_IN_A_LEAGUE, CLEAR_IN_A_PART = 1.96, 3.0
@@ -17,7 +17,7 @@ CLEAR_IN_A_LEAGUE, CLEAR_IN_A_PART = 1.96, 3.0
 
 def _wins(table: pd.DataFrame, results: pd.Series) -> pd.DataFrame:
     """For each match that was played at a side's own ground, whether `home` or `away` won it."""
-    home, away = divmod(results[(table["status"] == PLAYED) & ~table["neutral"]], 10**6)
+    home, away = scores_of(results[(table["status"] == PLAYED) & ~table["neutral"]])
     return pd.DataFrame({"home": home > away, "away": away > home})
 
 
@@ -33,7 +33,7 @@ def example_sentences(table: pd.DataFrame, origins: Origins) -> str:
     if decided.empty:
         return ""
     match = table.loc[decided[0], ["date", "home", "away", RESULT, INPUT, PLACE]]
-    home, away = divmod(int(match[RESULT]), 10**6)
+    home, away = scores_of(int(match[RESULT]))
     day = "" if pd.isna(match["date"]) else f" on {match['date']:%Y-%m-%d}"
     return (
         f"For example, {match['home']} hosted {match['away']}{day} and {'won' if home > away else 'lost'} "

@@ -1,4 +1,4 @@
-"""Rows that cannot be read, all told at once and by cause."""
+"""Report all the rows that cannot be read in one message, grouped by cause, so that one edit can mend them."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A sheet's columns, from which each role takes its own."""
+"""Find the column that plays a role, such as the date, by its header and a sample of its cells."""
 
 import re
 from collections.abc import Callable, Collection, Sequence

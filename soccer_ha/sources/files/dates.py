@@ -1,9 +1,10 @@
 """Dates in any common spelling. Day or month first is decided once per file, from all its dates."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ DAY_COUNT = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 TIMESTAMP = re.compile(r"\d{9,10}|\d{12,13}")
 EPOCHS = {"excel": date(1899, 12, 30), "days-since-1970": date(1970, 1, 1)}
 FIRST_YEAR, YEARS_AHEAD = 1850, 3
+MIN_CONVERTED = 5
+"""Dates that show that a spreadsheet converted some and not others."""
 # The first letters of each month's name, in the languages of the headers.
 MONTHS = (
     "jan ene gen|feb fev fév|mar mär mrz maa mrt|apr abr avr|may mai mag mei|jun juin giu|jul juil lug|aug ago aoû aou|"
@@ -141,50 +144,68 @@ def _with_pattern(pattern: str) -> Callable[[str], date | None]:
     return parse
 
 
+class _Numeric(NamedTuple):
+    """A date such as 04/08/2018, whose first two numbers are the day and the month in some order."""
+
+    text: str
+    line: int
+    first: int
+    separator: str
+    second: int
+    last: str
+
+
 def _is_day_first(sheet: Sheet, first_lines: dict[str, int]) -> bool:
-    numeric = [(found, line) for text, line in first_lines.items() if (found := YEAR_LAST.fullmatch(text))]
-    day_first = [(found, line) for found, line in numeric if int(found[3]) <= 12 < int(found[1])]
-    month_first = [(found, line) for found, line in numeric if int(found[1]) <= 12 < int(found[3])]
-    if _could_be_year_first([found for found, _ in numeric]):
+    """A number over 12 shows which is the day. `first_lines` has each distinct date, and where it first stands."""
+    numeric = [
+        _Numeric(text, line, int(found[1]), found[2], int(found[3]), found[4])
+        for text, line in first_lines.items()
+        if (found := YEAR_LAST.fullmatch(text))
+    ]
+    day_first = [one for one in numeric if one.second <= 12 < one.first]
+    month_first = [one for one in numeric if one.first <= 12 < one.second]
+    if _could_be_year_first(numeric):
         sheet.refuse(
-            numeric[0][1],
-            f"dates such as {numeric[0][0][0]!r} may start with the year. Say which with --date-format, "
+            numeric[0].line,
+            f"dates such as {numeric[0].text!r} may start with the year. Say which with --date-format, "
             "as year-first or day-first.",
         )
-    converted = [found for text in first_lines if (found := YEAR_FIRST.fullmatch(text))]
-    if (
-        len(converted) >= 5
-        and 0 < len(numeric) == len(day_first or month_first)
-        and all(int(found[4]) <= 12 for found in converted)
-    ):
+    are_all_after_the_12th = 0 < len(numeric) == len(day_first or month_first)
+    if are_all_after_the_12th and _others_are_up_to_the_12th(first_lines):
         sheet.refuse(
-            numeric[0][1],
-            f"{numeric[0][0][0]!r} was left as text, and every date up to the 12th was converted. A spreadsheet has "
+            numeric[0].line,
+            f"{numeric[0].text!r} was left as text, and every date up to the 12th was converted. A spreadsheet has "
             "probably swapped their days and months. Import the original file.",
         )
     if day_first and month_first:
-        (odd, line), (usual, other_line) = (dates[0] for dates in sorted((day_first, month_first), key=len))
+        odd, usual = (dates[0] for dates in sorted((day_first, month_first), key=len))
         sheet.refuse(
-            line,
-            f"{odd[0]!r} and {usual[0]!r} ({sheet.unit} {other_line}) cannot both be real dates with day and month "
+            odd.line,
+            f"{odd.text!r} and {usual.text!r} ({sheet.unit} {usual.line}) cannot both be real dates with day and month "
             "in one order. Correct one.",
         )
     # Nobody writes the month first with dots.
-    undecided = [(found, line) for found, line in numeric if int(found[1]) != int(found[3]) and found[2] != "."]
+    undecided = [one for one in numeric if one.first != one.second and one.separator != "."]
     if undecided and not day_first and not month_first:
         sheet.refuse(
-            undecided[0][1],
-            f"{undecided[0][0][0]!r} is ambiguous, and no date in the file shows whether the day or the month comes "
+            undecided[0].line,
+            f"{undecided[0].text!r} is ambiguous, and no date in the file shows whether the day or the month comes "
             "first. Add --date-format day-first or --date-format month-first.",
         )
     return not month_first
 
 
-def _could_be_year_first(numeric: Sequence[re.Match[str]]) -> bool:
+def _others_are_up_to_the_12th(texts: Iterable[str]) -> bool:
+    """A spreadsheet that expects the other order converts just those dates whose day could be a month."""
+    days = [int(found[4]) for text in texts if (found := YEAR_FIRST.fullmatch(text))]
+    return len(days) >= MIN_CONVERTED and max(days) <= 12
+
+
+def _could_be_year_first(numeric: Sequence[_Numeric]) -> bool:
     """As in 19-08-09, where the last number varies more than a file's years would."""
-    if not numeric or any(len(found[4]) > 2 or int(found[4]) > 31 or int(found[3]) > 12 for found in numeric):
+    if not numeric or any(len(one.last) > 2 or int(one.last) > 31 or one.second > 12 for one in numeric):
         return False
-    return len({found[1] for found in numeric}) < len({found[4] for found in numeric})
+    return len({one.first for one in numeric}) < len({one.last for one in numeric})
 
 
 def _epoch(sheet: Sheet, first_lines: dict[str, int], years: pd.Series | None) -> date:

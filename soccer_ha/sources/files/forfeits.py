@@ -1,4 +1,4 @@
-"""football-data.co.uk lists a forfeit as a result, and shows it only by what it leaves blank."""
+"""Find the forfeits in football-data.co.uk's files, which list them as results but leave their statistics blank."""
 
 import numpy as np
 import pandas as pd

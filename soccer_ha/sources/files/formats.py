@@ -1,4 +1,4 @@
-"""Each file format, as sheets of text."""
+"""Open a file of any supported format as sheets of text, so that the later steps need not know the format."""
 
 import csv
 import gzip

@@ -1,4 +1,4 @@
-"""The readings that a sheet's contents allow, as options to propose."""
+"""Guess from its cells how a sheet with unknown headers could be read. Guesses are proposed, never applied."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Compare a file's headers with the aliases."""
+"""Simplify a file's headers, so that they can be compared with the known ones whatever their spelling."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Matches in JSON, however they are nested."""
+"""Find the list of matches in a JSON file, however it is nested, and turn it into a sheet."""
 
 import json
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Refusals that further options may overcome, and those options."""
+"""Errors that say which further options might let a file be read, so that those can be tried and proposed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Each match's score, and whether it was played."""
+"""Work out each match's score, and whether it was played, awarded or not played."""
 
 import re
 
@@ -105,19 +105,22 @@ def with_total_first(table: pd.DataFrame) -> pd.DataFrame:
     by_key = {simplified(name): name for name in table.columns.tolist()}
     pairs = zip(HOME_TOTALS, AWAY_TOTALS, strict=True)
     for names in ([by_key[home], by_key[away]] for home, away in pairs if home in by_key and away in by_key):
-        if all(pd.api.types.is_numeric_dtype(table[name]) for name in names):
-            totals = table[names].to_numpy(float, na_value=np.nan)
-            goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=np.nan)
-            whole = not (totals % 1 > 0).any()
-            are_same_matches = (~np.isnan(totals + goals)).sum() > (~np.isnan(goals)).sum() / 2  # not of two sports
-            if (
-                whole
-                and are_same_matches
-                and not (totals < 2 * goals).any()
-                and (totals > LEAGUE_POINTS_FOR_A_WIN).any()
-            ):
-                return _as_points(table, names)
+        if _are_totals_of_goals(table, names):
+            return _as_points(table, names)
     return table
+
+
+def _are_totals_of_goals(table: pd.DataFrame, names: list[str]) -> bool:
+    """Whether this pair of columns counts each goal as two points or more, and is not the points for a league table."""
+    if not all(pd.api.types.is_numeric_dtype(table[name]) for name in names):
+        return False
+    totals = table[names].to_numpy(float, na_value=np.nan)
+    goals = table[["home_goals", "away_goals"]].to_numpy(float, na_value=np.nan)
+    are_whole = not (totals % 1 > 0).any()
+    are_same_matches = (~np.isnan(totals + goals)).sum() > (~np.isnan(goals)).sum() / 2  # not of two sports
+    cover_the_goals = not (totals < 2 * goals).any()
+    exceed_league_points = (totals > LEAGUE_POINTS_FOR_A_WIN).any()
+    return bool(are_whole and are_same_matches and cover_the_goals and exceed_league_points)
 
 
 def _as_points(table: pd.DataFrame, totals: list[str]) -> pd.DataFrame:

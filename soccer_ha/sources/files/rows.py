@@ -1,4 +1,4 @@
-"""From a sheet of text to typed matches."""
+"""Turn a sheet of text whose layout is known into a table of matches, one step after another."""
 
 import re
 from collections.abc import Callable

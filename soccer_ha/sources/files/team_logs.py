@@ -1,4 +1,4 @@
-"""One row per team per match, joined into one row per match."""
+"""Read a team log, which has a row for each team in each match, by joining a match's two rows into one."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
