@@ -30,7 +30,7 @@ def result_code(home: pd.Series, away: pd.Series) -> pd.Series:
 
 def scores_of(result: Codes) -> tuple[Codes, Codes]:
     """The home and the away score that a `RESULT`, or a column of them, stands for."""
-    return divmod(result, SCORE_BASE)
+    return result // SCORE_BASE, result % SCORE_BASE
 
 
 def equal_results(rows: pd.DataFrame, sources: pd.Series) -> pd.DataFrame:
