@@ -48,7 +48,7 @@ def read_event_file(path: Path) -> list[Entry]:
         if not league:
             sheet.refuse(line, "the league is blank. Give each league a row of its own.")
         if pd.notna(last) and not first <= last:
-            sheet.refuse(line, "a last day needs a first day that is no later.")
+            sheet.refuse(line, "the first day is missing, or comes after the last day. Correct it.")
         event = " ".join((name or path_text(path.stem)).split())
         spell = None if pd.isna(first) else Spell(event, first.date(), None if pd.isna(last) else last.date())
         entries.append(Entry(event, league, spell, f"{sheet.where}, {sheet.unit} {line}"))

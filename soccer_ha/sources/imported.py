@@ -154,10 +154,16 @@ class Imported(Result):
         notes = []
         if self.renamed_teams:
             pairs = [f"{old} = {name}" for old, name in self.renamed_teams.items()]
-            notes.append(f"One club under several names, by its id or but for FC: {_some(pairs, MAX_EXAMPLES * 2)}.")
+            notes.append(
+                "These names count as one club, since they share an id or differ only by FC: "
+                f"{_some(pairs, MAX_EXAMPLES * 2)}."
+            )
         if self.paired_names:
             pairs = [f"{other} = {name}" for other, name in self.paired_names.items()]
-            notes.append(f"The same matches go by other names in another input, so: {_some(pairs, MAX_LISTED)}.")
+            notes.append(
+                "Two inputs list the same results under different names, so these count as the same: "
+                f"{_some(pairs, MAX_LISTED)}."
+            )
         places = defaultdict(list)
         for item in self.set_aside:
             places[item.reason].append(item.where)

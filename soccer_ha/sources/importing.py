@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from soccer_ha.sources.fbref.pages import Page
 
 SUFFIXES = (*TABLE_SUFFIXES, ".gz", ".zip", ".html", ".htm", *STATISTICS_SUFFIXES)
+NO_FILES = f"No results file was found. In a folder, the files that are read end in {', '.join(SUFFIXES)}."
 UNNAMED_LEAGUE = "Matches"
 
 Sheets = list[Reading | NotResults | BadRows]
@@ -94,7 +95,7 @@ def _read_all(
 
         readings += [with_chosen_hosts(reading, options) for reading in page_readings(pages, leagues)]
     if not readings:
-        raise _most_hopeful(refusals) if refusals else SoccerhaError(f"No file there ends in {', '.join(SUFFIXES)}.")
+        raise _most_hopeful(refusals) if refusals else SoccerhaError(NO_FILES)
     headers = {simplified(header) for reading in readings for header in reading.headers}
     for header in (*options.columns.values(), *options.ignore_columns):
         if simplified(header) not in headers:

@@ -37,8 +37,8 @@ def with_fitting_names(
             continue
         names[rows.index] = f"{given} (another league)" if given in registered else given
         text = (
-            f"The matches called {given} are not taken for the {name}, and do not get its calendar: {why}. If they "
-            "are another league, add it to leagues.toml to give it dates."
+            f"The league called {given} does not seem to be the {name}: {why}. So that league's dates, such as when "
+            "it played without crowds, are not used. To give this one its own dates, add it to leagues.toml."
         )
         warnings.append(Notice(text, rows.index))
     return names, warnings
@@ -48,19 +48,19 @@ def _misfit(rows: pd.DataFrame, league: League, given: str, leagues: Sequence[Le
     """A name that says which league is meant, as its own name or code does, is doubted only for its scores."""
     scores = rows.reindex(columns=[f"{side}_{score}" for side in SIDES for score in SCORES]).astype("float64").stack()
     if league.sport == FOOTBALL and scores.median() > HIGH_SCORING / 2:
-        return "their scores are too high for football"
+        return "its scores are too high for football"
     if given in (league.name, league.slug, league.football_data) or league.country[:3].casefold() in given.casefold():
         return None
     if not _has_its_clubs(rows, league):
         for other in leagues:
             if other.country != league.country and _has_its_clubs(rows, other):
-                return f"their clubs are from {other.country}"
+                return f"its clubs are from {other.country}"
     # In 2020 most leagues played out of season, and long ago their seasons were different.
     months = rows["date"][rows["date"].dt.year.between(1950, 2019) | (rows["date"].dt.year > 2021)].dt.month
     rests = (1, 2) if league.calendar_year else (6, 7)
     is_known = league.sport == FOOTBALL and not league.mixed_seasons and not _has_its_clubs(rows, league)
     if is_known and len(months) >= MIN_MATCHES and months.isin(rests).mean() > OFF_SEASON_SHARE:
-        return "they are played in months when it rests"
+        return "many of its matches fall in that league's off-season"
     return None
 
 

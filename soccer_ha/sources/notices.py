@@ -43,7 +43,7 @@ def second_game_notices(second_games: pd.DataFrame, origins: Origins) -> Iterato
         yield Notice(
             f"{origins.of_row(first)}: {match_text(first)} is these teams' second score on {first['date']:%Y-%m-%d}, "
             f"so it counts as a second game. {league} has {counted(len(rows), 'such game')}. "
-            "Delete any that is a slip.",
+            "Delete any that was entered by mistake.",
             rows.index,
         )
 
@@ -67,7 +67,7 @@ def misdated_notices(misdated: pd.DataFrame, likely: pd.Series, origins: Origins
         yield Notice(
             f"{origins.of_row(first)}: {match_text(first)} is dated {first['date']:%Y-%m-%d}, but its round was played "
             f"around {day:%Y-%m-%d}. {slip}, it seems.{others} Until they are corrected, the dates of "
-            f"{counted(len(rows), 'match', 'matches')} are unknown, and count in no period.",
+            f"{counted(len(rows), 'match', 'matches')} are treated as unknown, so no comparison by date uses them.",
             rows.index,
         )
 
@@ -84,8 +84,8 @@ def unrecorded_score_notices(rows: pd.DataFrame, origins: Origins) -> Iterator[N
 def unrecorded_crowd_notices(rows: pd.DataFrame) -> Iterator[Notice]:
     for league, seasons in rows["season"].groupby(rows["league"]):
         yield Notice(
-            f"{league}: attendance is 0 throughout {', '.join(sorted(seasons.unique()))}, outside any known closure. "
-            f"It is taken as unknown in those {len(seasons):,} matches.",
+            f"{league}: attendance is 0 throughout {', '.join(sorted(seasons.unique()))}, when the grounds are not "
+            f"known to have been closed. It is taken as unknown in those {len(seasons):,} matches.",
             seasons.index,
         )
 
@@ -117,8 +117,8 @@ def _lone_matches(table: pd.DataFrame, origins: Origins) -> Iterator[Notice]:
         return
     for label, row in table[alone & ~table.duplicated(["season", *SIDES], keep=False)].iterrows():
         yield Notice(
-            f"{origins.of_row(row)}: {match_text(row)} is the only match of {row['league']!r}, which may be another "
-            f'league misnamed.{RENAME_ADVICE} "{row["league"]}=NAME".',
+            f"{origins.of_row(row)}: {match_text(row)} is the only match of {row['league']!r}, which may be a typo "
+            f'in another league\'s name.{RENAME_ADVICE} "{row["league"]}=NAME".',
             [label],
         )
 

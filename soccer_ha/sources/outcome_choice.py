@@ -120,7 +120,7 @@ def _why_wins(leagues: dict[str, pd.DataFrame], sports: dict[str, str], are_unli
         if sports.get(name) == BASEBALL:
             return f"{name}: runs understate home advantage, as a host that leads stops batting; {so}. {advice}."
         if scores_misstate_wins(rows[~rows["neutral"]]):
-            return f"{name}: the side that wins more often wins by less, {so}. {advice}."
+            return f"{name}: the side that wins more often wins by smaller margins, {so}. {advice}."
     return None
 
 

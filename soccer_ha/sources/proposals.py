@@ -70,13 +70,13 @@ def with_proposal(refusal: Mendable, read: Read, options: ReadOptions, purpose: 
         choices.append(Choice(_effect(remedy, imported), remedy, new_options, dict(new_purpose.where)))
     message = refusal.cause
     if len(choices) > 1:
-        assumed = "Taking the side that wins more often as the hosts, its" if len(choices) < n_working else "Its"
+        assumed = "If the hosts are the side that wins more often, it" if len(choices) < n_working else "It"
         message += (
-            f" {assumed} contents allow {COUNTS[len(choices)]} readings, and cannot show which is right. Choose the "
+            f" {assumed} can be read in {COUNTS[len(choices)]} ways, and does not show which is right. Choose the "
             "one whose example has the true hosts and score."
         )
     elif n_working > 1:
-        message += " Its contents suggest this reading, which takes the side that wins more often as the hosts."
+        message += " It can be read as follows, if the hosts are the side that wins more often."
     return Proposal(message, choices)
 
 

@@ -30,7 +30,10 @@ def with_team_names(table: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     usual = usual_spellings(pd.concat([home, away]))
     table = table.assign(home=mapped(home, usual), away=mapped(away, usual))
     if len(merged := table[table["home"] == table["away"]]):
-        raise SoccerhaError(f"After --rename, {merged['home'].iloc[0]!r} plays itself, so those are two teams.")
+        raise SoccerhaError(
+            f"After --rename, {merged['home'].iloc[0]!r} plays itself. The two names that it joins are different "
+            "teams, so leave that --rename out."
+        )
     return table
 
 

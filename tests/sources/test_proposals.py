@@ -103,7 +103,7 @@ def test_meaningless_headers_in_any_order_are_never_read_wrongly(seed, shell):
         assert shell(command)[0] == ""
         readings.append(fixtures(pd.read_parquet("out.parquet")))
     assert readings.count(fixtures(truth)) == 1
-    assert f"allow {({2: 'two', 4: 'four'})[len(readings)]} readings" in error
+    assert f"read in {({2: 'two', 4: 'four'})[len(readings)]} ways" in error
 
 
 def test_a_real_shell_takes_the_printed_command(tmp_path, soccerha):

@@ -123,7 +123,10 @@ def _is_season(page: Page, league: League, season: str) -> bool:
 
 def fetch_reports(client: Client, wanted: Sequence[tuple[LeaguePages, str]]) -> None:
     if wanted:
-        say(f"{counted(len(wanted), 'match report')} to fetch, {_duration(len(wanted), client)}. Ctrl-C keeps them.")
+        say(
+            f"{counted(len(wanted), 'match report')} to fetch, {_duration(len(wanted), client)}. "
+            "If you stop, those fetched so far are kept."
+        )
     with progress("Fetching match reports", len(wanted)) as advance:
         for pages, url in wanted:
             try:

@@ -39,7 +39,9 @@ class BadRows(Mendable):
         """Where they `are_most` of a sheet's rows, skipping them is no remedy, since a column is likelier misread."""
         paragraphs = [_paragraph(alike) for alike in by_cause(faults)]
         if len(paragraphs) > MAX_PARAGRAPHS:
-            paragraphs[MAX_PARAGRAPHS:] = [f"There are {len(paragraphs) - MAX_PARAGRAPHS:,} more such lists."]
+            paragraphs[MAX_PARAGRAPHS:] = [
+                f"There are {len(paragraphs) - MAX_PARAGRAPHS:,} more problems, which are not shown."
+            ]
         if len(paragraphs) > 1:
             paragraphs.insert(0, f"{counted(len(faults), 'row')} cannot be read.")
         if are_most:

@@ -222,7 +222,7 @@ def _epoch(sheet: Sheet, first_lines: dict[str, int], years: pd.Series | None) -
         text, line = next(iter(counts.items()))
         sheet.refuse(
             line,
-            f"the date {text!r} is a count of days, from 1900 or from 1970. "
+            f"the date {text!r} is a count of days, which may start from 1900, as in Excel, or from 1970, as in R. "
             "Add --date-format excel or --date-format days-since-1970.",
         )
     return possible[0] if possible else EPOCHS["excel"]

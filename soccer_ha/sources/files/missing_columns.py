@@ -63,7 +63,8 @@ def require_columns(
     if missing == ["date"]:
         header = sheet.headers[contents.dates[0]] or str(contents.dates[0] + 1)
         cause = (
-            f'{sheet.where} has dates under {header!r}. If they are not the matches\', add --ignore-column "{header}".'
+            f"{sheet.where} has dates under {header!r}. "
+            f'If they are not the days of the matches, add --ignore-column "{header}".'
         )
         message = f'{cause} If they are, add --column "date={header}".'
     elif columns.clashes:

@@ -110,7 +110,8 @@ def _typed(
             )
             for alike in by_cause(error.faults):
                 lines = [fault.line for fault in alike]
-                text = f"{sheet.where}, {line_list(sheet.unit, lines)}: {alike[0].problem} Until then it is unknown."
+                place = f"{sheet.where}, {line_list(sheet.unit, lines)}"
+                text = f"{place}: {alike[0].problem} For now the match is kept, with that value unknown."
                 notices.append(Notice(text, lines))
     if "neutral" in standard:
         typed["neutral"] = read_neutral(sheet, cells[standard["neutral"]])

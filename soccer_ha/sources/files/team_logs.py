@@ -56,8 +56,9 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
     ]
     if len(disagreeing) >= max(FEW_PAIRS, len(agreeing)):
         raise SoccerhaError(
-            f"{warnings[0].removesuffix(' The first was kept.')} So do most matches' rows. Each row must give its "
-            "own team's site and score; name them with --column site=, goals_for= and goals_against=."
+            f"{warnings[0].removesuffix(' The first was kept.')} Most matches have this problem. Each row must say "
+            "where its own team played and what it scored. Name those columns with "
+            "--column site=, goals_for= and goals_against=."
         )
     set_aside = [SetAside(_place(sheet, line), "disagrees with the other team's row") for line in disagreeing.values()]
     partners = agreeing | disagreeing
@@ -78,7 +79,7 @@ def join_rows(sheet: Sheet, rows: pd.DataFrame, sided: Collection[str], by_signs
     notices = [Notice(text, [line]) for text, line in zip(warnings, sorted(disagreeing), strict=True)]
     if len(lone := unanswered(views, partners).difference(matches.index[half])):
         text = (
-            f"{_place(sheet, lone[0])}: the opponent's rows have nothing that matches this one. It counts as a match, "
+            f"{_place(sheet, lone[0])}: the opponent has no row for this match. It is counted all the same, "
             f"so check its date and names. The file has {counted(len(lone), 'such row')}."
         )
         notices.append(Notice(text, lone))
