@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import compiling, forecasts, importing, release
+from benchmarks import commands, compiling, forecasts, importing, release
 from benchmarks.samplers import compare_samplers
 from benchmarks.stages import time_stages
 from soccer_ha.inference.stan.programs import compile_programs
@@ -18,6 +18,6 @@ with tempfile.TemporaryDirectory() as folder:
     print()
     baseline = compare_samplers(Workspace(Path(folder)))
 print(f"Everything published: {ours:.0f} CPU s; baseline {baseline:,.0f}, {baseline / ours:.0f} times as much.")
-for part in (compiling, importing, release, forecasts):
+for part in (compiling, importing, commands, release, forecasts):
     print()
     part.main()
