@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import gammaln
+from statsmodels.duration.hazard_regression import PHReg
 from test_goal_timing_sample import read
 
 from soccer_ha.cli.study_options import print_study
@@ -48,6 +49,24 @@ def untied_records():
     return records.assign(event=records["event"] & ~records.duplicated(["stop", "event"]))
 
 
+@pytest.mark.parametrize("name", MODELS)
+def test_the_cox_fits_are_those_of_statsmodels(name):
+    matches, goals = simulate(200)
+    records, model = goal_records(matches.assign(season=np.resize(["2021", "2022", "2023"], 200)), goals), MODELS[name]
+    fit, rows = fit_cox(records, model), split_at_events(records)
+    theirs = PHReg(
+        rows["minute"].to_numpy(float),
+        fit.design(rows),
+        status=rows["event"].to_numpy(int),
+        entry=rows["minute"].to_numpy() - 0.5,
+        strata=rows["goal"].to_numpy() if model.stratified else None,
+        ties="efron",
+    ).fit()
+    assert fit.coef.to_numpy() == pytest.approx(theirs.params, abs=1e-8)
+    assert fit.covariance == pytest.approx(theirs.cov_params(), abs=1e-8)
+    assert fit.log_likelihood == pytest.approx(theirs.llf, abs=1e-8)
+
+
 @pytest.mark.parametrize("variance", [0.0, 0.8])
 def test_the_frailty_fit_recovers_a_known_variance(variance):
     records = goal_records(*simulate(3000, variance, rate=0.012))
@@ -74,7 +93,7 @@ def test_the_frailty_likelihood_is_the_one_that_em_reaches():
     assert likelihood.maximise(1 / shape, np.zeros(1))[0] == pytest.approx(expected, abs=1e-6)
 
 
-def test_frailty_errors_follow_the_curvature_and_vanishing_frailty_is_statsmodels_fit():
+def test_frailty_errors_follow_the_curvature_and_vanishing_frailty_is_the_plain_fit():
     records = goal_records(*simulate(400, variance=1.0, rate=0.012))
     plain = fit_cox(records, MODELS["III"])
     likelihood, frailty = PenalisedLikelihood(records, plain), fit_frailty(records, plain)
@@ -165,6 +184,14 @@ def test_own_files_replace_nothing_and_must_be_enough(tmp_path, out, message):
     files = tmp_path / "results.csv", tmp_path / "goals.csv"
     with pytest.raises(SoccerhaError, match=message):
         goal_timing_study(*files, tmp_path / out, workspace=Workspace(tmp_path))
+
+
+def test_terms_that_cannot_be_told_apart_are_refused():
+    records = goal_records(*simulate(100))
+    is_later = records["match"] >= 50
+    records = records.assign(season=np.where(is_later, "2024", "2023"), prob_win=np.where(is_later, 0.7, 0.3))
+    with pytest.raises(SoccerhaError, match="do not determine the effects"):
+        fit_cox(records, MODELS["III"])
 
 
 def test_a_season_without_a_home_goal_is_refused():

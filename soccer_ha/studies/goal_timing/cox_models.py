@@ -19,10 +19,6 @@ class CoxModel:
     stratified: bool = False
     """Each of the two goals has its own baseline hazard."""
 
-    @property
-    def is_time_dependent(self) -> bool:
-        return bool({SINCE, LOG_SINCE, EARLY} & set(self.first_goal_terms))
-
 
 MODELS = {
     "I": CoxModel((GOAL, FIRST_TIME, FIRST_TEAM, SINCE)),

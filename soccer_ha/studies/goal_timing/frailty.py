@@ -11,8 +11,7 @@ import pandas as pd
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import gammaln
 
-from soccer_ha.studies.goal_timing.cox_fit import CoxFit
-from soccer_ha.studies.goal_timing.risk_sets import RiskSets
+from soccer_ha.studies.goal_timing.cox_fit import CoxFit, RiskSets
 from soccer_ha.studies.goal_timing.waits import split_at_events
 
 VARIANCE_GRID = (0.0, 0.001, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -46,7 +45,7 @@ class PenalisedLikelihood:
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
             log_frailty = scale * point[terms:]
-            value, residual = self.sets.evaluate(
+            value, residual = self.sets.partial_likelihood(
                 self.offset + self.covariates @ point[:terms] + log_frailty[self.match]
             )
             penalty = shape * (np.expm1(log_frailty) - log_frailty).sum()

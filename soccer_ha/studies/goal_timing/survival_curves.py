@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, xlogy
 
-from soccer_ha.studies.goal_timing.cox_fit import CoxFit
-from soccer_ha.studies.goal_timing.risk_sets import RiskSets
+from soccer_ha.studies.goal_timing.cox_fit import CoxFit, RiskSets
 from soccer_ha.studies.goal_timing.waits import split_at_events
 from soccer_ha.studies.readers.goals.goal_rows import FULL_TIME
 
@@ -30,12 +29,12 @@ class Baseline:
         rows = split_at_events(records)
         sets, covariates = RiskSets.of(rows), fit.design(rows)
         ratio = np.exp(covariates @ fit.coef.to_numpy())
-        at_risk = sets.remaining(ratio)
+        at_risk = sets.sum_at_risk(ratio)
 
         def on_clock(event_values: np.ndarray) -> np.ndarray:
-            return np.bincount(sets.minutes, sets.by_minute(event_values), FULL_TIME + 1)
+            return np.bincount(sets.minutes, sets.sum_by_set(event_values), FULL_TIME + 1)
 
-        gradient = [on_clock(-sets.remaining(ratio * column) / at_risk**2) for column in covariates.T]
+        gradient = [on_clock(-mean / at_risk) for mean in sets.mean_at_risk(covariates, ratio).T]
         return cls(fit, on_clock(1 / at_risk), on_clock(1 / at_risk**2), np.column_stack(gradient))
 
     def cumulative(self) -> pd.DataFrame:
@@ -67,7 +66,7 @@ class Baseline:
 def residuals(records: pd.DataFrame, fit: CoxFit) -> pd.DataFrame:
     """Each record's `martingale` and `deviance` residual. A positive one is a home goal sooner than expected."""
     rows = split_at_events(records)
-    by_row = RiskSets.of(rows).evaluate(fit.design(rows) @ fit.coef.to_numpy())[1]
+    by_row = RiskSets.of(rows).partial_likelihood(fit.design(rows) @ fit.coef.to_numpy())[1]
     martingale, event = np.bincount(rows["record"], by_row, len(records)), records["event"].to_numpy(float)
     deviance = np.sign(martingale) * np.sqrt(np.maximum(-2 * (martingale + xlogy(event, event - martingale)), 0))
     return pd.DataFrame({"martingale": martingale, "deviance": deviance}, records.index)
