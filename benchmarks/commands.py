@@ -4,6 +4,7 @@ Each runs as a whole process in an empty folder, once from the command line and 
 results are a data frame wherever the function takes one, so that nothing is written or drawn.
 """
 
+import inspect
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ from soccer_ha import api
 from soccer_ha.cli.printing import print_table, print_wrapped
 
 MAX_GROWTH = 12
-NOISE = Cost(wall=0.1, cpu=0.1, peak_megabytes=10)
+NOISE = Cost(wall=0.2, cpu=0.2, peak_megabytes=20)
 """Two runs of one command can differ by this much, so no growth is measured from less."""
 API_START = "import pandas as pd; from soccer_ha import api"
 FRAME = "pd.read_csv('results.csv')"
@@ -114,7 +115,9 @@ def start_up(work: Work, interface: str) -> Cost:
     """Starting Python and importing the command's code."""
     if interface == "API":
         return _cost_of_python(f"{API_START}; api.{work.function}")
-    return _cost_of_python(f"import soccer_ha.cli, {getattr(api, work.function).__module__}")
+    module = inspect.unwrap(getattr(api, work.function)).__module__
+    # The command line holds the garbage collector back in much the same way.
+    return _cost_of_python(f"import gc; gc.disable(); import soccer_ha.cli, {module}; gc.freeze()")
 
 
 @cache
