@@ -1,4 +1,7 @@
-"""Brechot & Flepp's equation (1), from which `xg` and `fans` both take a shot's chance of scoring."""
+"""Expected goals (xG): a logistic regression of scoring on a shot's distance, angle and kind.
+
+It is Brechot & Flepp's equation (1). The studies `xg` and `fans` both value shots with it.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -21,7 +24,7 @@ MIN_GOALS = 20
 
 @dataclass(frozen=True, eq=False)
 class ShotModel:
-    """A logit of scoring."""
+    """The log odds that a shot is scored, as a linear function of its features."""
 
     coefficients: pd.DataFrame
     """`coef` and the robust `se` by term; null for a kind of shot that the sample lacks."""
@@ -70,8 +73,9 @@ def fit_shot_model(shots: pd.DataFrame, terms: Sequence[str] = TERMS) -> ShotMod
     if not fit.mle_retvals["converged"]:
         raise failure
     rate = shots["goal"].mean()
-    null = len(shots) * (rate * np.log(rate) + (1 - rate) * np.log1p(-rate))
-    return ShotModel(pd.DataFrame({"coef": fit.params, "se": fit.bse}).reindex(terms), float(1 - fit.llf / null))
+    null_log_likelihood = len(shots) * (rate * np.log(rate) + (1 - rate) * np.log1p(-rate))
+    mcfadden_r2 = float(1 - fit.llf / null_log_likelihood)
+    return ShotModel(pd.DataFrame({"coef": fit.params, "se": fit.bse}).reindex(terms), mcfadden_r2)
 
 
 def _check_estimable(shots: pd.DataFrame) -> None:

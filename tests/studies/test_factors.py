@@ -16,7 +16,7 @@ from soccer_ha.sources.import_matches import import_matches
 from soccer_ha.sources.named_columns import covariate_values
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.factors.analysis import OWN, PUBLISHED, REGRESSION, Result, plan_models
-from soccer_ha.studies.factors.corrections import mended
+from soccer_ha.studies.factors.corrections import corrected
 from soccer_ha.studies.factors.figures import short_names
 from soccer_ha.studies.factors.findings import league_findings, links
 from soccer_ha.studies.factors.metrics import league_metrics, published_metrics
@@ -140,7 +140,8 @@ def test_findings_give_their_uncertainty_and_name_each_league():
     assert list(league_findings({"X": fitted(0.5)})) == [
         "Home advantage, in goals of margin a match (HA_GAME), is 0.50 (−0.45 to 1.45) in X.",
         "The foul count (RBIAS) favours neither side clearly in X: 0.500 (−0.450 to 1.450) fouls a match.",
-        "A fuller ground (ATT) has no clear link with home advantage in X: 0.500 (−0.450 to 1.450) goals per unit.",
+        "A fuller ground (ATT) has no clear link with home advantage in X: 0.500 (−0.450 to 1.450) goals "
+        "from an empty ground to a full one.",
     ]
     extent, fouls, _ = league_findings({"X": fitted(0.9), "Y": fitted(1), "Z": fitted(-1)})
     assert extent.endswith("from −1.00 (−1.95 to −0.05) in Z to 1.00 (0.05 to 1.95) in Y.")
@@ -178,16 +179,16 @@ def test_tiny_leagues_get_no_empty_tables_and_a_shared_note_once():
 def test_an_empty_ground_is_told_from_an_unknown_crowd_by_its_date():
     dates = pd.to_datetime(["2019-05-01", "2020-03-07", "2020-03-08", "2020-10-01", "2021-12-01"])
     table = matches(date=dates, season="2021-2022", attendance=[0, 900, None, 500, 0])
-    english = mended(table, "ENG")
+    english = corrected(table, "ENG")
     assert english["attendance"].tolist() == [pd.NA, 900, 0, 500, pd.NA]
     assert english["crowd_period"].fillna("").tolist() == ["before", "before", "closed", "", "return"]
-    assert mended(table, "GER")["attendance"][4] == 0
+    assert corrected(table, "GER")["attendance"][4] == 0
 
 
 def test_two_halls_of_one_name_are_told_apart_by_their_hosts():
     hosts = ["UNICS", "PBC LOKOMOTIV KUBAN"]
     table = matches(home=hosts, away=hosts[::-1], venue="BASKET-HALL", latitude=45.12, longitude=38.98)
-    assert journeys_km(mended(table, "EC")).min() > 1000
+    assert journeys_km(corrected(table, "EC")).min() > 1000
 
 
 @pytest.mark.parametrize(

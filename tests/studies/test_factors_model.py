@@ -11,8 +11,7 @@ from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.settings import Sampling
 from soccer_ha.inference.stan import sampler as sampling
 from soccer_ha.inference.stan.programs import executable, program_source
-from soccer_ha.studies.factors.normal_fits import PROGRAM, Task, fit
-from soccer_ha.studies.factors.sufficient_statistics import modelled_seasons, regression_totals, season_totals
+from soccer_ha.studies.factors.normal_fits import PROGRAM, Task, fit, modelled_seasons, regression_totals, season_totals
 
 STEP = 1e-6
 

@@ -17,8 +17,8 @@ from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.goal_timing.analysis import analyse
 from soccer_ha.studies.goal_timing.cox_fit import CoxFit, fit_cox
 from soccer_ha.studies.goal_timing.cox_models import MODELS, design
+from soccer_ha.studies.goal_timing.findings import hazard_ratio, headline
 from soccer_ha.studies.goal_timing.frailty import PenalisedLikelihood, fit_frailty
-from soccer_ha.studies.goal_timing.headline import hazard_ratio, headline
 from soccer_ha.studies.goal_timing.study import goal_timing_study
 from soccer_ha.studies.goal_timing.survival_curves import Baseline, residuals
 from soccer_ha.studies.goal_timing.waits import goal_records, split_at_events
@@ -137,7 +137,7 @@ def test_without_odds_unknown_strength_is_not_called_an_effect_of_scoring_first(
     analysis = analyse(goal_records(*simulate(1200, variance=1.0)))
     assert analysis.fits["I"].coef["FirstGoalTeam"] > 3 * analysis.fits["I"].se["FirstGoalTeam"]
     verdict, scorer = headline(analysis, has_odds=False)
-    assert "conceded" not in verdict and "cannot be told from its being the stronger team" in scorer
+    assert "conceded" not in verdict and "may only show that it was the stronger team" in scorer
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,8 @@ def test_a_planted_effect_of_scoring_first_is_in_the_headline(workspace):
 def test_a_season_without_goal_rows_is_left_out_and_a_null_effect_is_not_announced(workspace):
     files = LAYOUTS / "results-four-seasons.csv", LAYOUTS / "goals-three-seasons.csv"
     study = api.goal_timing_study(*files, workspace=workspace)
-    assert study.findings[0].startswith("In 168 matches (315 goal records), there is no clear evidence")
+    assert study.findings[0].startswith("In 168 matches, there is no clear evidence")
+    assert len(study.table("records")) == 315
     assert "conceded" not in study.findings[0]
     assert 'alt="There is no clear evidence' in (study.folder / "report.html").read_text("utf-8").split("</section>")[0]
     assert len(study.warnings) == 1 and "56 of 2017-2018" in study.warnings[0]

@@ -1,4 +1,4 @@
-"""The known faults of the authors' data, and the match table without them."""
+"""The known errors in the authors' data, and how the revised results correct them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ CORRECTIONS = (
 )
 
 
-def mended(recorded: pd.DataFrame, code: str) -> pd.DataFrame:
+def corrected(recorded: pd.DataFrame, code: str) -> pd.DataFrame:
     """The match table of the league with this code. Unknown is null, never 0."""
     table = recorded.assign(attendance=_attendance(recorded, code))
     for correction in CORRECTIONS:

@@ -1,4 +1,7 @@
-"""Football's home advantage before, behind closed doors and after fans returned, from `estimate`."""
+"""Home advantage in the paper's football leagues before the closures, behind closed doors and after fans returned.
+
+The paper does not ask this. It is answered by `estimate`, on the corrected match tables.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,8 +43,9 @@ def estimate_crowds(tables: Sequence[Path], sampling: Sampling, workers: int | N
 
 def common_effect(estimates: Sequence[Summary]) -> Summary:
     """The inverse-variance mean, which supposes that the leagues do not differ."""
-    means, weights = np.array([(estimate.mean, estimate.sd**-2) for estimate in estimates]).T
-    mean, sd = float(np.average(means, weights=weights)), float(weights.sum() ** -0.5)
+    precisions = np.array([estimate.sd**-2 for estimate in estimates])
+    mean = float(np.average([estimate.mean for estimate in estimates], weights=precisions))
+    sd = float(precisions.sum() ** -0.5)
     return Summary(mean, sd, mean + float(ndtri(0.025)) * sd, mean + float(ndtri(0.975)) * sd)
 
 

@@ -1,4 +1,4 @@
-"""The results in sentences."""
+"""The sentences that say how large home advantage is in each league, and which factors go with it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,16 +11,17 @@ from soccer_ha.studies.factors.analysis import PUBLISHED, REGRESSION, REVISED, W
 from soccer_ha.studies.factors.corrections import BEFORE, CLOSED, RETURN
 from soccer_ha.studies.factors.crowds import POOLED, Crowds, change_name
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME
-from soccer_ha.studies.frame.phrases import listed, percent_text
+from soccer_ha.studies.frame.phrases import by_interval, percent_text
 from soccer_ha.summaries import Summary, summarise
-from soccer_ha.text import probability
+from soccer_ha.text import listed, probability
 
 CLOSE = 0.05
 READING = "Ranges are 95% intervals, and a result is called clear when its interval excludes 0."
 LINKS = ("goes with more home advantage", "goes with less home advantage", "has no clear link with home advantage")
 SUBJECTS = {ATT: "A fuller ground", RBIAS: "A foul count that favours the home side", DIST: "A longer journey"}
 NOUNS = {ATT: "a fuller ground", RBIAS: "a more favourable foul count", DIST: "a longer journey"}
-ASSOCIATION = "Ranges are 95% intervals, a link counts when its interval excludes 0, and it need not be a cause."
+UNITS = {ATT: "from an empty ground to a full one", RBIAS: "for each foul", DIST: "for each journey of median length"}
+ASSOCIATION = "Ranges are 95% intervals. A link is reported when its interval excludes 0, and need not be a cause."
 
 
 def paper_opening(crowds: Crowds, revised: Leagues) -> list[str]:
@@ -36,8 +37,8 @@ def paper_opening(crowds: Crowds, revised: Leagues) -> list[str]:
     if slopes := _slopes(revised, WITH_FANS, ATT):
         rising = sum(slope.lower > 0 for slope in slopes.values())
         sentences.append(
-            f"Among matches with a crowd before March 2020, it rises with a fuller ground in {rising} of "
-            f"{len(slopes)} (all ranges and tests are at 95%, on the mended data)."
+            f"Among matches with a crowd before March 2020, home advantage clearly rises with a fuller ground in "
+            f"{rising} of {len(slopes)} leagues (all by 95% intervals, after correcting known errors in the data)."
         )
     return sentences
 
@@ -62,7 +63,7 @@ def links(leagues: Leagues) -> str:
         if parts := [noun if fitted == 1 else f"{noun} in {count}" for noun, count in counts.items() if count]:
             clauses.append(f"{verb} with {listed(parts)}")
     if not clauses:
-        return f"Home advantage has no clear link with {listed(list(slopes), 'or')}"
+        return f"Home advantage has no clear link with {', or with '.join(slopes)}"
     return f"{'Home' if fitted == 1 else f'Of {fitted} leagues, home'} advantage {'; it '.join(clauses)}"
 
 
@@ -87,7 +88,7 @@ def _sizes(leagues: Leagues) -> Iterator[str]:
         ends = [f"{with_interval(means[name], 2)} in {name}" for name in sorted(means, key=lambda n: means[n].mean)]
         if ends:
             extent = f"is {ends[0]}" if len(ends) == 1 else f"runs from {ends[0]} to {ends[-1]}"
-            yield f"Home advantage, in {score} of margin a match (HA_GAME), {extent}."
+            yield f"What playing at home adds to the margin, in {score} a match (HA_GAME), {extent}."
 
 
 def league_findings(leagues: Leagues) -> Iterator[str]:
@@ -97,13 +98,13 @@ def league_findings(leagues: Leagues) -> Iterator[str]:
         yield f"The foul count (RBIAS) {_verdict(means, wording, 'fouls a match')}."
     for factor, subject in SUBJECTS.items():
         if slopes := _slopes(leagues, REGRESSION, factor):
-            unit = f"{leagues[next(iter(slopes))].metrics.score} per unit"
+            unit = f"{leagues[next(iter(slopes))].metrics.score} {UNITS[factor]}"
             yield f"{subject} ({factor}) {_verdict(slopes, LINKS, unit)}."
 
 
 def revision_findings(results: Results) -> Iterator[str]:
     if slopes := _slopes(results[REVISED], WITH_FANS, ATT):
-        yield f"Among matches with a crowd before March 2020, a fuller ground {_verdict(slopes, LINKS, 'per unit')}."
+        yield f"Among matches with a crowd before March 2020, a fuller ground {_verdict(slopes, LINKS, UNITS[ATT])}."
     moves = []
     for factor in FACTORS:
         old, new = (_chances(results[convention], factor) for convention in (PUBLISHED, REVISED))
@@ -111,9 +112,9 @@ def revision_findings(results: Results) -> Iterator[str]:
     if moves:
         _, league, factor, published, revised = max(moves)
         yield (
-            f"Mending the data moves {sum(move[0] > CLOSE for move in moves)} of {len(moves)} slope probabilities by "
-            f"over {CLOSE}; the largest is P({factor} slope > 0) in {league}, from {probability(published)} to "
-            f"{probability(revised)}."
+            f"Correcting the data moves the probability that a factor goes with more home advantage by over {CLOSE} in "
+            f"{sum(move[0] > CLOSE for move in moves)} of {len(moves)} cases. It moves most for {NOUNS[factor]} in "
+            f"{league}, from {probability(published)} to {probability(revised)}."
         )
 
 
@@ -121,8 +122,9 @@ def paper_findings(numbers: Sequence[Compared]) -> Iterator[str]:
     slopes = {f"p_{factor.lower()}" for factor in FACTORS}
     if gaps := [abs(number.ours - number.printed) for number in numbers if number.quantity in slopes]:
         yield (
-            f"Under the paper's conventions, {sum(gap <= CLOSE for gap in gaps)} of {len(gaps)} slope probabilities "
-            f"are within {CLOSE} of the printed ones; the largest gap is {max(gaps):.3f}."
+            "With the data treated as in the paper, the probability that a factor goes with more home advantage is "
+            f"within {CLOSE} of the printed one in {sum(gap <= CLOSE for gap in gaps)} of {len(gaps)} cases. The "
+            f"largest gap is {max(gaps):.3f}."
         )
 
 
@@ -145,9 +147,8 @@ def _chances(leagues: Leagues, factor: str) -> dict[str, float]:
 
 def _verdict(estimates: dict[str, Summary], wording: tuple[str, str, str], unit: str) -> str:
     """`wording` is for an interval above 0, below it and across it. A single league gets its numbers too."""
-    above, below, across = wording
     groups: dict[str, list[str]] = {words: [] for words in wording}
     for name, estimate in estimates.items():
-        groups[above if estimate.lower > 0 else below if estimate.upper < 0 else across].append(name)
+        groups[by_interval(estimate.lower, estimate.upper, *wording)].append(name)
     verdict = "; it ".join(f"{words} in {', '.join(names)}" for words, names in groups.items() if names)
     return verdict if len(estimates) > 1 else f"{verdict}: {with_interval(next(iter(estimates.values())))} {unit}"

@@ -1,4 +1,9 @@
-"""A league's metrics, under the paper's conventions or from a match table taken at its word."""
+"""The measures of home advantage, and the factors that may explain it, for each match or team of a league.
+
+The names are the paper's. HA_SEASON is the share of a team's points that it won at home, and HA_GAME the home margin
+beyond what the teams' strengths predict. RBIAS is the same for fouls, ATT how full the ground was, and DIST how far
+the visitors travelled.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -83,11 +88,14 @@ def published_metrics(league: StudyLeague, recorded: pd.DataFrame, score: str) -
 
 
 def _team_seasons(table: pd.DataFrame, margin: pd.Series, advantage: pd.Series, score: str) -> pd.DataFrame:
-    """Equation (1)."""
+    """The paper's equation (1): each team's share of its season's points that it won at home."""
     win, draw = POINTS_FOR_WIN_AND_DRAW[score]
     hosts, visitors = ([table["season"], table[side].rename("team")] for side in ("home", "away"))
-    at_home = (win * (margin > 0) + draw * (margin == 0)).groupby(hosts).sum()
-    away = (win * (margin < 0) + draw * (margin == 0)).groupby(visitors).sum()
+
+    def points(own_margin: pd.Series) -> pd.Series:
+        return pd.Series(np.select([own_margin > 0, own_margin == 0], [win, draw], 0), own_margin.index)
+
+    at_home, away = points(margin).groupby(hosts).sum(), points(-margin).groupby(visitors).sum()
     return pd.DataFrame({HA_SEASON: at_home / (at_home + away), HA_GAME: advantage.groupby(hosts).mean()}).reset_index()
 
 

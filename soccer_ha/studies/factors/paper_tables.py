@@ -10,8 +10,7 @@ from soccer_ha.render.table import Table
 from soccer_ha.studies.factors import printed
 from soccer_ha.studies.factors.analysis import REGRESSION, Leagues
 from soccer_ha.studies.factors.metrics import FACTORS, HA_GAME, HA_SEASON
-from soccer_ha.studies.factors.normal_fits import chance_greater, chance_positive
-from soccer_ha.studies.factors.sufficient_statistics import MIN_VALUES
+from soccer_ha.studies.factors.normal_fits import MIN_VALUES, chance_greater, chance_positive
 
 BRACKETS = "The paper's value is in brackets."
 

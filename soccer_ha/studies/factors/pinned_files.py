@@ -1,4 +1,4 @@
-"""The authors' pinned files, as match tables that keep every recorded value, faults included."""
+"""Download the authors' files, and read them as match tables that keep every recorded value, errors included."""
 
 from importlib.resources import files
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The page and its files: for the paper's data, and for a user's own."""
+"""Arrange the findings, tables and figures of `study factors` as a page, for the paper's data or a user's own."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from soccer_ha.render.comparison import comparison_table
 from soccer_ha.render.page import Bullets, Folded, Opening, Section
 from soccer_ha.render.style import Chart
 from soccer_ha.render.table import Table
-from soccer_ha.studies.factors import beside_paper, figures, findings, paper_tables, tables
+from soccer_ha.studies.factors import figures, findings, paper_tables, printed, tables
 from soccer_ha.studies.factors.analysis import (
     MEANS,
     OWN,
@@ -47,8 +47,8 @@ def paper_report(
         *_numbered_tables(published, as_printed=True),
     ]
     numbered = _captioned(numbered)
-    numbers = [number for table in numbered for number in beside_paper.table_numbers(table)]
-    numbers += [*beside_paper.text_numbers(published), *beside_paper.season_claims(published)]
+    numbers = [number for table in numbered for number in printed.table_numbers(table)]
+    numbers += [*printed.text_numbers(published), *printed.season_claims(published)]
     comparison = comparison_table(numbers, "The printed numbers beside ours, under the published conventions.")
     charts = [
         chart.noted(f"{sport.capitalize()}, {chart.note}")
@@ -66,15 +66,15 @@ def paper_report(
         *findings.revision_findings(results),
         *findings.paper_findings(numbers),
         *omissions,
-        f"These findings use the mended data, unless they say otherwise. {findings.READING}",
+        f"These findings use the corrected data, unless they say otherwise. {findings.READING}",
     ]
     key_chart = figures.crowds_chart(crowds, _scoring(revised, "goals"))
     corrections, changes = tables.corrections_table(recorded), tables.changes_table(results)
     caption = "The slopes among matches with a crowd before March 2020."
     with_fans = _present([tables.slopes_table(revised, WITH_FANS, "slopes_with_fans", caption)])
     summaries, diagnostics = _summaries(published), tables.diagnostics_table(results)
-    mended = [*_summaries(revised), *with_fans, *_captioned(_numbered_tables(revised, as_printed=False))]
-    mended = [replace(table, name=f"{REVISED}/{table.name}") for table in mended]
+    corrected = [*_summaries(revised), *with_fans, *_captioned(_numbered_tables(revised, as_printed=False))]
+    corrected = [replace(table, name=f"{REVISED}/{table.name}") for table in corrected]
     return StudyReport(
         title=TITLE,
         subtitle="Kulenović and Demšar (2024), in five football and five basketball leagues.",
@@ -85,12 +85,14 @@ def paper_report(
             Section("The paper's tables", [*numbered, Folded("The printed numbers beside ours", [comparison])]),
             Section("The paper's figures", charts),
             Section("Published and revised", [corrections, changes, Folded("The published summaries", summaries)]),
-            Section("Revised tables", [Folded("Every table from the mended data", mended)]),
+            Section("Revised tables", [Folded("Every table from the corrected data", corrected)]),
             Section("Left out, and checks", [Bullets(_notes(results)), Folded("Sampler diagnostics", [diagnostics])]),
         ],
         summary=["crowds_percent"],
         details=["leagues", f"{REVISED}/slopes"],
-        remarks=Remarks(["The table of plain means follows the paper's conventions."], omissions),
+        remarks=Remarks(
+            ["The table of plain means uses the data as the paper did, without our corrections."], omissions
+        ),
         credits=[CREDIT],
         failures=_failures(results) | crowds.failures,
     )

@@ -1,4 +1,4 @@
-"""The matches to study: the paper's, as recorded and as mended, or a user's own."""
+"""Load the matches to study: the paper's, as its authors recorded them, or a user's own, less the faulty ones."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Small multiples, with a row or a panel for each league."""
+"""Draw histograms, posteriors and season means side by side, with a row or a panel for each league."""
 
 import math
 import textwrap

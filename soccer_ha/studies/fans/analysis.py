@@ -1,4 +1,7 @@
-"""What one fit says about the ground and the fans."""
+"""Split a fitted home advantage into the ground's part and the fans', and work out what they are worth in points.
+
+The ground's part is what remains behind closed doors, and the fans' is the rest.
+"""
 
 from dataclasses import dataclass
 
@@ -56,8 +59,8 @@ def answer(fit: Fit, home: str, away: str) -> Answer:
 def average_changes(fit: Fit) -> tuple[Summary, Summary]:
     """In home and in total points, without fans less with them. The intervals leave out the luck of one season."""
     chances = [fit.result_chances(fit.design.rows.assign(period=name)) for name in PERIODS]
-    seasons = [expected_points(fit, season).sum(axis=2) / len(fit.design.teams) for season in chances]
-    home, away = seasons[1] - seasons[0]
+    with_fans, without_fans = (expected_points(fit, season).sum(axis=2) / len(fit.design.teams) for season in chances)
+    home, away = without_fans - with_fans
     return summarise(home), summarise(home + away)
 
 

@@ -1,26 +1,27 @@
-"""The results in plain sentences."""
+"""The sentences that say what the ground and the fans each add to the home side's xG."""
 
 from collections.abc import Iterator, Mapping
 
 from soccer_ha.render.table import with_interval
 from soccer_ha.studies.fans.analysis import Answer
 from soccer_ha.studies.fans.sample import Season
-from soccer_ha.studies.frame.phrases import percent_text
+from soccer_ha.studies.frame.phrases import by_interval, percent_text
 from soccer_ha.text import counted, probability
 
-OPENINGS = {"blog": "In the blog's model", "revised": "In the revised model (gamma, with a period level)"}
-VERDICTS = {
-    "more": "Home advantage in xG was smaller without fans",
-    "less": "Home advantage in xG was larger without fans",
-    "unclear": "It is not clear that the fans changed home advantage in xG",
-}
+OPENINGS = {"blog": "In the blog's model", "revised": "In the revised model"}
 NOT_FANS_ALONE = "Ranges are 95% intervals, and the fans' part includes whatever else changed when they left."
 
 
 def verdict(answers: Mapping[str, Answer]) -> str:
     """By the revised model, whose variance fits xG."""
     fans = answers["revised"].effects["fans"].estimate
-    return VERDICTS["more" if fans.lower > 0 else "less" if fans.upper < 0 else "unclear"]
+    return by_interval(
+        fans.lower,
+        fans.upper,
+        above="Home advantage in xG was smaller without fans",
+        below="Home advantage in xG was larger without fans",
+        across="It is not clear that the fans changed home advantage in xG",
+    )
 
 
 def opening_sentences(season: Season, answers: Mapping[str, Answer]) -> list[str]:

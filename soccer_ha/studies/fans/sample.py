@@ -1,4 +1,4 @@
-"""One league's season of non-penalty xG, around the day on which its grounds were closed."""
+"""Choose the season in which a league's grounds were closed, and total each side's non-penalty xG in its matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +12,9 @@ from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.sources.chosen_rows import chosen_rows
 from soccer_ha.studies.frame.study_report import Remarks
 from soccer_ha.studies.readers.shots import understat
-from soccer_ha.studies.readers.shots.lookup import find_league_name, find_team
 from soccer_ha.studies.readers.shots.oddities import oddities
 from soccer_ha.studies.readers.shots.shot_rows import PENALTY
-from soccer_ha.studies.readers.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_table import Shots, find_league_name, find_team
 from soccer_ha.studies.shot_model import fit_shot_model, match_table, scored, with_features
 from soccer_ha.text import counted
 
@@ -52,7 +51,7 @@ def own_season(shots: Shots, league: str | None, split: date | None, registry: S
     """Scored by a model of all the user's shots."""
     season, split = _season_around(shots, league, split, registry)
     others = len(shots.matches) - len(season.matches)
-    note = f"Only the shot model uses {counted(others, 'match', 'matches')} of other seasons or leagues."
+    note = f"Other seasons or leagues ({counted(others, 'match', 'matches')}) are used only to learn each shot's xG."
     return _scored_season(season, split, _without_penalties(shots.shots), [note] if others else [])
 
 

@@ -1,4 +1,8 @@
-"""The blog's model and the revised one, fitted to the same matches."""
+"""Fit the blog's model of xG and our revised one to the same matches.
+
+The blog applies the Poisson density to xG, with one level for the season. The revised model is that of `estimate`:
+a gamma likelihood, and a level for each period.
+"""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Run a study: choose its folder, reuse what is current there, and otherwise compute and publish."""
+"""Run a study: choose its folder, reuse the results there if they are current, or else compute and write them."""
 
 import os
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""What a study hands to the runner, and the page that is made of it."""
+"""A study's results in the form that the runner takes, and their layout as `report.html`.
+
+A study supplies its opening and its own sections. The warnings, findings, notes and sources go around them here.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -33,7 +33,7 @@ class StudyResult(Result):
     """How the files were read, and what was set aside or left out."""
     warnings: Sequence[str]
     failures: Mapping[str, str]
-    """Fits that missed their gates, and why."""
+    """Fits whose chains did not converge, and why."""
     summary: Sequence[Table]
     details: Sequence[Table]
     """The tables that `--verbose` adds."""

@@ -1,4 +1,7 @@
-"""The paper's models, as lists of terms."""
+"""Nevo & Ritov's Cox models of the home team's scoring rate, and the covariates that they use.
+
+Models and terms have the paper's names. Model II is I with a frailty, and is fitted in `frailty`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,8 @@
-"""A gamma frailty that a match's two records share, which neither statsmodels nor lifelines fits.
+"""Test whether home teams score faster in some matches than the covariates explain.
 
-At a fixed variance, the partial likelihood with a gamma penalty on the log frailties has the same maximum as the EM
-algorithm, and gives the marginal likelihood in closed form. The variance maximises that.
+Each match gets a frailty: a gamma multiplier of the hazard, with mean 1, that its two waits share. At a fixed variance,
+the partial likelihood with a gamma penalty on the log frailties has the same maximum as the EM algorithm, and gives the
+marginal likelihood in closed form. The variance maximises that. Neither statsmodels nor lifelines fits this model.
 """
 
 from dataclasses import dataclass, replace
@@ -27,7 +28,11 @@ class FrailtyFit:
 
 
 class PenalisedLikelihood:
-    """Coefficients are shifts from the fit without frailty, scaled so that its covariance is the identity."""
+    """The partial likelihood less the gamma penalty, in coordinates that suit the optimiser.
+
+    The coefficients are `shifts` from the fit without frailty, scaled so that its covariance is the identity. Each log
+    frailty is divided by its approximate standard error.
+    """
 
     def __init__(self, records: pd.DataFrame, plain: CoxFit) -> None:
         rows = split_at_events(records)
@@ -35,12 +40,12 @@ class PenalisedLikelihood:
         self.sets = RiskSets.of(rows)
         self.match = pd.factorize(rows["match"])[0]
         self.events = np.bincount(self.match, rows["event"])
-        self.root = np.linalg.cholesky(plain.covariance)
-        self.offset, self.covariates = covariates @ plain.coef.to_numpy(), covariates @ self.root
+        self.cholesky = np.linalg.cholesky(plain.covariance)
+        self.offset, self.covariates = covariates @ plain.coef.to_numpy(), covariates @ self.cholesky
 
     def maximise(self, variance: float, fixed: np.ndarray | None = None) -> tuple[float, np.ndarray, np.ndarray]:
         """The marginal log-likelihood, the shifts and their score. With `fixed` shifts, only the frailties move."""
-        shape, terms = 1 / variance, len(self.root)
+        shape, terms = 1 / variance, len(self.cholesky)
         scale = 1 / np.sqrt(shape + self.events)
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -60,9 +65,24 @@ class PenalisedLikelihood:
         objective = loss if fixed is None else loss_with_fixed_shifts
         best = minimize(objective, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-14, "gtol": 1e-5}).x
         value, gradient = loss(best)
-        total = shape + self.events
-        integrated = gammaln(total) - gammaln(shape) + shape * np.log(shape) - total * np.log(total) + self.events
-        return float(integrated.sum() - value), best[:terms], -gradient[:terms]
+        return self._marginal_correction(shape) - value, best[:terms], -gradient[:terms]
+
+    def information(self, variance: float, shifts: np.ndarray) -> np.ndarray:
+        """Of the shifts, with the frailties profiled out, by central differences of the score."""
+
+        def score(at: np.ndarray) -> np.ndarray:
+            return self.maximise(variance, at)[2]
+
+        steps = STEP * np.eye(len(shifts))
+        curvature = np.array([score(shifts - step) - score(shifts + step) for step in steps]) / (2 * STEP)
+        return np.asarray((curvature + curvature.T) / 2)
+
+    def _marginal_correction(self, shape: float) -> float:
+        """What integrating the frailties out adds to the maximum of the penalised log-likelihood."""
+        posterior_shape = shape + self.events
+        prior_constant = shape * np.log(shape) - gammaln(shape)
+        posterior_constant = posterior_shape * np.log(posterior_shape) - gammaln(posterior_shape)
+        return float((prior_constant - posterior_constant + self.events).sum())
 
 
 def fit_frailty(records: pd.DataFrame, plain: CoxFit) -> FrailtyFit:
@@ -78,13 +98,7 @@ def fit_frailty(records: pd.DataFrame, plain: CoxFit) -> FrailtyFit:
     bounds = VARIANCE_GRID[best - 1], VARIANCE_GRID[min(best + 1, len(VARIANCE_GRID) - 1)]
     variance = float(minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 5e-4}).x)
     value, shifts, _ = likelihood.maximise(variance)
-    slopes = [
-        likelihood.maximise(variance, shifts - step)[2] - likelihood.maximise(variance, shifts + step)[2]
-        for step in STEP * np.eye(len(shifts))
-    ]
-    information = (np.array(slopes) + np.array(slopes).T) / (4 * STEP)
-    root = likelihood.root
-    covariance = root @ np.linalg.solve(information, root.T)
-    return FrailtyFit(
-        variance, replace(plain, coef=plain.coef + root @ shifts, covariance=covariance, log_likelihood=value)
-    )
+    cholesky = likelihood.cholesky
+    coef = plain.coef + cholesky @ shifts
+    covariance = cholesky @ np.linalg.solve(likelihood.information(variance, shifts), cholesky.T)
+    return FrailtyFit(variance, replace(plain, coef=coef, covariance=covariance, log_likelihood=value))

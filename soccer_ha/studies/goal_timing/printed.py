@@ -15,7 +15,7 @@ from soccer_ha.studies.goal_timing.cox_models import (
     SEASON,
     SINCE,
 )
-from soccer_ha.studies.goal_timing.headline import LEVEL
+from soccer_ha.studies.goal_timing.findings import LEVEL
 
 SAMPLE = {
     "matches": 760,

@@ -1,4 +1,7 @@
-"""Results, goals and chances of winning, checked against each other."""
+"""Load the matches to study, each with its goals' minutes and the home team's chance of winning.
+
+By default they are the Premier League's of 2008-09 and 2009-10. A match whose goals contradict its score is set aside.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,20 +17,47 @@ from soccer_ha.sources.chosen_rows import chosen_rows
 from soccer_ha.sources.files.options import ReadOptions
 from soccer_ha.sources.import_matches import import_matches
 from soccer_ha.sources.one_input import SetAside
+from soccer_ha.sources.pinned import PinnedFile, fetch_pinned
 from soccer_ha.store.workspace import Workspace
 from soccer_ha.studies.frame.study_report import Remarks, paired_note
 from soccer_ha.studies.goal_timing import win_chances
-from soccer_ha.studies.readers.event_lists import Files
+from soccer_ha.studies.readers.event_lists import SCORE, Files
 from soccer_ha.studies.readers.faults import Fault, are_few, match_title, without_faulty
-from soccer_ha.studies.readers.goals.faulty_matches import SCORE, match_faults, uncovered
+from soccer_ha.studies.readers.goals.faulty_matches import match_faults, uncovered
 from soccer_ha.studies.readers.goals.goal_files import Goals, open_goal_files, read_goals
 from soccer_ha.text import counted
 
+GOALS = PinnedFile(
+    "schochastics/football-data/6ba5e7e8f8657b6ccdeb0e89778765423f8d5aaf/data/goals_time/eng-premier-league.csv",
+    "ee0c3b3f03b7b09396f48e0eaa60838931da66317bc486a021ecdc33d09d0da4",
+)
+RESULTS_BASE = "jokecamp/FootballData/53a64a101e064879bade9458bdaf7a76662a7523/football-data.co.uk/england"
+RESULTS = {
+    "2008-2009": "60819f60ca1c0bc59d987f503f5327085c48a2977e8c25aadad24ea5a7af7beb",
+    "2009-2010": "f031c8f28aa1c4ab29e273e97768106ab9fd09764960e3a0cd234eeba0614320",
+}
+CREDITS = (
+    "Goal minutes: schochastics/football-data, under the Open Data Commons Attribution License 1.0.",
+    "Results and odds: football-data.co.uk, as copied in jokecamp/FootballData. That repository is under the MIT "
+    "licence, and does not state football-data.co.uk's own terms.",
+)
 MANY_GOALS, HOUR = 40, 60
 NOTABLE_RISE = 0.005
 """In the share of goalless matches."""
 TOO_MANY = "Or choose other matches with --since, --until or --where, or leave these out with --skip-faulty."
 NO_ODDS = "the odds are missing, or are not decimal odds whose inverses add up to about 1"
+
+
+def fetch_data(folder: Path, mirror: str | None) -> tuple[list[Path], list[Path]]:
+    """The results files and the goal files."""
+    results = {
+        folder / f"results-{season}.csv": PinnedFile(f"{RESULTS_BASE}/{season}/Premier.csv", sha256)
+        for season, sha256 in RESULTS.items()
+    }
+    goals = {folder / "goals.csv": GOALS}
+    for path, file in (results | goals).items():
+        fetch_pinned(file, path, mirror)
+    return list(results), list(goals)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +152,7 @@ def _from_the_followed_team(
 
 def _notes(sound: pd.DataFrame, matches: pd.DataFrame, listed: Goals) -> Iterator[str]:
     for columns, count in matches["odds"].value_counts().items():
-        yield f"ProbWin is from the columns {columns} in {counted(count, 'match', 'matches')}."
+        yield f"In {counted(count, 'match', 'matches')}, the chance of winning (ProbWin) is from the odds in {columns}."
     goals = listed.goals[listed.goals["match"].isin(sound.index)]
     if stoppage := int(((goals["added"] > 0) & ~goals["extra_time"]).sum()):
         yield f"Stoppage time is counted as minute 45 or 90 for {counted(stoppage, 'goal')}."

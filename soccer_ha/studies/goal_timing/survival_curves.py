@@ -1,4 +1,4 @@
-"""What a fitted model implies: baseline hazards, survival curves and residuals."""
+"""What a fitted Cox model implies, for the paper's figures: baseline hazards, survival curves and residuals."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -49,16 +49,18 @@ class Baseline:
         ratio = np.exp(covariates @ self.fit.coef.to_numpy())
         hazard = ratio * self.hazard[minutes]
         gradient = (hazard[:, None] * covariates + ratio[:, None] * self.gradient[minutes]).cumsum(axis=0)
-        variance = (ratio**2 * self.variance[minutes]).cumsum() + (gradient @ self.fit.covariance * gradient).sum(1)
-        total, margin = np.r_[0, hazard.cumsum()], Z_95 * np.sqrt(np.r_[0, variance])
+        variance_from_baseline = (ratio**2 * self.variance[minutes]).cumsum()
+        variance_from_coefficients = (gradient @ self.fit.covariance * gradient).sum(axis=1)
+        cumulative_hazard = np.r_[0, hazard.cumsum()]
+        margin = Z_95 * np.sqrt(np.r_[0, variance_from_baseline + variance_from_coefficients])
         return pd.DataFrame(
             {
                 "prob_win": prob_win,
                 "first_goal": first_goal,
                 "minute": np.r_[first_goal, minutes],
-                "survival": np.exp(-total),
-                "lower": np.exp(-total - margin),
-                "upper": np.exp(np.minimum(margin - total, 0)),
+                "survival": np.exp(-cumulative_hazard),
+                "lower": np.exp(-cumulative_hazard - margin),
+                "upper": np.exp(np.minimum(margin - cumulative_hazard, 0)),
             }
         )
 
@@ -66,7 +68,9 @@ class Baseline:
 def residuals(records: pd.DataFrame, fit: CoxFit) -> pd.DataFrame:
     """Each record's `martingale` and `deviance` residual. A positive one is a home goal sooner than expected."""
     rows = split_at_events(records)
-    by_row = RiskSets.of(rows).partial_likelihood(fit.design(rows) @ fit.coef.to_numpy())[1]
+    _, by_row = RiskSets.of(rows).partial_likelihood(fit.design(rows) @ fit.coef.to_numpy())
     martingale, event = np.bincount(rows["record"], by_row, len(records)), records["event"].to_numpy(float)
-    deviance = np.sign(martingale) * np.sqrt(np.maximum(-2 * (martingale + xlogy(event, event - martingale)), 0))
+    expected_events = event - martingale
+    unit_deviance = -2 * (martingale + xlogy(event, expected_events))
+    deviance = np.sign(martingale) * np.sqrt(unit_deviance.clip(min=0))
     return pd.DataFrame({"martingale": martingale, "deviance": deviance}, records.index)

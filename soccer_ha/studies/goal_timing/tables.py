@@ -1,4 +1,4 @@
-"""The study's tables."""
+"""Tables of the first goal's effects, the Cox models' coefficients and tests, and the sample."""
 
 from dataclasses import replace
 
@@ -17,7 +17,10 @@ COEFFICIENTS |= {"p": "probability"}
 
 def effects(analysis: Analysis) -> Table:
     rows = pd.DataFrame({"effect": name, "change": in_percent(value)} for name, value in main_effects(analysis).items())
-    caption = "Changes in the home team's scoring rate, in percent, with 95% intervals (model I, then model VI)."
+    caption = (
+        "How the first goal changes the home team's scoring rate, in percent, with 95% intervals. The first row is "
+        "from model I, and the others from model VI."
+    )
     return number_table("effects", caption, rows, {"effect": "text", "change": 0}, {"change": "Change (%)"})
 
 
@@ -31,7 +34,7 @@ def all_coefficients(analysis: Analysis) -> Table:
 
 def second_goal_coefficients(analysis: Analysis) -> Table:
     rows = coefficients(analysis.second_goal_fits)
-    return number_table("second_goal_coefficients", "Fits to the second-goal records alone.", rows, COEFFICIENTS)
+    return number_table("second_goal_coefficients", "Fits to the waits for a second goal alone.", rows, COEFFICIENTS)
 
 
 def tests(analysis: Analysis) -> Table:
@@ -45,6 +48,7 @@ def tests(analysis: Analysis) -> Table:
 
 def summary(records: pd.DataFrame) -> Table:
     rows = pd.Series(describe(records), dtype=float).rename_axis("quantity").reset_index(name="value")
-    table = number_table("summary", "The records.", rows, {"quantity": "text", "value": 3})
+    caption = "The sample. A record is one wait for a goal, and is censored unless a home goal ends it."
+    table = number_table("summary", caption, rows, {"quantity": "text", "value": 3})
     values = [shown(value, "count" if value.is_integer() else 3) for value in rows["value"]]
     return replace(table, display=table.display.assign(Value=values))

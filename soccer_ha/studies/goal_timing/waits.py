@@ -1,4 +1,7 @@
-"""The waits for a match's first and second goals. A home goal is the event; an away goal or full time censors."""
+"""Turn matches into survival records: one for the wait for the first goal, and one for the wait for the second.
+
+A home goal is the event. An away goal or full time censors the wait.
+"""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,7 @@
-"""What files of shots and files of goals share: a row is one event, and names its match."""
+"""Find and parse the columns that files of shots and files of goals share: the date, the teams and the minute.
+
+In both, a row is one event and names its match.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,6 +33,7 @@ MATCH_HEADERS = {
     **{name: ALIASES[name] for name in ("date", "home", "away")},
     "match": ["game", "match", "fixture", "matchname"],
 }
+SCORE = ["home_goals", "away_goals"]
 SIDE_WORDS = {"home": "home", "h": "home", "away": "away", "a": "away"}
 MINUTE = re.compile(r"(\d{1,3})(?:[.,]\d+)?['’′.]? ?(?:\+ ?(\d\d?)['’′]?)?(?: ?\(.*\)| ?(?:p|pen|o\.?g)\.?)?", re.I)
 FIXTURE = re.compile(r"(.+?) (?:vs?\.?|[-–]) (.+?)(?: \d+[-:–]\d+)?", re.IGNORECASE)

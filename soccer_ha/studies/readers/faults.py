@@ -1,4 +1,7 @@
-"""The one rule for matches that contradict themselves: a few are set aside, and many mean that the input is misread."""
+"""Decide what happens to matches that contradict themselves.
+
+A few are set aside. Many mean that the input is misread, and stop the run.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

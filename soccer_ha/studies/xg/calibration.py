@@ -1,4 +1,4 @@
-"""Whether shots are scored as often as a model of the other seasons says."""
+"""Check the shot model out of sample: are a season's shots scored as often as a model of the other seasons says?"""
 
 import pandas as pd
 

@@ -1,15 +1,15 @@
-"""The results in plain sentences."""
+"""The sentences that say how far the table strays from xG, and how well xG predicts later points."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from soccer_ha.studies.frame.phrases import listed
+from soccer_ha.studies.frame.phrases import by_interval
 from soccer_ha.studies.xg.analysis import Analysis
 from soccer_ha.studies.xg.shown_match import Focus, Shown
 from soccer_ha.studies.xg.tables import match_summary, ranking_title
 from soccer_ha.studies.xg.team_totals import FAR
-from soccer_ha.text import counted, interval, signed
+from soccer_ha.text import counted, interval, listed, signed
 
 
 def opening_sentences(analysis: Analysis, shown: Shown, focus: Focus) -> list[str]:
@@ -26,7 +26,8 @@ def opening_sentences(analysis: Analysis, shown: Shown, focus: Focus) -> list[st
 
 def findings(analysis: Analysis, shown: Shown) -> Iterator[str]:
     yield _shots(analysis)
-    yield f"Each metre from goal changes the log odds by {signed(analysis.model.coefficients.loc['distance', 'coef'])}."
+    per_metre = analysis.model.coefficients.loc["distance", "coef"]
+    yield f"At the same angle, each extra metre from goal changes a shot's log odds of scoring by {signed(per_metre)}."
     if len(analysis.regressions):
         r2 = analysis.regressions.set_index("predictor")["r2"]
         yield (
@@ -42,13 +43,15 @@ def findings(analysis: Analysis, shown: Shown) -> Iterator[str]:
     if len(surface := analysis.surface):
         wins = {name: (surface["xg_difference"] > surface[name]).sum() for name in ("points", "goal_difference")}
         yield (
-            f"Of {len(surface):,} pairs of window lengths, xG beats points in {wins['points']:,}, and beats goal "
-            f"difference in {wins['goal_difference']:,}."
+            f"Of {len(surface):,} choices of how many matches to look back and ahead, xG difference is a better guide "
+            f"than points in {wins['points']:,}, and a better one than goal difference in {wins['goal_difference']:,}."
         )
     for spread in (row for row in analysis.ratio_spread.itertuples() if row.matches == 5):
+        verb, expected = ("scored", "their xG") if spread.ratio == "offensive" else ("conceded", "their opponents' xG")
         yield (
-            f"Long-term {spread.ratio} ratios of goals to xG run from {spread.lowest:.2f} to "
-            f"{spread.highest:.2f}; {spread.below + spread.above:.0%} of five-match runs lie outside that range."
+            f"Over all the seasons, the teams that played in each of them {verb} from {spread.lowest:.2f} to "
+            f"{spread.highest:.2f} times {expected}. Of all teams' runs of five matches, "
+            f"{spread.below + spread.above:.0%} lie outside that range."
         )
     yield from filter(None, (_luck(analysis.halfway), _far_teams(shown.ranking)))
 
@@ -82,15 +85,15 @@ def _prediction(analysis: Analysis) -> str | None:
 
 
 def _verdict(lower: float, upper: float) -> str:
-    return "better" if lower > 0 else "worse" if upper < 0 else "not clearly better or worse"
+    return by_interval(lower, upper, "better", "worse", "not clearly better or worse")
 
 
 def _far_teams(ranking: pd.DataFrame) -> str | None:
     if ranking.empty:
         return None
     far = ranking[ranking["gap"].abs() >= FAR]
-    named = [f"{row.team} (rank {row.rank}, by xG {row.xg_rank})" for row in far.itertuples()]
+    named = [f"{row.team} (rank {row.rank} in the table, {row.xg_rank} by xG)" for row in far.itertuples()]
     if not named:
         widest = counted(ranking["gap"].abs().max(), "place")
         return f"In {ranking_title(ranking)}, no team is more than {widest} from its rank by xG."
-    return f"Far from their rank by xG in {ranking_title(ranking)}: {listed(named)}."
+    return f"In {ranking_title(ranking)}, the table and xG differ by {FAR} or more places for {listed(named)}."

@@ -1,4 +1,8 @@
-"""How well a team's previous matches predict its points in the following ones."""
+"""Which best predicts a team's next points: its recent points, goal difference or xG difference?
+
+A window is a run of a team's consecutive matches. The points of each window are regressed on each measure of the
+window before it, and the measures are compared by R².
+"""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -19,6 +23,11 @@ RESAMPLES = 2000
 
 @dataclass(frozen=True, eq=False)
 class History:
+    """Running totals of every team's matches, so that the total of any window is one subtraction.
+
+    A spell is a team's unbroken stay in a league.
+    """
+
     running: Floats
     """Sums of the predictors over all earlier rows; points come first."""
     before: Ints
@@ -54,10 +63,10 @@ def regressions(past: Floats, future: Floats) -> pd.DataFrame:
 
 
 def r2_gaps(past: Floats, future: Floats, team: Ints, seed: int) -> pd.DataFrame:
-    """Percentile intervals from resampling whole teams, since one team's windows overlap."""
+    """Differences in R², with percentile intervals. The bootstrap draws whole teams, since their windows overlap."""
     teams, index = np.unique(team, return_inverse=True)
-    counts = np.random.default_rng(seed).multinomial(len(teams), np.full(len(teams), 1 / len(teams)), RESAMPLES)
-    weights = np.vstack([np.ones(len(teams)), counts])  # first, the sample itself
+    times_drawn = np.random.default_rng(seed).multinomial(len(teams), np.full(len(teams), 1 / len(teams)), RESAMPLES)
+    weights = np.vstack([np.ones(len(teams)), times_drawn])  # first, the sample itself
 
     def mean(values: Floats) -> Floats:
         return np.asarray(weights @ np.bincount(index, values) / (weights @ np.bincount(index)))
@@ -67,16 +76,16 @@ def r2_gaps(past: Floats, future: Floats, team: Ints, seed: int) -> pd.DataFrame
 
     with np.errstate(divide="ignore", invalid="ignore"):  # a resample of very few teams may not vary
         r2 = [covariance(x, future) ** 2 / (covariance(x, x) * covariance(future, future)) for x in past]
-    records = [
-        (name, against, gap[0], *np.nanquantile(gap[1:], [0.025, 0.975]), len(teams))
-        for (against, base), (name, values) in combinations(zip(PREDICTORS, r2, strict=True), 2)
-        for gap in [values - base]
-    ]
+    records = []
+    for (against, other_r2), (name, own_r2) in combinations(zip(PREDICTORS, r2, strict=True), 2):
+        gaps = own_r2 - other_r2
+        observed, resampled = gaps[0], gaps[1:]
+        records.append((name, against, observed, *np.nanquantile(resampled, [0.025, 0.975]), len(teams)))
     return pd.DataFrame(records, columns=["predictor", "against", "gap", "lower", "upper", "teams"])
 
 
 def r2_surface(record: History) -> pd.DataFrame:
-    """For every pair of window lengths that has enough windows."""
+    """Each predictor's R², for every pair of window lengths that has enough windows."""
     cells = []
     for previous in range(1, LONGEST_WINDOW + 1):
         for following in range(1, LONGEST_WINDOW + 1):

@@ -36,7 +36,7 @@ def other_models(sample: Shots, main: ShotModel) -> tuple[pd.DataFrame, list[str
         try:
             model = _fit(variant)
         except SoccerhaError as error:
-            notes.append(f"The check with the {variant.name} is left out. {error}")
+            notes.append(f"The shot model “{variant.name}” is left out. {error}")
         else:
             term = {"term": variant.term, **model.coefficients.loc[variant.term]}
             rows.append({"model": variant.name, **term, **_results(sample, variant.shots, model)})

@@ -1,11 +1,10 @@
-"""Which shots the study reads, and which of them it fits."""
+"""Narrow the shots to the leagues and seasons that the user named."""
 
 from collections.abc import Sequence
 
 from soccer_ha.matches.leagues import League
 from soccer_ha.studies.readers.shots import understat
-from soccer_ha.studies.readers.shots.lookup import find_league_name, find_season
-from soccer_ha.studies.readers.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_table import Shots, find_league_name, find_season
 
 
 def pinned_seasons(labels: Sequence[str]) -> tuple[str, ...]:

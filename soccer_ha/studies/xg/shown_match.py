@@ -1,4 +1,4 @@
-"""The league table and the match that the report shows in full."""
+"""Choose the one league table and the one match that the report shows in full, as examples or on request."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ import pandas as pd
 from soccer_ha.boundary import public
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import League
-from soccer_ha.studies.readers.shots.lookup import find_league_name, find_season, find_team
-from soccer_ha.studies.readers.shots.shot_table import Shots
+from soccer_ha.studies.readers.shots.shot_table import Shots, find_league_name, find_season, find_team
 from soccer_ha.studies.readers.shots.understat import PREMIER_LEAGUE
 from soccer_ha.studies.shot_model import ShotModel, match_table, scored
 from soccer_ha.studies.xg import team_totals

@@ -1,4 +1,4 @@
-"""The study's tables."""
+"""Tables of the shot model, the predictions of points, goals against xG, and the rankings."""
 
 import pandas as pd
 
@@ -28,7 +28,10 @@ def shot_summary(shots: pd.DataFrame) -> Table:
 
 
 def coefficients(model: ShotModel) -> Table:
-    caption = f"The shot model, in log odds, with robust errors (Table 3). McFadden's R² is {model.pseudo_r2:.3f}."
+    caption = (
+        "The shot model, in log odds of scoring, with robust errors (the paper's Table 3). "
+        f"McFadden's R² is {model.pseudo_r2:.3f}."
+    )
     rows = model.coefficients.reset_index(names="term")
     return number_table("coefficients", caption, rows, {"term": "text", "coef": 4, "se": 4})
 
@@ -52,8 +55,8 @@ def other_models(rows: pd.DataFrame) -> Table:
 
 def ten_match(regressions: pd.DataFrame) -> Table:
     caption = (
-        "Points in the next ten matches, regressed on one measure of the previous ten (Table 5). The robust "
-        "errors are the paper's kind, and ignore that windows overlap."
+        "Points in the next ten matches, regressed on one measure of the previous ten (the paper's Table 5). "
+        "As in the paper, the robust errors ignore that one team's runs of matches overlap."
     )
     formats: Formats = {"predictor": "text", "slope": 4, "se": 4, "r2": 4, "windows": "count"}
     return number_table("ten-match", caption, regressions, formats)
@@ -66,15 +69,15 @@ def r2_gaps(gaps: pd.DataFrame) -> Table:
 
 
 def long_term_ratios(teams: pd.DataFrame) -> Table:
-    caption = "Goals over xG, for the teams that played in every season (Table 6)."
+    caption = "Goals over xG, for the teams that played in every season (the paper's Table 6)."
     formats: Formats = {"league": "text", "team": "text", "matches": "count", **RATIOS}
     return number_table("long-term-ratios", caption, teams, formats)
 
 
 def short_term_ratios(spread: pd.DataFrame) -> Table:
     caption = (
-        "Goals over xG in short runs of matches (Table 7): quartiles, the lowest and highest long-term ratio, "
-        "and the shares of runs below and above those."
+        "Goals over xG in short runs of matches (the paper's Table 7): quartiles, the lowest and highest "
+        "long-term ratio, and the shares of runs below and above those."
     )
     formats: Formats = {"ratio": "text", "matches": "count", "runs": "count"}
     formats |= dict.fromkeys(("q1", "q2", "q3", "lowest", "highest", "below", "above"), 3)

@@ -1,4 +1,4 @@
-"""Matches from each team's side, and what adds up from them: rankings, and ratios of goals to xG."""
+"""Add up each team's points, goals and xG, to set its rank against its rank by xG, and its goals against its xG."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,10 @@ LEAST_SHARE_PLAYED = 0.7
 
 
 def team_matches(matches: pd.DataFrame) -> pd.DataFrame:
-    """In each team's order of play. `week` counts its matches in a season; a `spell` ends when it leaves the league."""
+    """A row for each team in each match, in the team's order of play.
+
+    `week` counts its matches in a season, and a `spell` ends when it leaves the league.
+    """
     parts = [
         matches[["league", "season", "date"]].assign(
             team=matches[own],
@@ -31,13 +34,15 @@ def team_matches(matches: pd.DataFrame) -> pd.DataFrame:
     margin = rows["goals_for"] - rows["goals_against"]
     opening = rows.groupby(["league", "season"])["date"].transform("min")
     season_number = opening.groupby(rows["league"]).rank(method="dense")
-    continues = rows.duplicated(TEAM) & (season_number.diff() <= 1) & (rows["date"].diff() <= LONGEST_BREAK)
+    is_same_team = rows.duplicated(TEAM)
+    was_absent = (season_number.diff() > 1) | (rows["date"].diff() > LONGEST_BREAK)
+    starts_spell = ~is_same_team | was_absent
     return rows.assign(
         points=np.select([margin > 0, margin == 0], [WIN, DRAW], 0),
         goal_difference=margin,
         xg_difference=rows["xg_for"] - rows["xg_against"],
         week=rows.groupby(TEAM_SEASON).cumcount() + 1,
-        spell=(~continues).cumsum(),
+        spell=starts_spell.cumsum(),
     )
 
 

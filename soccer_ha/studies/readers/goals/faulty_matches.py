@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from soccer_ha.studies.readers.event_lists import cause_and_remedy
+from soccer_ha.studies.readers.event_lists import SCORE, cause_and_remedy
 from soccer_ha.studies.readers.faults import Fault
-
-SCORE = ["home_goals", "away_goals"]
 
 
 def uncovered(matches: pd.DataFrame, goals: pd.DataFrame) -> pd.Series:

@@ -1,4 +1,4 @@
-"""One sheet of goals, as typed rows. docs/studies/goal-timing.md describes the layout."""
+"""Parse one sheet that has a row per goal. docs/studies/goal-timing.md describes the layout."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Find each goal's match among the results."""
+"""Find each goal's match among the results, though the two files may differ in team names, days and sides."""
 
 import pandas as pd
 
@@ -6,7 +6,7 @@ from soccer_ha.matches.schema import SIDES
 from soccer_ha.matches.team_names import name_key
 from soccer_ha.sources.one_input import SetAside
 from soccer_ha.sources.same_results import RESULT, names_by_results, result_codes
-from soccer_ha.studies.readers.goals.faulty_matches import SCORE
+from soccer_ha.studies.readers.event_lists import SCORE
 
 KEY = ["date", *SIDES]
 DAY = pd.Timedelta(days=1)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from soccer_ha.matches.schema import SIDES
-from soccer_ha.studies.readers.event_lists import cause_and_remedy
+from soccer_ha.studies.readers.event_lists import SCORE, cause_and_remedy
 from soccer_ha.studies.readers.faults import Fault, match_title
 from soccer_ha.studies.readers.shots.shot_rows import OWN_GOAL
 from soccer_ha.studies.readers.shots.shot_table import goal_rows
 
-SCORE = ["home_goals", "away_goals"]
 MAX_FROM_OWN_HALF = 3
 
 

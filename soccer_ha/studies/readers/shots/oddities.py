@@ -1,4 +1,4 @@
-"""What is odd in a table of shots, but may be true. It is kept, and reported."""
+"""Warnings about what is odd in a sample of shots but may be true, such as a match with no shot after half-time."""
 
 import difflib
 from collections.abc import Iterator

@@ -18,6 +18,7 @@ from soccer_ha.sources.files.sheet import Sheet
 from soccer_ha.sources.match_table import combine
 from soccer_ha.sources.one_input import Reading, SetAside
 from soccer_ha.studies.readers import event_lists
+from soccer_ha.studies.readers.event_lists import SCORE
 from soccer_ha.studies.readers.faults import without_faulty
 from soccer_ha.studies.readers.shots import statsbomb
 from soccer_ha.studies.readers.shots.faulty_matches import goals_listed, match_faults
@@ -25,7 +26,6 @@ from soccer_ha.studies.readers.shots.shot_rows import HEADERS, OWN_GOAL, ShotRow
 from soccer_ha.studies.readers.shots.shot_table import Shots, leads
 from soccer_ha.text import path_text
 
-SCORE = ["home_goals", "away_goals"]
 NUMBER = "shot_list"
 """A working column, by which a match finds its shots again after it has been read as a result."""
 SHOT_COLUMNS = ["match", "side", "minute", "lead", "player", "x", "y", "situation", "body_part", "result", "repeated"]

@@ -1,4 +1,4 @@
-"""One sheet of shots, as typed rows. docs/studies/xg.md describes the layout."""
+"""Parse one sheet that has a row per shot. docs/studies/xg.md describes the layout."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -119,7 +119,7 @@ def _positions(sheet: Sheet, options: ReadOptions) -> dict[str, int]:
             f"{sheet.where} is a table of StatsBomb's events, which lacks the matches' dates and sides. Give "
             "StatsBomb's own JSON files instead: those of the events, and the list of their matches."
         )
-    scores = ["home_goals", "away_goals"] if {"home_goals", "away_goals"} & positions.keys() else []
+    scores = event_lists.SCORE if positions.keys() & event_lists.SCORE else []
     event_lists.require_columns(sheet, positions, [*scores, "side", "result", *DETAILS, *chosen])
     return positions
 

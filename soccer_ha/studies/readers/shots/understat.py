@@ -1,4 +1,4 @@
-"""The pinned shots: Understat's, from five leagues and seven seasons."""
+"""Download the default shots: Understat's, from five leagues and seven seasons, checked against their SHA-256."""
 
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
