@@ -73,9 +73,9 @@ WORK = {
     "report": Work("report --source demo", "report", "api.Workspace(source='demo')", None, "demo"),
     "study-factors": Work("study factors results.csv", "factors_study", "'results.csv'", MORE_SEASONS),
     "study-fans": Work(
-        "study fans shots.csv --split 2020-06-01",
+        "study fans shots.csv --split 2020-03-01",
         "fans_study",
-        "'shots.csv', split='2020-06-01'",
+        "'shots.csv', split='2020-03-01'",
         (Size(seasons=1), Size(seasons=1, teams=62)),
         with_shots=True,
     ),

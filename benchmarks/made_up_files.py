@@ -13,6 +13,7 @@ from soccer_ha.paper.simulation.demo_leagues import DEMO_LEAGUES, simulate_leagu
 
 MATCHES_A_REFEREE = 100
 MISSES_A_SIDE = 11
+SEASON_DAYS = 266
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def write_files(folder: Path, size: Size, with_shots: bool) -> None:
 def _league(number: int, size: Size, rng: np.random.Generator) -> pd.DataFrame:
     league, truth = next(iter(DEMO_LEAGUES.items()))
     table = simulate_league(replace(league, name=f"League {number}"), truth, rng, size.teams, size.seasons)
+    table = table.assign(date=_match_days(table, size.teams)).sort_values("date", kind="stable")
     count = len(table)
     return table[["league", "season", "date", "home_goals", "away_goals"]].assign(
         **{side: table[side] + f"-{number}" for side in SIDES},
@@ -53,6 +55,17 @@ def _league(number: int, size: Size, rng: np.random.Generator) -> pd.DataFrame:
         attendance=rng.integers(500, 60_000, count),
         referee=[f"Referee {referee}" for referee in rng.integers(count // MATCHES_A_REFEREE, size=count)],
     )
+
+
+def _match_days(table: pd.DataFrame, teams: int) -> pd.Series:
+    """Rounds by the circle method, for an even number of teams, so that no team plays twice on one day."""
+    home, away = (pd.factorize(table[side], sort=True)[0] for side in SIDES)
+    low, high, rounds = np.minimum(home, away), np.maximum(home, away), teams - 1
+    first_leg_round = np.where(high == rounds, 2 * low, low + high) % rounds
+    is_second_leg = (home < away) == ((home + away) % 2 == 0)
+    played_round = np.where(is_second_leg, first_leg_round + rounds, first_leg_round)
+    opening = pd.to_datetime(table["season"].str[:4] + "-08-10")
+    return opening + pd.to_timedelta(played_round * SEASON_DAYS // (2 * rounds), "D")
 
 
 def _events(results: pd.DataFrame) -> pd.DataFrame:

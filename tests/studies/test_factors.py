@@ -138,7 +138,7 @@ def test_seasons_that_the_paper_skips_are_counted_once_and_not_called_unknown():
 
 def test_findings_give_their_uncertainty_and_name_each_league():
     assert list(league_findings({"X": fitted(0.5)})) == [
-        "Home advantage, in goals of margin a match (HA_GAME), is 0.50 (−0.45 to 1.45) in X.",
+        "What playing at home adds to the margin, in goals a match (HA_GAME), is 0.50 (−0.45 to 1.45) in X.",
         "The foul count (RBIAS) favours neither side clearly in X: 0.500 (−0.450 to 1.450) fouls a match.",
         "A fuller ground (ATT) has no clear link with home advantage in X: 0.500 (−0.450 to 1.450) goals "
         "from an empty ground to a full one.",
