@@ -8,7 +8,7 @@ import inspect
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -127,7 +127,7 @@ def _cost_of_python(code: str) -> Cost:
 
 def growth(usual: Cost, large: Cost, start: Cost) -> list[float]:
     """Of wall time, CPU time and peak memory, each less its start-up."""
-    measures = zip(astuple(usual), astuple(large), astuple(start), astuple(NOISE), strict=True)
+    measures = zip(*((cost.wall, cost.cpu, cost.peak_megabytes) for cost in (usual, large, start, NOISE)), strict=True)
     return [max(after - fixed, noise) / max(before - fixed, noise) for before, after, fixed, noise in measures]
 
 

@@ -51,7 +51,9 @@ def own_season(shots: Shots, league: str | None, split: date | None, registry: S
     """Scored by a model of all the user's shots."""
     season, split = _season_around(shots, league, split, registry)
     others = len(shots.matches) - len(season.matches)
-    note = f"Other seasons or leagues ({counted(others, 'match', 'matches')}) are used only to learn each shot's xG."
+    note = (
+        f"The study uses {counted(others, 'match', 'matches')} of other seasons or leagues only to learn a shot's xG."
+    )
     return _scored_season(season, split, _without_penalties(shots.shots), [note] if others else [])
 
 
