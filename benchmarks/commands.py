@@ -17,6 +17,7 @@ from benchmarks.made_up_files import Size, write_files
 from benchmarks.measure import SOCCERHA, Cost, measure_command
 from soccer_ha import api
 from soccer_ha.cli.printing import print_table, print_wrapped
+from soccer_ha.inference.stan.programs import compile_programs, program_names
 
 MAX_GROWTH = 12
 NOISE = Cost(wall=0.2, cpu=0.2, peak_megabytes=20)
@@ -157,6 +158,7 @@ def _cells(*costs: Cost) -> tuple[str, str, str]:
 def main(names: Sequence[str] = ()) -> None:
     if unknown := [name for name in names if name not in WORK]:
         sys.exit(f"Unknown name {unknown[0]!r}. Choose from: {', '.join(WORK)}.")
+    compile_programs(program_names())  # or the first run that needs one would pay for it
     rows = [row for name in names or WORK for row in rows_of(name)]
     print_table(("Work", "From", "Matches", "Wall s", "CPU s", "Peak MB", "Wall ×", "CPU ×", "MB ×", "Goal"), rows, 2)
     print_wrapped(

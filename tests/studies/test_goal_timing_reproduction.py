@@ -69,7 +69,7 @@ def test_the_page_quotes_the_output(study):
     for term in study.table("coefficients").query("model == 'VI'")["term"]:
         cells = both.loc[f"VI: {term}"].loc[["coef", "se"]].to_numpy().T.ravel()
         page.quotes(f"| `{term}` | {{}} ({{}}) | {{}} ({{}}) |", *cells)
-    at_first = next(line for line in study.findings if line.startswith("At first"))
+    at_first = next(line for line in study.findings if line.startswith("Just after"))
     template = "rate by {} (95% interval {} to {}), and one in minute 80 by {} ({} to {})"
     page.quotes(template, *map(float, re.findall(r"\d\.\d+", at_first)))
     page.quotes("minute {} (paper: {})", *both.loc["VI", "minute of no immediate effect"][::-1])

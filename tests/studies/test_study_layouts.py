@@ -31,8 +31,8 @@ def test_a_planted_effect_of_scoring_first_is_in_the_headline(workspace):
     assert 'alt="Home teams score more slowly after scoring the first goal' in page.split("</section>")[0]
     assert study.summary[0].display.iloc[0, 1] == "−57 (−66 to −45)"
     assert "there is evidence that the first goal changes" in findings[0]
-    assert "rather than conceded it, multiplies the rate by 0.43 (95% interval 0.34 to 0.55)" in findings[0]
-    assert not any("passes 1" in line for line in findings)
+    assert "rather than conceded it, multiplies that rate by 0.43 (95% interval 0.34 to 0.55)" in findings[0]
+    assert not any("changes direction" in line for line in findings)
 
 
 def test_a_season_without_goal_rows_is_left_out_and_a_null_effect_is_not_announced(workspace):
@@ -72,7 +72,7 @@ def test_without_odds_the_chances_come_from_earlier_matches_alone(workspace, tmp
     plain = results.drop(columns=["home_odds", "draw_odds", "away_odds"])
     plain.to_csv(tmp_path / "plain.csv", index=False)
     study = api.goal_timing_study(tmp_path / "plain.csv", LAYOUTS / "leader-slows-goals.csv", workspace=workspace)
-    assert "rather than conceded it, multiplies the rate by 0.4" in study.findings[0]
+    assert "rather than conceded it, multiplies that rate by 0.4" in study.findings[0]
     assert "soccerha's own model, fitted on earlier matches" in study.answer[2]
     ours = study.table("records").query("goal == 1").astype({"date": "str"}).merge(results, on=["date", "home", "away"])
     assert len(ours) + len(study.table("set_aside")) == len(results) < 1.25 * len(ours)

@@ -121,7 +121,7 @@ def test_short_runs_are_whole_and_within_a_season(matches):
 def test_the_findings_say_how_often_short_runs_leave_the_long_term_range(own):
     long_term, runs = (own[1].table(name)["offensive_ratio"] for name in ("long-term-ratios", "five-match-runs"))
     outside = (~runs.between(long_term.min(), long_term.max())).mean()
-    assert any("offensive" in line and f"{outside:.0%} of five-match runs" in line for line in own[1].findings)
+    assert any("scored from" in line and f"five matches, {outside:.0%} lie" in line for line in own[1].findings)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_short_sample_says_what_it_cannot_give(tmp_path):
     shots = made_up_shots((2018,))
     shots[shots["date"] < "2018-11-01"].query("situation == 'open play'").to_csv(tmp_path / "few.csv", index=False)
     study = xg_study(tmp_path / "few.csv", keep_incomplete=True, workspace=api.Workspace(tmp_path))
-    for lack in ("held-out seasons", "ten-match regressions", "No shot is a penalty"):
+    for lack in ("not checked on seasons", "points are not predicted", "No shot is a penalty"):
         assert any(lack in note for note in study.notes)
     assert not (study.folder / "ten-match.csv").exists()
 
