@@ -35,6 +35,8 @@ SECONDS_ALONE = 2.0
 GLANCE_SECONDS = 0.1
 CONNECT_SECONDS = 10
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+NO_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+"""Loky would restart a worker that grows by 300 MB, with a warning. One large fit does that."""
 
 
 def available_cores() -> int:
@@ -232,7 +234,7 @@ def worker_processes(count: int) -> Iterator[Executor]:
     with tempfile.TemporaryDirectory(prefix="soccerha-", ignore_cleanup_errors=True) as scratch:
         executor = loky.ProcessPoolExecutor(
             count,
-            env={**ONE_THREAD, "TMPDIR": scratch},
+            env={**ONE_THREAD, **NO_LEAK_CHECK, "TMPDIR": scratch},
             initializer=_follow_parent,
             initargs=(os.getpid(), Path(scratch)),
         )

@@ -89,3 +89,18 @@ def test_workers_run_where_there_are_no_process_groups(tmp_path, monkeypatch):
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "False [1, 2]\n", done.stderr
+
+
+HELD = []
+
+
+def hold(megabytes):
+    """Loky looks at a worker's memory at most once a second."""
+    HELD.append(b"x" * megabytes * 10**6)
+    time.sleep(1.1 if megabytes else 0)
+    return os.getpid()
+
+
+def test_a_worker_that_grows_is_not_taken_for_a_leak():
+    with parallel.worker_processes(1) as executor:
+        assert len({executor.submit(hold, megabytes).result() for megabytes in (0, 400, 0)}) == 1
