@@ -123,7 +123,10 @@ def _compare_levels(fitted: FittedMatches, levels: pd.Series, league: Estimate, 
     stands_out = (own_p_values < FALSE_ALARMS) & (p_value < alarms)
     if stands_out.any():
         # A level that stands out is not one of a kind with the rest, so it is not shrunk towards them.
-        found = shrink_to_convergence([regression], BETWEEN_LEVELS, np.eye(len(matches))[:, stands_out])
+        # The spread stays that of all the levels: without its extremes it would be too small.
+        typical_spread = float(np.sqrt(np.mean(found.effects.spread**2))) / fitted.unit
+        prior = replace(BETWEEN_LEVELS, spread=typical_spread, is_spread_known=True)
+        found = shrink_to_convergence([regression], prior, np.eye(len(matches))[:, stands_out])
     effects, records = found.effects.values, records_by(rows, levels)
     differences = effects - np.average(effects, axis=1, weights=matches)[:, None]
     ranks = (-league.sign * effects).argsort(axis=1).argsort(axis=1) + 1  # 1 is the most home advantage

@@ -96,7 +96,7 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "Levels of a column were compared by regressing each match's residual difference on them, with team "
             "strengths and the league's home effect in each season and period left free. They were said to differ if "
             f"a score test of zero variance, or the most extreme level with Bonferroni's correction, gave "
-            f"p < {FALSE_ALARMS / 2}. Levels that stood out were not shrunk. The others' sd had a "
+            f"p < {FALSE_ALARMS / 2}. Levels that stood out were not shrunk. The sd of all levels had a "
             f"half-normal prior of scale {BETWEEN_LEVELS.spread * unit:.2g}."
         )
     if answer.estimates.find("league_level"):
