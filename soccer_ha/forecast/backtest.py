@@ -12,10 +12,10 @@ from soccer_ha.defaults import DEFAULT_SEED
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.forecast.backtest_report import KEY, Scored, backtest_report, calibration_chart, findings, tables
 from soccer_ha.forecast.walk_forward import BacktestPlan, joined, plan_backtest, try_to_forecast
-from soccer_ha.inference.outliers import VALUES
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
+from soccer_ha.model.design import VALUES
 from soccer_ha.parallel import Pool
 from soccer_ha.render.announcing import announced_and_saved
 from soccer_ha.render.publishing import check_destination, publish

@@ -14,7 +14,6 @@ from soccer_ha.forecast.scores import BASE_RATES, MARKET, result_codes
 from soccer_ha.inference import outliers
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.likelihood_choice import as_dispersed_as_the_data, plainest_family
-from soccer_ha.inference.outliers import VALUES
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.odds import CHANCES, market_chances
@@ -24,6 +23,7 @@ from soccer_ha.matches.row_filter import RowFilter
 from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
 from soccer_ha.matches.winners import MIN_MATCHES, SHOOTOUT_WINNER, as_wins, results_of
 from soccer_ha.model.defaults import PLAIN, default_model
+from soccer_ha.model.design import VALUES
 from soccer_ha.model.families import family_named
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams

@@ -9,7 +9,7 @@ from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.laplace.hyperparameters import Mode, Start, find_mode
 from soccer_ha.matches.outcomes import HIGH_SCORING, ODDS, WINS, Outcome
-from soccer_ha.model.design import build_design
+from soccer_ha.model.design import VALUES, build_design
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.families.gamma import Gamma
 from soccer_ha.model.families.negative_binomial import NegativeBinomial
@@ -56,7 +56,10 @@ def trial_fit(rows: pd.DataFrame, model: Model) -> Mode:
     try:
         return find_mode(build_design(rows, model), near=ROUGHLY)
     except np.linalg.LinAlgError as error:
-        raise SoccerhaError("The default model could not be fitted. Choose a --likelihood.") from error
+        raise SoccerhaError(
+            "The first, rough fit, which checks the scores and their spread, did not converge. To do without it, give "
+            f"both --likelihood {model.family.name} and --keep-outliers."
+        ) from error
 
 
 def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model, trial: Mode | None = None) -> tuple[Model, Start | None]:
@@ -66,7 +69,7 @@ def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model, trial: Mode | Non
     """
     if not model.family.has_level:
         return model, trial.as_start if trial else None
-    values = rows[["home_value", "away_value"]].to_numpy().T
+    values = rows[VALUES].to_numpy().T
     trial = trial or trial_fit(rows, model)
     of_sides, of_difference = dispersions(trial, values)
     is_overdispersed = of_sides.ratio > OVERDISPERSED and np.log(of_sides.ratio) > 3 * of_sides.error
@@ -79,18 +82,13 @@ def as_dispersed_as_the_data(rows: pd.DataFrame, model: Model, trial: Mode | Non
 
 def dispersions(mode: Mode, values: Floats) -> tuple[Dispersion, Dispersion]:
     """Of each side's value, and of the difference between the sides, which is what measures home advantage."""
-    model = mode.posterior.design.model
-    posterior, offsets = mode.posterior, mode.anchor.offsets
-    home, away = posterior.predictors(mode.gaussian.mean)
-    at = (home, away), posterior.family_parameters(mode.unconstrained)
-    means = np.array(model.family.means(*at))
-    weight = means**2 / np.array(model.family.variances(*at))
+    family = mode.posterior.design.model.family
+    means = np.array(family.means(mode.predictors, mode.family_parameters))
+    weight = means**2 / np.array(family.variances(mode.predictors, mode.family_parameters))
     residual = values / means - 1
     return (
-        _dispersion(residual.ravel(), weight.ravel(), np.mean(offsets**2, axis=1).ravel()),
-        _dispersion(
-            residual[0] - residual[1], 1 / (1 / weight).sum(axis=0), np.mean(np.subtract(*offsets) ** 2, axis=0)
-        ),
+        _dispersion(residual.ravel(), weight.ravel(), mode.predictor_variances.ravel()),
+        _dispersion(residual[0] - residual[1], 1 / (1 / weight).sum(axis=0), mode.lead_variances),
     )
 
 

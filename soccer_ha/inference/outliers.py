@@ -8,10 +8,10 @@ from soccer_ha.inference.laplace.hyperparameters import Mode
 from soccer_ha.inference.likelihood_choice import trial_fit
 from soccer_ha.matches.scores import in_unrecorded_run
 from soccer_ha.model.defaults import Wanted, default_model
+from soccer_ha.model.design import VALUES
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.summaries import Z_95
 
-VALUES = ["home_value", "away_value"]
 SUSPECT, IMPOSSIBLE, IMPOSSIBLE_MARGIN = 4.0, 5.0, 6.0
 """In sds: above the league's mean, and above the most that the two teams could be expected to make."""
 
@@ -53,17 +53,13 @@ def _capped(values: Floats, family: Family) -> Floats:
 
 def _is_beyond_belief(values: Floats, trial: Mode) -> Floats:
     """Measured from the end of the 95% interval of what each match could be expected to give."""
-    posterior, offsets = trial.posterior, trial.anchor.offsets
-    family, parameters = posterior.design.model.family, posterior.family_parameters(trial.unconstrained)
-    predictors = posterior.predictors(trial.gaussian.mean)
+    family, parameters = trial.posterior.design.model.family, trial.family_parameters
     if family.has_level:
-        home, away = predictors + Z_95 * np.sqrt(np.mean(offsets**2, axis=1))
+        home, away = trial.predictors + Z_95 * np.sqrt(trial.predictor_variances)
         excess = np.sqrt(values) - np.sqrt(family.means((home, away), parameters))
         return np.asarray((excess > IMPOSSIBLE * _root_sd(values, family)).any(axis=0))
-    home, away = predictors
-    expected_sd = np.sqrt(np.mean(np.subtract(*offsets) ** 2, axis=0))
-    excess = np.abs(values[0] - values[1] - (home - away)) - Z_95 * expected_sd
-    noise_sd = np.sqrt(np.add(*family.variances((home, away), parameters)))
+    excess = np.abs(values[0] - values[1] - np.subtract(*trial.predictors)) - Z_95 * np.sqrt(trial.lead_variances)
+    noise_sd = np.sqrt(np.add(*family.variances(trial.predictors, parameters)))
     return np.asarray(excess > IMPOSSIBLE_MARGIN * noise_sd)
 
 

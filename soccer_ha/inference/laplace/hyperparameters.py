@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.gaussian import MAX_STEPS, Anchor, Gaussian, LatentPosterior, latent_posterior
 from soccer_ha.model.design import Design
+from soccer_ha.model.families.base import Pair, Parameters
 
 Evidence = Callable[[Floats], float]
 
@@ -46,6 +47,26 @@ class Mode:
     def as_start(self) -> Start:
         """For a model with the same hyperparameters."""
         return Start(tuple(self.unconstrained), tuple(np.sqrt(self.covariance.diagonal())))
+
+    @property
+    def predictors(self) -> Pair:
+        """Each match's, at the posterior's mean."""
+        home, away = self.posterior.predictors(self.gaussian.mean)
+        return home, away
+
+    @property
+    def predictor_variances(self) -> Floats:
+        """With the axes side and match."""
+        return np.asarray(np.mean(self.anchor.offsets**2, axis=1))
+
+    @property
+    def lead_variances(self) -> Floats:
+        """Of the difference between each match's two predictors."""
+        return np.asarray(np.mean(np.subtract(*self.anchor.offsets) ** 2, axis=0))
+
+    @property
+    def family_parameters(self) -> Parameters:
+        return self.posterior.family_parameters(self.unconstrained)
 
     def evidence(self, unconstrained: Floats) -> float:
         return _evidence(self.posterior, self.anchor, unconstrained)
