@@ -146,16 +146,12 @@ def _standings(
     `known` holds the real margins, and NaN for matches to be played.
     """
     is_open = np.isnan(known)
-    predictors = fit.predictors(rows[is_open])
-    margin = np.tile(known, (len(predictors[0]), 1))
-    simulated = np.subtract(*fit.family.of_scores.simulate(predictors, fit.parameters, rng))
-    to_come = fit.chances_of(predictors)
-    if not fit.has_draws:
-        simulated = np.where(simulated == 0, np.where(rng.random(simulated.shape) < to_come[0], 1, -1), simulated)
+    simulated, to_come = _played_out(fit, rows[is_open], rng)
+    margin = np.tile(known, (len(simulated), 1))
     margin[:, is_open] = simulated
     results = np.array([margin > 0, margin == 0, margin < 0])
     chances = results[:, 0].astype(float)
-    chances[:, is_open] = to_come.mean(axis=1)
+    chances[:, is_open] = to_come
 
     hosts, visitors = (indicators(positions(teams, rows[side]), len(teams)) for side in ("home", "away"))
     at_home, away = expected_points(fit, results)
@@ -171,3 +167,17 @@ def _standings(
         "at_home": np.where(hosted, at_home, 0) @ hosts,
     }
     return pd.DataFrame(columns), places
+
+
+def _played_out(fit: Fit, rows: pd.DataFrame, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """A simulated margin for each draw and match, and each match's chances of the three results."""
+    margins, chances = [], []
+    for first in range(0, max(len(rows), 1), MANY_MATCHES):  # in batches, to bound memory
+        predictors = fit.predictors(rows.iloc[first : first + MANY_MATCHES])
+        margin = np.subtract(*fit.family.of_scores.simulate(predictors, fit.parameters, rng))
+        own = fit.chances_of(predictors)
+        if not fit.has_draws:
+            margin = np.where(margin == 0, np.where(rng.random(margin.shape) < own[0], 1, -1), margin)
+        margins.append(margin)
+        chances.append(own.mean(axis=1))
+    return np.hstack(margins), np.hstack(chances)
