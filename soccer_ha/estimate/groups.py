@@ -26,8 +26,9 @@ from soccer_ha.estimate.second_stage.information import (
 from soccer_ha.estimate.worth import added_to_league, around, records_by, scoring_of_difference
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.periods import MAX_PERIODS
-from soccer_ha.model.defaults import GROUP_LEVEL_SD, MAX_GROUP_LEVELS
+from soccer_ha.model.defaults import GROUP_LEVEL_SD
 from soccer_ha.model.terms.base import indicators, positions
+from soccer_ha.model.terms.groups import GroupLevel
 
 FALSE_ALARMS = 0.05
 """How often, at most, levels that are all alike are said to differ. Each of two tests has half of it."""
@@ -144,7 +145,8 @@ def _compare_levels(fitted: FittedMatches, levels: pd.Series, league: Estimate, 
 def _means_with_levels(fitted: FittedMatches, column: str, members: sparse.csr_array) -> Floats:
     """Each side's expected value. A fit has no scoring levels for a column of very many values, so they are added."""
     design = fitted.fit.design
-    if not design.model.family.has_level or column == "home" or design.rows[column].nunique() <= MAX_GROUP_LEVELS:
+    with_levels = [term.column for term in design.model.terms if isinstance(term, GroupLevel)]
+    if not design.model.family.has_level or column in (*with_levels, "home"):  # a host's level is its strength
         return fitted.means
     # Each level's ratio of observed to expected, shrunk towards 1 by a gamma prior.
     observed, expected = (np.sum(sides, axis=0) @ members for sides in (design.values, fitted.means))

@@ -130,6 +130,31 @@ def test_one_trial_fit_judges_both_a_rout_and_the_dispersion(monkeypatch):
     assert len(trials) == 1 and trials[0][0]["home_value"].max() < 13
 
 
+def test_the_options_that_a_failed_trial_fit_names_do_without_it(monkeypatch):
+    table = schools(seasons=1)
+    table.loc[0, "home_goals"] = 13
+
+    def failing(*_, **__):
+        raise np.linalg.LinAlgError
+
+    monkeypatch.setattr(likelihood_choice, "find_mode", failing)
+    for given in ({}, {"likelihood": "poisson"}, {"keep_outliers": True}):
+        with pytest.raises(api.SoccerhaError, match=r"both .*poisson.* and .*keep_outliers"):
+            api.estimate(table, workers=1, **given)
+    assert api.estimate(table, workers=1, likelihood="poisson", keep_outliers=True).fits
+
+
+def test_a_season_that_is_played_out_in_batches_gives_the_same_table(monkeypatch):
+    result = api.estimate(schools(count=40, seasons=1), workers=1)
+    whole = api.predict(result).table
+    monkeypatch.setattr(season, "MANY_MATCHES", 70)
+    in_batches = api.predict(result).table
+    assert in_batches["team"].tolist() == whole["team"].tolist()
+    np.testing.assert_allclose(in_batches[["mean", "at_home"]], whole[["mean", "at_home"]])
+    np.testing.assert_allclose(in_batches["p_first"], whole["p_first"], atol=0.05)
+    np.testing.assert_allclose(in_batches[["lower", "upper"]], whole[["lower", "upper"]], atol=2)
+
+
 def test_groups_are_the_same_without_their_levels_in_the_fit(monkeypatch):
     rng, table = np.random.default_rng(0), schools(count=40)
     referee = rng.integers(30, size=len(table))
@@ -137,8 +162,7 @@ def test_groups_are_the_same_without_their_levels_in_the_fit(monkeypatch):
     tilt = np.exp(rng.normal(0, 0.15, 30)[referee])
     table = table.assign(crew=referee, home_goals=rng.poisson(rate * tilt), away_goals=rng.poisson(rate / tilt))
     with_levels = api.estimate(table, by=["crew"], workers=1)
-    for module in ("soccer_ha.model.defaults", "soccer_ha.estimate.groups"):
-        monkeypatch.setattr(f"{module}.MAX_GROUP_LEVELS", 10)
+    monkeypatch.setattr("soccer_ha.model.defaults.MAX_GROUP_LEVELS", 10)
     without = api.estimate(table, by=["crew"], workers=1)
     assert "group_1_level" not in next(iter(without.fits.values())).draws
     first, second = (result.tidy().query("quantity == 'group'") for result in (with_levels, without))
