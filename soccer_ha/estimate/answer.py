@@ -33,6 +33,8 @@ class Answer:
     failures: dict[str, str]
     league_columns: tuple[str, ...] = ()
     """What the leagues were to be compared by. `question` holds only what was asked within each league."""
+    has_bends: bool = False
+    """Whether a curve over the years was allowed to bend around a split."""
 
     @property
     def subject(self) -> str:

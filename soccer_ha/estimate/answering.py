@@ -41,6 +41,17 @@ class _OneLeague:
     rows: list[Estimate]
     not_estimated: list[str]
     cells: Cells | None = None
+    has_bends: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class _OverTime:
+    """What the model of home advantage over the years gives."""
+
+    rows: list[Estimate]
+    not_estimated: list[str]
+    """A sentence for each event that has no estimate."""
+    has_bends: bool
 
 
 def whole_answer(
@@ -58,13 +69,14 @@ def whole_answer(
     unit = float(np.median([effect_unit(fit.design.rows, fit.family) for fit in fits.values()]))
     together = pooled_estimates(own, pooled_leagues, unit)
     cells = [league.cells for league in leagues if league.cells and league.cells.league in pooled_leagues]
-    not_estimated = _with_their_leagues(leagues)
+    not_estimated, has_bends = _with_their_leagues(leagues), any(league.has_bends for league in leagues)
     if len(leagues) > 1 and cells:
         changes = Estimates(together).select("change") if plan.sets_changes_against_trend else []
         with progress("Fitting the trend", 1, after=QUIET_SECONDS):
-            over_time, of_events = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
-        together += over_time
-        not_estimated += of_events
+            over_time = _over_time(cells, plan, AVERAGE, changes, is_whole_answer=True)
+        together += over_time.rows
+        not_estimated += over_time.not_estimated
+        has_bends |= over_time.has_bends
     compared, not_compared = league_comparisons(own, pooled_leagues, plan, unit)
     together += compared
     not_estimated += not_compared
@@ -82,6 +94,7 @@ def whole_answer(
         not_estimated,
         plan.failures,
         tuple(column.name for column in plan.league_columns),
+        has_bends,
     )
 
 
@@ -102,10 +115,11 @@ def _one_league(plan: Plan, is_alone: bool, fit_and_rivals: tuple[Fit, Sequence[
         return _OneLeague(fitted, rows, refusals)
     cells = league_cells(fit, plan.events)
     changes = Estimates(rows).select("change") if own_plan.sets_changes_against_trend else []
-    over_time, not_estimated = _over_time([cells], plan, fit.league, changes, is_whole_answer=is_alone)
+    over_time = _over_time([cells], plan, fit.league, changes, is_whole_answer=is_alone)
+    rows += over_time.rows
     if question.events and not is_alone:
-        over_time += events_alone(cells, plan)
-    return _OneLeague(fitted, rows + over_time, refusals + not_estimated, cells)
+        rows += events_alone(cells, plan)
+    return _OneLeague(fitted, rows, refusals + over_time.not_estimated, cells, over_time.has_bends)
 
 
 def _with_their_leagues(leagues: Sequence[_OneLeague]) -> list[str]:
@@ -119,18 +133,19 @@ def _with_their_leagues(leagues: Sequence[_OneLeague]) -> list[str]:
 
 def _over_time(
     leagues: Sequence[Cells], plan: Plan, label: str, changes: Sequence[Estimate], is_whole_answer: bool
-) -> tuple[list[Estimate], list[str]]:
-    """The trend, these `changes` beyond it, and the events; with a sentence for each event that has no estimate.
+) -> _OverTime:
+    """The trend, these `changes` beyond it, and the events.
 
     One league among several only allows for the events, which are judged over all the leagues together. It gets a
     trend of its own only if that was asked for.
     """
     question, rows, trend = plan.question, [], []
     not_estimated: list[str] = []
-    wants_trend = question.trend or is_whole_answer
+    wants_trend, has_bends = question.trend or is_whole_answer, False
     at_splits = [] if by_restart(question) else period_bends(leagues)
     if changes and has_enough_seasons(leagues):
         smoothed = smooth(leagues, [period_steps(cells) for cells in leagues], at_splits)
+        has_bends = bool(at_splits)
         rows += [row for change in changes if (row := beyond_trend(smoothed, change))]
         if wants_trend:
             trend = trend_estimates(smoothed, label, [PERIOD_STEP])
@@ -140,7 +155,9 @@ def _over_time(
         played = [event for event in plan.events if states_played(known, event)]
         if any(event.is_asked for event in played):
             steps = [event_steps(one, plan.events, plan.events_allow_for_periods) for one in known]
-            with_events = smooth(known, steps, at_splits if plan.events_allow_for_periods else [])
+            bends = at_splits if plan.events_allow_for_periods else []
+            with_events = smooth(known, steps, bends)
+            has_bends |= bool(bends)
         if with_events and has_enough_seasons(known):
             allows_for = [event.noun for event in played]
             if plan.events_allow_for_periods:
@@ -152,7 +169,7 @@ def _over_time(
 
     if question.trend and not trend and has_enough_seasons(leagues):
         trend = trend_estimates(smooth(leagues, [closure_steps(cells) for cells in leagues]), label)
-    return [*trend, *rows], not_estimated
+    return _OverTime([*trend, *rows], not_estimated, has_bends)
 
 
 def _engine_note(fit: Fit) -> str:

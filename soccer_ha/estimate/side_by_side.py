@@ -118,7 +118,8 @@ class SideBySide(Result):
         }
         axis = direction_label(COMMON_SCALE, more_is_better=True)
         panels = [Panel(what, axis, {"": own}) for what, own in list(by_column(cells).items())[:MAX_PANELS]]
-        title = f"Home advantage side by side: {listed(list(answers))}"
+        in_words = [name.replace(answer.outcome.name, answer.outcome.label) for name, answer in answers.items()]
+        title = f"Home advantage side by side: {listed(in_words)}"
         caption = "Each estimate as a percentage of what one side has in an average match."
         note = data_note(max(answers.values(), key=lambda answer: sum(one.matches for one in answer.fitted.values())))
         if len({sum(one.matches for one in answer.fitted.values()) for answer in answers.values()}) > 1:

@@ -206,3 +206,19 @@ def test_methods_describe_a_bend_only_where_there_is_one():
     plain, split = api.estimate(table, trend=True), api.estimate(table, trend=True, splits="2015-07-01")
     assert "bend" not in plain.methods and "bend" in split.methods
     assert "504 matches, played from" in plain.methods and "style + quality" in plain.methods
+
+
+def test_methods_describe_no_bend_where_the_periods_are_not_stretches_of_time(tmp_path):
+    rng = np.random.default_rng(5)
+    table = results(rng, n_teams=8, seasons=9)
+    table["kick_off"] = rng.choice(["early", "late"], len(table))
+    (tmp_path / "rule.csv").write_text(f"league,first\n{table['league'].iloc[0]},2016-07-01\n")
+    result = api.estimate(table, period_column="kick_off", events=tmp_path / "rule.csv")
+    assert "a step for each state" in result.methods and "bend" not in result.methods
+
+
+def test_the_figure_of_several_measures_names_them_in_words():
+    table = with_shots(results(np.random.default_rng(5)), np.random.default_rng(6))
+    table = table.rename(columns={f"{side}_shots": f"{side}_yellow_cards" for side in ("home", "away")})
+    title = api.estimate(table, outcome=["goals", "yellow-cards"]).charts()["side-by-side"].title
+    assert title == "Home advantage side by side: goals and yellow cards"

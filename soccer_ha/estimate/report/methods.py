@@ -10,7 +10,6 @@ from soccer_ha.estimate.between_leagues import SCATTER
 from soccer_ha.estimate.estimates import AVERAGE
 from soccer_ha.estimate.groups import BETWEEN_LEVELS, FALSE_ALARMS
 from soccer_ha.estimate.leagues import BETWEEN_LEAGUES
-from soccer_ha.estimate.plan.periods import by_restart
 from soccer_ha.estimate.report.checks import misfits
 from soccer_ha.estimate.report.events import check_lines, dates_lines
 from soccer_ha.estimate.report.phrases import where_clause
@@ -76,7 +75,7 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             "Leagues' estimates were pooled in a normal random-effects model, with a half-normal prior of scale "
             f"{BETWEEN_LEAGUES.spread * unit:.2g} on their sd. A pooled value is the average of these leagues."
         )
-    if answer.estimates.find("trend") or answer.estimates.find("event"):
+    if any(map(answer.estimates.find, ("trend", "event", "change_beyond_trend"))):
         scales = listed([f"{scale * unit:.2g} ({name})" for name, scale in SCALES.items()])
         parts.append(
             "Each league's home effect was then estimated in each season, period and state of an event, with team "
@@ -86,7 +85,7 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
             f"{LEVEL_SD * unit:.2g}) and normal(0, {STEP_SD * unit:.2g}), and the shared slope per decade normal(0, "
             f"{SLOPE_SD * unit:.2g}). The sds had half-normal priors of scale {scales}."
         )
-        if _bends_at_splits(answer):
+        if answer.has_bends:
             parts.append(
                 f"Around the date of a split, the curve could also bend, as a logistic curve with a scale of "
                 f"{BEND_YEARS:g} years and a height with the prior normal(0, {BEND_SD * unit:.2g})."
@@ -116,12 +115,6 @@ def _second_stages(answer: Answer, fit: Fit) -> str:
     if answer.scale == "log":
         parts.append(f"A log ratio T was turned into {answer.outcome.unit} as N tanh(T / 2), at a fixed total N.")
     return " ".join(parts)
-
-
-def _bends_at_splits(answer: Answer) -> bool:
-    question = answer.question
-    has_steps = answer.estimates.find("change_beyond_trend") or answer.estimates.find("event")
-    return bool(has_steps and (question.splits or question.period_column) and not by_restart(question))
 
 
 def _engine(answer: Answer, fits: Mapping[str, Fit]) -> str:
