@@ -102,6 +102,8 @@ def test_none_and_numpys_values_mean_what_they_seem_to(frame, given, meant):
         (lambda frame, _: api.estimate(frame, workspace="."), "`workspace` takes a Workspace"),
         (lambda frame, _: api.estimate(frame, "goals"), "`question` takes a Question, not 'goals'"),
         (lambda frame, _: api.estimate(frame, api.Question(team=65)), "`Question.team` takes text"),
+        (lambda frame, _: api.estimate(frame, api.Question(by=3)), "`Question.by` takes text"),
+        (lambda frame, _: api.estimate(frame, api.Question(splits=2020)), "`Question.splits` takes text"),
         (lambda frame, _: api.estimate(frame, events=frame), "`events` takes .* not a DataFrame"),
         (lambda frame, _: api.estimate(frame.to_dict("list")), "`paths` takes text or a path or a DataFrame"),
         (lambda frame, _: api.backtest(frame), "missing a required argument: 'since'"),

@@ -1,6 +1,6 @@
 """What a user can ask."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from pathlib import Path
@@ -63,5 +63,7 @@ class Question:
     def __post_init__(self) -> None:
         for name in LISTS:
             value = () if getattr(self, name) is None else getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str | date | Path) else tuple(value))
-        object.__setattr__(self, "by", tuple(dict.fromkeys(name.strip().lower() for name in self.by)))
+            is_list = isinstance(value, Iterable) and not isinstance(value, str)
+            object.__setattr__(self, name, tuple(value) if is_list else (value,))
+        if all(isinstance(name, str) for name in self.by):  # anything else is refused when the question is asked
+            object.__setattr__(self, "by", tuple(dict.fromkeys(name.strip().lower() for name in self.by)))
