@@ -31,9 +31,10 @@ class Check:
 
 def predictive_checks(fit: Fit) -> list[Check]:
     few = fit.thinned(DRAWS if len(fit.design.rows) < MANY_MATCHES else FEWER_DRAWS)
-    expected = np.subtract(*few.means(fit.design.rows))
+    predictors = few.predictors(fit.design.rows)
+    expected = np.subtract(*fit.family.means(predictors, few.parameters))
     real = fit.design.values[0][None], fit.design.values[1][None]
-    new = few.simulate(np.random.default_rng(0))
+    new = fit.family.simulate(predictors, few.parameters, np.random.default_rng(0))
     observed = _statistics(real, fit.family.observes) | {SPREAD: _spread(real, expected).mean(keepdims=True)}
     simulated = _statistics(new, fit.family.observes) | {SPREAD: _spread(new, expected) * fit.model.dispersion**0.5}
     return [

@@ -40,7 +40,7 @@ def asks_for_odds(name: str | None) -> bool:
 
 def find_column(table: pd.DataFrame, name: str) -> str:
     """The column that a user means, by its name in the match table or by the header that it had."""
-    aliases = {alias: column for column, known in ALIASES.items() for alias in known if column in table}
+    aliases = {alias: column for column, known in ALIASES.items() if column in table for alias in known}
     found = _column_called(table, name) or _column_called(table, aliases.get(simplified(name), name))
     if found is None:
         near = difflib.get_close_matches(name.lower(), table.columns[table.notna().any()], n=1)
