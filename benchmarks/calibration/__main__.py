@@ -2,7 +2,8 @@
 
 import os
 import sys
-import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from types import ModuleType
 
 from benchmarks.calibration import (
     any_schedule,
@@ -17,6 +18,7 @@ from benchmarks.calibration import (
     unassumed,
     wins,
 )
+from benchmarks.calibration.cases import Row
 from benchmarks.calibration.real_data import LONG_RUN
 from soccer_ha.cli.printing import print_table
 from soccer_ha.parallel import available_cores, worker_processes
@@ -26,6 +28,13 @@ MADE_UP = [sampler, any_schedule, trends, one_club, unassumed, wins, comparisons
 REAL = [placebos, placebo_events, referees, forecasts]
 
 
+def _calibrated(name: str, module: ModuleType, executor: Executor) -> list[Row]:
+    rows: list[Row] = module.rows(executor)
+    missed = [f"{row.case}: {row.figures}" for row in rows if not row.passed]
+    say(f"Calibrated {name}; missed: {'; '.join(missed) or 'none'}")
+    return rows
+
+
 def main() -> None:
     has_real_data = LONG_RUN.exists()
     if not has_real_data and os.environ.get("CI") and not os.environ.get("SOCCERHA_WITHOUT_SHARED"):
@@ -33,13 +42,10 @@ def main() -> None:
     if not has_real_data:
         say(f"The cases on real data are left out, for lack of {LONG_RUN}.")
     modules = {module.__name__.rpartition(".")[2]: module for module in (MADE_UP + REAL if has_real_data else MADE_UP)}
-    rows = []
-    with worker_processes(available_cores()) as executor:
-        for name in sys.argv[1:] or modules:
-            started = time.monotonic()
-            rows += (own := modules[name].rows(executor))
-            missed = [f"{row.case}: {row.figures}" for row in own if not row.passed]
-            say(f"Calibrated {name} in {time.monotonic() - started:.0f} s; missed: {'; '.join(missed) or 'none'}")
+    # Two modules at a time feed the workers, so that none idles while a module prepares or awaits its last fit.
+    with worker_processes(available_cores()) as executor, ThreadPoolExecutor(2) as feeders:
+        finished = feeders.map(lambda name: _calibrated(name, modules[name], executor), sys.argv[1:] or modules)
+        rows = [row for own in finished for row in own]
     shown = [(row.case, row.figures, f"{row.runs:,}", row.verdict) for row in rows]
     print_table(("Case", "Found", "Data sets", "Verdict"), shown, label_columns=2)
     sys.exit("A case is not calibrated." if any(row.fails_the_run for row in rows) else 0)
