@@ -16,6 +16,7 @@ from soccer_ha.store.ledger import real_path, recorded_digests
 from soccer_ha.store.locking import folder_lock
 from soccer_ha.store.manifest import MANIFEST, PAPER_REPORT, read_manifest
 from soccer_ha.store.ownership import is_replaceable
+from soccer_ha.text import path_text
 
 PAGE, COMMAND = "report.html", "command.txt"
 DRAWING = "soccer_ha.render.drawing"
@@ -77,7 +78,8 @@ def publish(
     page = report.page
     if invocation := current_invocation():
         files[COMMAND] = f"{invocation.exact}\n".encode(errors="surrogateescape")
-        page = replace(page, sections=[*page.sections, Section("Do it again", [Bullets([invocation.to_share])])])
+        again = Section("Do it again", [Bullets([path_text(invocation.to_share)])])
+        page = replace(page, sections=[*page.sections, again])
     files = {PAGE: render_page(page, images), **files, **(extra or {})}
     return publish_files(folder, files, provenance, kind, kept)
 

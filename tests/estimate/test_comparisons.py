@@ -1,6 +1,7 @@
 """Which leagues, which eras, which measures; a covariate's shape; and doing it again."""
 
 import json
+import os
 import re
 import shlex
 
@@ -152,6 +153,14 @@ def test_the_recorded_command_and_call_give_the_same_answer(soccerha, tmp_path):
     result = api.estimate(path, api.Question(splits=[SPLIT]), sampling=api.Sampling(seed=7), out=tmp_path / "a")
     call = (result.save(tmp_path / "b") / "command.txt").read_text()
     assert eval(call, {"api": api}).as_json() == result.as_json()
+
+
+def test_a_file_name_that_is_not_utf8_is_spelt_out_on_the_page(soccerha, tmp_path):
+    name = os.fsdecode(b"r\xe9sultats.csv")
+    results(np.random.default_rng(6), n_teams=6).to_csv(tmp_path / name, index=False)
+    assert soccerha("estimate", name, "--quick", "--out", "out").returncode == 0
+    assert "r\\xe9sultats.csv&#39; --quick" in (tmp_path / "out" / "report.html").read_text()
+    assert b"r\xe9sultats.csv" in (tmp_path / "out" / "command.txt").read_bytes()
 
 
 def test_a_period_without_hosts_is_left_out():
