@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
@@ -48,7 +48,7 @@ class Mode:
         """For a model with the same hyperparameters."""
         return Start(tuple(self.unconstrained), tuple(np.sqrt(self.covariance.diagonal())))
 
-    @property
+    @cached_property
     def predictors(self) -> Pair:
         """Each match's, at the posterior's mean."""
         home, away = self.posterior.predictors(self.gaussian.mean)
