@@ -19,9 +19,9 @@ from soccer_ha.matches.odds import CHANCES, available_odds
 from soccer_ha.matches.outcomes import GOALS
 from soccer_ha.matches.periods import WHOLE
 from soccer_ha.matches.row_filter import RowFilter
-from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
+from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED, VALUES
 from soccer_ha.model.defaults import Wanted, default_model
-from soccer_ha.model.design import VALUES, build_design
+from soccer_ha.model.design import build_design
 from soccer_ha.model.families.poisson import POISSON
 
 HELD_OUT, MATCHES = "2022-07-01", 5330

@@ -8,6 +8,7 @@ import numpy as np
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.estimate.plan.league import LeaguePlan
 from soccer_ha.inference.fit import Fit
+from soccer_ha.matches.schema import VALUES
 from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import OFFERED
 from soccer_ha.model.model import Model
@@ -29,7 +30,7 @@ class Ranked:
 
 def rivals(league: LeaguePlan) -> list[Model]:
     """The league's terms with each likelihood for the same observations, and no allowance for dispersion."""
-    own, values = league.model.family, used_rows(league.matches)[["home_value", "away_value"]].to_numpy()
+    own, values = league.model.family, used_rows(league.matches)[VALUES].to_numpy()
     families = [
         own if name == own.name else family
         for name, family in OFFERED.items()

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from soccer_ha.arrays import Floats
+from soccer_ha.matches.schema import VALUES
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,10 @@ def record_of(rows: pd.DataFrame) -> Record | None:
 
 def records_by(rows: pd.DataFrame, labels: pd.Series) -> dict[str, Record]:
     """The record of the matches with each label."""
-    hosted = rows.loc[~rows["neutral"], ["home_value", "away_value"]]
+    hosted = rows.loc[~rows["neutral"], VALUES]
     margin = hosted["home_value"] - hosted["away_value"]
     groups = hosted.assign(won=margin > 0, level=margin == 0, lost=margin < 0).groupby(labels[hosted.index])
-    table = groups[["won", "level", "lost"]].sum().join(groups[["home_value", "away_value"]].mean())
+    table = groups[["won", "level", "lost"]].sum().join(groups[VALUES].mean())
     return {label: Record(*values) for label, *values in table.itertuples()}
 
 

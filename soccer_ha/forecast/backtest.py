@@ -15,7 +15,7 @@ from soccer_ha.forecast.walk_forward import BacktestPlan, joined, plan_backtest,
 from soccer_ha.matches.leagues import all_leagues
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.row_filter import RowFilter
-from soccer_ha.model.design import VALUES
+from soccer_ha.matches.schema import VALUES
 from soccer_ha.parallel import Pool
 from soccer_ha.render.announcing import announced_and_saved
 from soccer_ha.render.publishing import check_destination, publish

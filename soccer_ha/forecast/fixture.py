@@ -13,9 +13,10 @@ from soccer_ha.forecast.predict_report import FixturePrediction, Forecast
 from soccer_ha.forecast.schedule import current_season
 from soccer_ha.inference.fit import Fit
 from soccer_ha.matches.outcomes import WINS
+from soccer_ha.matches.schema import VALUES
 from soccer_ha.matches.seasons import year_range
 from soccer_ha.matches.team_names import clubs_of, did_you_mean, find_club, lookalikes, name_key
-from soccer_ha.model.design import VALUES, used_rows
+from soccer_ha.model.design import used_rows
 from soccer_ha.model.terms.rating import RATING_COLUMNS
 from soccer_ha.summaries import summarise
 

@@ -17,7 +17,7 @@ from soccer_ha.matches.leagues import all_leagues, league_by_alias
 from soccer_ha.matches.odds import CHANCES
 from soccer_ha.matches.outcomes import WINS
 from soccer_ha.matches.periods import WHOLE
-from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.schema import SIDES, VALUES
 from soccer_ha.matches.team_names import clubs_of, name_key
 from soccer_ha.model.terms.covariates import HomeSlopes, covariate_column
 from soccer_ha.model.terms.rating import RATING_COLUMNS
@@ -107,7 +107,7 @@ def _table(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
     if not fit.family.has_level:
         return table
     table = table.assign(expected_home=home, expected_away=away)
-    if is_race(fit) or np.mean(fit.matches[["home_value", "away_value"]]) > MAX_MEAN_FOR_SCORES:
+    if is_race(fit) or np.mean(fit.matches[VALUES]) > MAX_MEAN_FOR_SCORES:
         return table
     return table.assign(**_likeliest_scores(fit.thinned(SCORE_DRAWS), rows, np.array([home, away])))
 

@@ -19,9 +19,9 @@ from soccer_ha.inference.refit import Refit, Scales, fit_with_likeliest_scales, 
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.outcomes import WINS, Outcome
 from soccer_ha.matches.periods import WHOLE
-from soccer_ha.matches.schema import SIDES
+from soccer_ha.matches.schema import SIDES, VALUES
 from soccer_ha.matches.winners import never_ends_level
-from soccer_ha.model.design import VALUES, build_design
+from soccer_ha.model.design import build_design
 from soccer_ha.model.families.base import MARGINS, Family
 from soccer_ha.model.families.dixon_coles import DixonColes
 from soccer_ha.model.families.poisson import POISSON

@@ -5,6 +5,7 @@ import pandas as pd
 
 from soccer_ha.arrays import Floats, Ints
 from soccer_ha.matches.odds import CHANCES
+from soccer_ha.matches.schema import VALUES
 from soccer_ha.matches.winners import results_of
 
 BASE_RATES = ["base_home", "base_draw", "base_away"]
@@ -21,7 +22,7 @@ def result_codes(rows: pd.DataFrame, has_draws: bool = False) -> Ints:
 
     A shoot-out settles a level score, unless the league `has_draws`: there a draw's chance is that of any level score.
     """
-    return np.asarray(1 - results_of(rows[["home_value", "away_value"]] if has_draws else rows), int)
+    return np.asarray(1 - results_of(rows[VALUES] if has_draws else rows), int)
 
 
 def ranked_probability_scores(chances: Floats, results: Ints) -> Floats:

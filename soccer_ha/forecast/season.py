@@ -17,7 +17,7 @@ from soccer_ha.forecast.schedule import Schedule, schedule_of
 from soccer_ha.inference.fit import Fit
 from soccer_ha.inference.settings import derived_seed
 from soccer_ha.matches.periods import WHOLE
-from soccer_ha.matches.schema import PLAYED, UNPLAYED
+from soccer_ha.matches.schema import PLAYED, UNPLAYED, VALUES
 from soccer_ha.matches.team_names import clubs_of
 from soccer_ha.matches.winners import results_of
 from soccer_ha.model.terms.base import indicators, positions
@@ -92,7 +92,7 @@ def _simulated_season(
     if needed := sorted(set(rows["home"]).union(rows["away"]) - set(teams)):
         raise SoccerhaError(f"{needed[0]} has no usable result in {season}, so its strength is not known.")
     pending = (rows["status"] == UNPLAYED).to_numpy()
-    scored = rows[["home_value", "away_value"]].notna().all(axis=1).to_numpy()
+    scored = rows[VALUES].notna().all(axis=1).to_numpy()
     # xG says how the played matches should have ended, not how they did.
     is_replay = whole or not pending.any() or fit.outcome.name == "xg"
     real = np.zeros(len(rows), bool) if is_replay else scored & ~pending

@@ -20,10 +20,9 @@ from soccer_ha.matches.odds import CHANCES, market_chances
 from soccer_ha.matches.outcomes import WINS, Outcome
 from soccer_ha.matches.periods import WHOLE, parse_day
 from soccer_ha.matches.row_filter import RowFilter
-from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED
+from soccer_ha.matches.schema import LEADING_COLUMNS, PLAYED, UNPLAYED, VALUES
 from soccer_ha.matches.winners import MIN_MATCHES, SHOOTOUT_WINNER, as_wins, results_of
 from soccer_ha.model.defaults import PLAIN, default_model
-from soccer_ha.model.design import VALUES
 from soccer_ha.model.families import family_named
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.teams import MAX_TEAM_SEASONS, Teams

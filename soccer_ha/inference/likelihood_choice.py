@@ -9,7 +9,8 @@ from soccer_ha.arrays import Floats
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.inference.laplace.hyperparameters import Mode, Start, find_mode
 from soccer_ha.matches.outcomes import HIGH_SCORING, ODDS, WINS, Outcome
-from soccer_ha.model.design import VALUES, build_design
+from soccer_ha.matches.schema import VALUES
+from soccer_ha.model.design import build_design
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.model.families.gamma import Gamma
 from soccer_ha.model.families.negative_binomial import NegativeBinomial

@@ -6,9 +6,9 @@ import pandas as pd
 from soccer_ha.arrays import Floats
 from soccer_ha.inference.laplace.hyperparameters import Mode
 from soccer_ha.inference.likelihood_choice import trial_fit
+from soccer_ha.matches.schema import VALUES
 from soccer_ha.matches.scores import in_unrecorded_run
 from soccer_ha.model.defaults import Wanted, default_model
-from soccer_ha.model.design import VALUES
 from soccer_ha.model.families.base import COUNTS, Family
 from soccer_ha.summaries import Z_95
 

@@ -20,6 +20,8 @@ OUTCOME_COLUMNS = {
 }
 TRAILING_COLUMNS = {"attendance": "Int64", "referee": "str", "venue": "str"}
 MATCH_KEY = ["league", "date", "home", "away"]
+VALUES = ["home_value", "away_value"]
+"""The working columns that hold the outcome which is asked about."""
 
 
 def conform(table: pd.DataFrame) -> pd.DataFrame:

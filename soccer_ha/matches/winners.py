@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from soccer_ha.arrays import Floats
+from soccer_ha.matches.schema import VALUES
 
 SHOOTOUT_WINNER = "shootout_winner"
 """A column of the match table: `home` or `away`, where a shoot-out settled a level score."""
@@ -37,7 +38,7 @@ def never_ends_level(rows: pd.DataFrame) -> bool:
 
 def has_only_winners(rows: pd.DataFrame) -> bool:
     """Whether the "scores" are only 1 for the winner and 0 for the loser, with a draw as the same for both."""
-    scores = rows[["home_value", "away_value"]].to_numpy(float)
+    scores = rows[VALUES].to_numpy(float)
     is_decided = scores[:, 0] != scores[:, 1]
     return bool(is_decided.sum() >= MIN_DECIDED and np.isin(scores, (0, 0.5, 1)).all())
 

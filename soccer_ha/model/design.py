@@ -14,9 +14,6 @@ from soccer_ha.model.teams import Teams
 from soccer_ha.model.terms.base import Columns, Variable
 from soccer_ha.model.terms.strength import TeamEffects
 
-VALUES = ["home_value", "away_value"]
-"""The columns that hold what is fitted."""
-
 
 @dataclass(frozen=True, eq=False)
 class Design:

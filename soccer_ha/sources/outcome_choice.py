@@ -8,7 +8,7 @@ import pandas as pd
 from soccer_ha.errors import SoccerhaError
 from soccer_ha.matches.leagues import BASEBALL, SPORT_UNITS, League
 from soccer_ha.matches.outcomes import HIGH_SCORING, KNOWN_OUTCOMES, SCORES, UNKNOWN_UNIT, WINS, Outcome
-from soccer_ha.matches.schema import PLAYED, SIDES, known_outcomes
+from soccer_ha.matches.schema import PLAYED, SIDES, VALUES, known_outcomes
 from soccer_ha.matches.winners import MIN_MATCHES, SHOOTOUT_WINNER, has_only_winners, scores_misstate_wins
 from soccer_ha.sources.files.headers import simplified
 from soccer_ha.text import listed
@@ -50,12 +50,12 @@ def choose_outcome(
 
     played = _with_scores_for_wins(table)
     played = played[played["status"] == PLAYED].rename(columns={"home_wins": "home_value", "away_wins": "away_value"})
-    leagues = dict(list(played.dropna(subset=["home_value", "away_value"]).groupby("league")))
+    leagues = dict(list(played.dropna(subset=VALUES).groupby("league")))
     sports = {league.name: league.sport for league in registry if league.sport}
     units = {name: unit or _unit(rows, sports.get(name), header_words) for name, rows in leagues.items()}
     known_units = list(dict.fromkeys(own for own in units.values() if own != UNKNOWN_UNIT))
     kinds = {sports[name] for name in leagues if name in sports}
-    scales = {rows[["home_value", "away_value"]].stack().median() > HIGH_SCORING for rows in leagues.values()}
+    scales = {rows[VALUES].stack().median() > HIGH_SCORING for rows in leagues.values()}
     are_unlike = len(known_units) > 1 or (len(kinds) > 1 and not unit) or (len(scales) > 1 and not wants_scores)
 
     if name is None and not wants_scores and (reason := _why_wins(leagues, sports, are_unlike, outcome.name)):

@@ -30,11 +30,11 @@ from soccer_ha.inference.settings import Sampling
 from soccer_ha.matches.leagues import League
 from soccer_ha.matches.outcomes import ODDS, SCORES, WINS, Outcome
 from soccer_ha.matches.periods import overlap
-from soccer_ha.matches.schema import UNPLAYED
+from soccer_ha.matches.schema import UNPLAYED, VALUES
 from soccer_ha.matches.team_names import only_club
 from soccer_ha.matches.winners import as_wins
 from soccer_ha.model.defaults import Wanted, default_model
-from soccer_ha.model.design import VALUES, used_rows
+from soccer_ha.model.design import used_rows
 from soccer_ha.model.families import family_named
 from soccer_ha.model.families.base import Family
 from soccer_ha.model.model import Model
